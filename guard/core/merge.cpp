@@ -1,0 +1,105 @@
+#include "guard/core/merge.hpp"
+
+#include <algorithm>
+
+namespace ccguard {
+namespace {
+
+/// The provider's figure falls by this much now and then with no real change.
+constexpr Percent noise = 1_pct;
+
+/// Confirmations closer together than this are not worth a write.
+constexpr Duration confirmation_step = 1s;
+
+/// How a reported reading stands to the stored one in time.
+enum class Standing : std::uint8_t {
+  fresh,   ///< Newer: it replaces the stored one.
+  unsure,  ///< Perhaps older: it may only raise the stored one.
+  repeat,  ///< Seen before: it may only confirm the stored one.
+};
+
+Standing standing_if_taken_after(Instant earliest, const WindowState& state, Instant now) {
+  if (!state.reading) return Standing::fresh;
+  const bool clock_went_back = now < state.reading->observed_at;
+  return clock_went_back || earliest >= state.reading->observed_at ? Standing::fresh
+                                                                   : Standing::unsure;
+}
+
+Standing standing_of(const Report& report, Window window, const Session& session,
+                     const WindowState& state, Instant now) {
+  if (report.requested_at) return standing_if_taken_after(*report.requested_at, state, now);
+
+  const auto& last = session.last_shown[window];
+  const bool responded = session.api_time && report.api_time > session.api_time;
+  if (responded || (last && last != report.readings[window])) {
+    // Where the mod runs it has told of that response already, and perhaps of later ones.
+    return session.reports_responses ? Standing::unsure : Standing::fresh;
+  }
+  if (last) return Standing::repeat;
+  if (!report.session_age) return Standing::unsure;
+  return standing_if_taken_after(now - *report.session_age, state, now);
+}
+
+bool agrees(const Reading& reading, const Reading& stored) {
+  return same_period(reading.resets_at, stored.resets_at) && reading.used <= stored.used &&
+         reading.used >= stored.used - noise;
+}
+
+bool raises(const Reading& reading, const Reading& stored) {
+  return same_period(reading.resets_at, stored.resets_at) ? reading.used > stored.used
+                                                          : reading.resets_at > stored.resets_at;
+}
+
+void confirm(StoredReading& stored, Standing standing, Instant now) {
+  if (standing == Standing::fresh) {
+    stored.observed_at = stored.confirmed_at = now;
+  } else if (std::chrono::abs(now - stored.confirmed_at) >= confirmation_step) {
+    stored.confirmed_at = now;
+    stored.observed_at = std::min(stored.observed_at, now);
+  }
+}
+
+bool merge_window(WindowState& state, const Reading& reading, Standing standing, Instant now) {
+  auto& stored = state.reading;
+  if (stored && agrees(reading, *stored)) {
+    confirm(*stored, standing, now);
+    return false;
+  }
+  if (standing == Standing::repeat) return false;
+  if (stored) {
+    if (standing == Standing::unsure && !raises(reading, *stored)) return false;
+    // A snooze "until the reset" belongs to its period, and does not lift the next.
+    if (state.snoozed_until == stored->resets_at) {
+      state.snoozed_until.reset();
+      if (same_period(reading.resets_at, stored->resets_at))
+        state.snoozed_until = reading.resets_at;
+    }
+  }
+  stored = StoredReading{reading, now, now};
+  return true;
+}
+
+}  // namespace
+
+bool merge(Account& account, Session& session, const Report& report, Instant now) {
+  bool changed = false;
+  for (const Window window : all_windows) {
+    auto& state = account.windows[window];
+    if (state.reading && !is_open(window, *state.reading, now)) state.reading.reset();
+
+    const auto& reading = report.readings[window];
+    if (!reading) continue;
+    session.had_limits = true;
+    if (!is_open(window, *reading, now)) continue;
+    changed |= merge_window(state, *reading, standing_of(report, window, session, state, now), now);
+    if (!report.requested_at) session.last_shown[window] = reading;
+  }
+  if (report.requested_at) session.reports_responses = session.had_response = true;
+  if (report.api_time) {
+    session.api_time = report.api_time;
+    session.had_response |= *report.api_time > 0s;
+  }
+  return changed;
+}
+
+}  // namespace ccguard

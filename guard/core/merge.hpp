@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "guard/core/state.hpp"
+
+namespace ccguard {
+
+/// What one session tells the sensor.
+struct Report {
+  std::string session_id;
+  Readings readings;
+  std::optional<Duration> api_time;  ///< Grows with each response.
+  std::optional<Duration> session_age;
+  /// Set on a report of one response, as the mod sends it. A status line has no such time.
+  std::optional<Instant> requested_at;
+};
+
+/// Takes a report into the state, each window on its own. True if a stored value changed.
+bool merge(Account& account, Session& session, const Report& report, Instant now);
+
+}  // namespace ccguard

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "guard/core/window.hpp"
+
+namespace ccguard {
+
+enum class Mode : std::uint8_t { stop, wait, observe };
+
+/// Where a setting came from, weakest first.
+enum class Origin : std::uint8_t { built_in, user, project, environment };
+
+template <class T>
+struct Setting {
+  T value{};
+  Origin origin = Origin::built_in;
+};
+
+using Threshold = Setting<std::optional<Percent>>;
+
+struct Settings {
+  PerWindow<Threshold> thresholds{{{{90_pct}, {90_pct}, {std::nullopt}}}};
+  Setting<Duration> max_age{900s};
+  Setting<Duration> max_hold{21600s};
+  Setting<Mode> mode{Mode::stop};
+  Setting<bool> off{false};
+  Setting<std::string> notify;
+};
+
+}  // namespace ccguard
