@@ -1,0 +1,2 @@
+add_layer(guard_host SOURCES files.cpp posix_host.cpp LINKS guard_core)
+add_layer(guard_memory_host SOURCES memory_host.cpp LINKS guard_host)

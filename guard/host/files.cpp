@@ -1,0 +1,160 @@
+#include "guard/host/files.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace ccguard {
+namespace {
+
+constexpr Duration lock_patience = 5s;
+constexpr int max_link_depth = 40;
+
+auto cannot(std::string_view verb, const std::string& path) {
+  return [verb, &path](std::errc error) {
+    return fmt::format("cannot {} {}: {}", verb, path, std::make_error_code(error).message());
+  };
+}
+
+bool is_missing(std::errc error) {
+  return error == std::errc::no_such_file_or_directory || error == std::errc::not_a_directory;
+}
+
+/// With its last slash. Empty for a bare name.
+std::string folder_of(const std::string& path) {
+  return path.substr(0, path.rfind('/') + 1);
+}
+
+Syscall<File> create(Host& host, const std::string& path, OpenMode mode) {
+  if (auto file = File::open(host, path, mode); file || !is_missing(file.error())) return file;
+  for (auto slash = path.find('/', 1); slash != std::string::npos;
+       slash = path.find('/', slash + 1)) {
+    const auto made = host.make_directory(path.substr(0, slash));
+    if (!made && made.error() != std::errc::file_exists) return error_of(made);
+  }
+  return File::open(host, path, mode);
+}
+
+template <class Finish>
+Syscall<> write_then_rename(Host& host, const std::string& temporary, const std::string& path,
+                            std::string_view bytes, Finish finish) {
+  auto file = create(host, temporary, OpenMode::overwrite);
+  if (!file) return error_of(file);
+  const auto done = write_all(host, file->fd(), bytes)
+                        .and_then([&] { return finish(file->fd()); })
+                        .and_then([&] { return file->close(); })
+                        .and_then([&] { return host.rename(temporary, path); });
+  if (!done) (void)host.remove(temporary);
+  return done;
+}
+
+Syscall<std::string> follow_links(Host& host, std::string path) {
+  for (int depth = 0; depth < max_link_depth; ++depth) {
+    const auto target = host.read_link(path);
+    if (!target) {
+      const bool not_a_link =
+          target.error() == std::errc::invalid_argument || is_missing(target.error());
+      return not_a_link ? path : target;
+    }
+    path = target->starts_with('/') ? *target : folder_of(path) + *target;
+  }
+  return tl::unexpected{std::errc::too_many_symbolic_link_levels};
+}
+
+Syscall<unsigned> permissions_of(Host& host, const std::string& path) {
+  const auto file = File::open(host, path, OpenMode::read);
+  if (!file) return is_missing(file.error()) ? Syscall<unsigned>{0600} : error_of(file);
+  return host.info(file->fd()).map([](const FileInfo& info) { return info.permissions; });
+}
+
+}  // namespace
+
+Syscall<File> File::open(Host& host, const std::string& path, OpenMode mode) {
+  return host.open(path, mode).map([&](Fd fd) { return File{host, fd}; });
+}
+
+Syscall<> File::close() {
+  return fd_ == closed ? Syscall<>{} : host_->close(std::exchange(fd_, closed));
+}
+
+Syscall<> write_all(Host& host, Fd fd, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const auto written = host.write(fd, bytes);
+    if (!written) return error_of(written);
+    bytes.remove_prefix(*written);
+  }
+  return {};
+}
+
+Result<std::optional<std::string>> read_file(Host& host, const std::string& path,
+                                             std::size_t limit) {
+  const auto file = File::open(host, path, OpenMode::read);
+  if (!file && is_missing(file.error())) return std::nullopt;
+  if (!file) return tl::unexpected{cannot("read", path)(file.error())};
+
+  std::string bytes;
+  std::array<char, 8192> buffer;
+  for (;;) {
+    const auto count = host.read(file->fd(), buffer);
+    if (!count) return tl::unexpected{cannot("read", path)(count.error())};
+    if (*count == 0) return bytes;
+    bytes.append(buffer.data(), *count);
+    if (bytes.size() > limit) return failure("{} is over {} KiB", path, limit / 1024);
+  }
+}
+
+Result<> replace_file(Host& host, const std::string& path, std::string_view bytes) {
+  return write_then_rename(host, path + ".tmp", path, bytes, [](Fd) { return Syscall<>{}; })
+      .map_error(cannot("write", path));
+}
+
+Result<> save_user_file(Host& host, const std::string& path, std::string_view bytes) {
+  const auto save = [&](const std::string& target) {
+    return permissions_of(host, target).and_then([&](unsigned permissions) {
+      const auto temporary = fmt::format("{}.{}.tmp", target, host.pid());
+      return write_then_rename(host, temporary, target, bytes, [&](Fd fd) {
+        return host.set_permissions(fd, permissions).and_then([&] { return host.sync(fd); });
+      });
+    });
+  };
+  return follow_links(host, path).and_then(save).map_error(cannot("write", path));
+}
+
+Result<> append_line(Host& host, const std::string& path, const std::string& older_path,
+                     std::string_view line, std::size_t limit) {
+  const auto explain = cannot("write", path);
+  const auto file = create(host, path, OpenMode::append);
+  if (!file) return tl::unexpected{explain(file.error())};
+  const auto info = host.info(file->fd());
+  if (!info) return tl::unexpected{explain(info.error())};
+
+  if (info->size > 0 && info->size + line.size() > limit) {
+    return host.rename(path, older_path).map_error(explain).and_then([&] {
+      return replace_file(host, path, line);
+    });
+  }
+  const auto written = write_all(host, file->fd(), line);
+  if (!written) (void)host.truncate(file->fd(), info->size);
+  return written.map_error(explain);
+}
+
+Result<> remove_file(Host& host, const std::string& path) {
+  const auto removed = host.remove(path);
+  if (!removed && is_missing(removed.error())) return {};
+  return removed.map_error(cannot("remove", path));
+}
+
+Result<File> lock_file(Host& host, const std::string& path) {
+  auto file = create(host, path, OpenMode::append);
+  if (!file) return tl::unexpected{cannot("open", path)(file.error())};
+  Duration pause = 1ms;
+  for (Duration waited = 0s; waited < lock_patience; waited += pause) {
+    const auto locked = host.try_lock(file->fd());
+    if (!locked) return tl::unexpected{cannot("lock", path)(locked.error())};
+    if (*locked) return std::move(*file);
+    host.sleep(pause);
+    pause = std::min(pause + 1ms, 10ms);
+  }
+  return failure("cannot lock {}: another process does not let go of it", path);
+}
+
+}  // namespace ccguard

@@ -1,0 +1,121 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <set>
+
+#include "guard/host/host.hpp"
+
+// The in-memory twin of the POSIX host, for tests and the simulator.
+namespace ccguard {
+
+struct MemoryFile {
+  std::string bytes;
+  unsigned permissions = 0600;
+  int locked_by = 0;
+};
+
+/// What the processes of one machine share.
+struct MemoryMachine {
+  Instant clock = from_epoch(1'800'000'000);
+  Duration utc_offset{};
+  std::map<std::string, std::shared_ptr<MemoryFile>> files;
+  std::set<std::string> folders{""};
+  std::map<std::string, std::string> links;  ///< Seen by `read_link` alone.
+  std::set<int> living;
+  int last_pid = 100;
+  std::vector<Detached> spawned;
+  std::vector<int> terminated;
+
+  /// Makes the folders on the way, too.
+  void put(const std::string& path, std::string bytes);
+  [[nodiscard]] std::optional<std::string> get(const std::string& path) const;
+};
+
+using Environment = std::map<std::string, std::string, std::less<>>;
+
+/// The calls that can fail.
+enum class Call : std::uint8_t {
+  open,
+  close,
+  await_input,
+  read,
+  write,
+  info,
+  truncate,
+  set_permissions,
+  sync,
+  try_lock,
+  rename,
+  remove,
+  make_directory,
+  read_link,
+  terminate,
+  spawn,
+};
+
+/// One process on a MemoryMachine.
+class MemoryHost final : public Host {
+ public:
+  explicit MemoryHost(MemoryMachine& machine, Environment environment = {}, std::string input = {});
+  ~MemoryHost() override { kill(); }
+
+  /// Asked before each call, with the descriptor if it takes one. An error makes the call fail; a
+  /// write that fails for lack of space leaves half of its bytes.
+  std::function<std::optional<std::errc>(Call, Fd)> before_call;
+  /// By default a sleep moves the machine's clock.
+  std::function<void(Duration)> on_sleep;
+  bool input_stays_open = false;
+  int parent = 1;
+  std::string out;
+  std::string err;
+
+  /// As SIGKILL: its locks are freed, and nothing that its code does from now on has any effect.
+  void kill();
+
+  Instant now() override { return machine_.clock; }
+  void sleep(Duration length) override;
+  Duration utc_offset(Instant /*at*/) override { return machine_.utc_offset; }
+  std::optional<std::string> env(const char* name) override;
+  Syscall<Fd> open(const std::string& path, OpenMode mode) override;
+  Syscall<> close(Fd fd) override;
+  Syscall<> await_input(Fd fd, Duration timeout) override;
+  Syscall<std::size_t> read(Fd fd, std::span<char> buffer) override;
+  Syscall<std::size_t> write(Fd fd, std::string_view bytes) override;
+  Syscall<FileInfo> info(Fd fd) override;
+  Syscall<> truncate(Fd fd, std::size_t size) override;
+  Syscall<> set_permissions(Fd fd, unsigned permissions) override;
+  Syscall<> sync(Fd fd) override { return enter(Call::sync, fd); }
+  Syscall<bool> try_lock(Fd fd) override;
+  Syscall<> rename(const std::string& from, const std::string& to) override;
+  Syscall<> remove(const std::string& path) override;
+  Syscall<> make_directory(const std::string& path) override;
+  Syscall<std::string> read_link(const std::string& path) override;
+  int pid() override { return pid_; }
+  int parent_pid() override { return parent; }
+  bool is_alive(int pid) override { return machine_.living.contains(pid); }
+  Syscall<> terminate(int pid) override;
+  Syscall<> spawn(const Detached& program) override;
+
+ private:
+  struct Descriptor {
+    std::shared_ptr<MemoryFile> file;
+    std::size_t offset = 0;
+    bool appends = false;
+  };
+
+  Syscall<> enter(Call call, Fd fd = -1) const;
+  void release(Fd fd);
+  void store(Fd fd, std::string_view bytes);
+
+  MemoryMachine& machine_;
+  Environment environment_;
+  int pid_;
+  bool dead_ = false;
+  std::map<Fd, Descriptor> descriptors_;
+  Fd last_fd_ = standard_error;
+};
+
+}  // namespace ccguard

@@ -1,0 +1,187 @@
+#include "guard/host/posix_host.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <climits>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <ctime>
+#include <thread>
+
+namespace ccguard {
+namespace {
+
+/// Runs a call that gives -1 and errno on failure, again when a signal interrupts it.
+template <class Call>
+auto checked(Call call) -> Syscall<decltype(call())> {
+  for (;;) {
+    const auto result = call();
+    if (result != -1) return result;
+    if (errno != EINTR) return tl::unexpected{static_cast<std::errc>(errno)};
+  }
+}
+
+template <class Call>
+Syscall<> succeeded(Call call) {
+  return checked(call).map([](auto) {});
+}
+
+template <class Call>
+Syscall<std::size_t> counted(Call call) {
+  return checked(call).map([](auto count) { return static_cast<std::size_t>(count); });
+}
+
+int open_flags(OpenMode mode) {
+  if (mode == OpenMode::read) return O_RDONLY;
+  return O_WRONLY | O_CREAT | (mode == OpenMode::append ? O_APPEND : O_TRUNC);
+}
+
+/// Runs in a forked child. The client waits for whoever holds our stdout, and kills our process
+/// group, so the program gets neither.
+[[noreturn]] void become(Detached program) {
+  setsid();
+  std::FILE* input = std::tmpfile();
+  const int sink = ::open("/dev/null", O_WRONLY | O_CLOEXEC);
+  if (input == nullptr || sink == -1) _exit(1);
+  if (pwrite(fileno(input), program.input.data(), program.input.size(), 0) == -1) _exit(1);
+  dup2(fileno(input), standard_input);
+  dup2(sink, standard_output);
+  dup2(sink, standard_error);
+  if (fork() != 0) _exit(0);  // An orphan needs nobody to wait for it.
+
+  (void)std::signal(SIGPIPE, SIG_DFL);
+  for (auto& variable : program.extra_environment) putenv(variable.data());
+  std::vector<char*> argv;
+  argv.reserve(program.argv.size() + 1);
+  for (auto& argument : program.argv) argv.push_back(argument.data());
+  argv.push_back(nullptr);
+  execvp(argv[0], argv.data());
+  _exit(127);
+}
+
+class PosixHost final : public Host {
+ public:
+  Instant now() override { return std::chrono::floor<Duration>(std::chrono::system_clock::now()); }
+
+  void sleep(Duration length) override { std::this_thread::sleep_for(length); }
+
+  Duration utc_offset(Instant at) override {
+    const std::time_t time = to_epoch(at);
+    std::tm local{};
+    localtime_r(&time, &local);
+    return std::chrono::seconds{local.tm_gmtoff};
+  }
+
+  std::optional<std::string> env(const char* name) override {
+    const char* value = std::getenv(name);
+    if (value == nullptr || *value == '\0') return std::nullopt;
+    return value;
+  }
+
+  Syscall<Fd> open(const std::string& path, OpenMode mode) override {
+    // O_NONBLOCK: a FIFO in a file's place must not hang us.
+    const int flags = open_flags(mode) | O_CLOEXEC | O_NONBLOCK;
+    return checked([&] { return ::open(path.c_str(), flags, 0600); });
+  }
+
+  Syscall<> close(Fd fd) override {
+    if (::close(fd) == 0 || errno == EINTR) return {};
+    return tl::unexpected{static_cast<std::errc>(errno)};
+  }
+
+  Syscall<> await_input(Fd fd, Duration timeout) override {
+    pollfd request{fd, POLLIN, 0};
+    const auto ready =
+        checked([&] { return poll(&request, 1, static_cast<int>(timeout.count())); });
+    if (ready == 0) return tl::unexpected{std::errc::timed_out};
+    return ready.map([](int) {});
+  }
+
+  Syscall<std::size_t> read(Fd fd, std::span<char> buffer) override {
+    return counted([&] { return ::read(fd, buffer.data(), buffer.size()); });
+  }
+
+  Syscall<std::size_t> write(Fd fd, std::string_view bytes) override {
+    return counted([&] { return ::write(fd, bytes.data(), bytes.size()); });
+  }
+
+  Syscall<FileInfo> info(Fd fd) override {
+    struct stat status{};
+    return checked([&] { return fstat(fd, &status); }).map([&](int) {
+      return FileInfo{static_cast<std::size_t>(status.st_size), status.st_mode & 07777U};
+    });
+  }
+
+  Syscall<> truncate(Fd fd, std::size_t size) override {
+    return succeeded([&] { return ftruncate(fd, static_cast<off_t>(size)); });
+  }
+
+  Syscall<> set_permissions(Fd fd, unsigned permissions) override {
+    return succeeded([&] { return fchmod(fd, static_cast<mode_t>(permissions)); });
+  }
+
+  Syscall<> sync(Fd fd) override {
+    return succeeded([&] { return fsync(fd); });
+  }
+
+  Syscall<bool> try_lock(Fd fd) override {
+    struct flock whole_file{};
+    whole_file.l_type = F_WRLCK;
+    const auto locked = succeeded([&] { return fcntl(fd, F_SETLK, &whole_file); });
+    if (locked) return true;
+    if (errno == EAGAIN || errno == EACCES) return false;
+    return tl::unexpected{locked.error()};
+  }
+
+  Syscall<> rename(const std::string& from, const std::string& to) override {
+    return succeeded([&] { return std::rename(from.c_str(), to.c_str()); });
+  }
+
+  Syscall<> remove(const std::string& path) override {
+    return succeeded([&] { return std::remove(path.c_str()); });
+  }
+
+  Syscall<> make_directory(const std::string& path) override {
+    return succeeded([&] { return mkdir(path.c_str(), 0700); });
+  }
+
+  Syscall<std::string> read_link(const std::string& path) override {
+    std::array<char, PATH_MAX> target{};
+    return counted([&] { return readlink(path.c_str(), target.data(), target.size()); })
+        .map([&](std::size_t size) { return std::string{target.data(), size}; });
+  }
+
+  int pid() override { return getpid(); }
+  int parent_pid() override { return getppid(); }
+
+  // Zero and below would name whole groups of processes.
+  bool is_alive(int pid) override { return pid > 0 && (kill(pid, 0) == 0 || errno == EPERM); }
+
+  Syscall<> terminate(int pid) override {
+    if (pid <= 1) return tl::unexpected{std::errc::no_such_process};
+    return succeeded([&] { return kill(pid, SIGTERM); });
+  }
+
+  Syscall<> spawn(const Detached& program) override {
+    return checked(fork).and_then([&](pid_t child) {
+      if (child == 0) become(program);
+      return succeeded([&] { return waitpid(child, nullptr, 0); });
+    });
+  }
+};
+
+}  // namespace
+
+Host& posix_host() {
+  static PosixHost host;
+  return host;
+}
+
+}  // namespace ccguard
