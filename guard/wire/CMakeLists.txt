@@ -1,0 +1,4 @@
+add_layer(guard_wire
+  SOURCES event_format.cpp json.cpp json_framer.cpp report_format.cpp settings_format.cpp
+          state_format.cpp text.cpp
+  LINKS guard_core date::date nlohmann_json::nlohmann_json)

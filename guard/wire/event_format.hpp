@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "guard/core/event.hpp"
+#include "guard/core/result.hpp"
+
+// What the gate reads from a hook's stdin, and what it answers.
+namespace ccguard {
+
+inline constexpr std::string_view bypass_word = "[guard-bypass]";
+
+/// Fills in all that the payload says. The rest of an event comes from the environment.
+Result<Event> parse_event(std::string_view text);
+
+/// The reply that makes the client end the turn at `point` with no further request.
+std::string stop_reply(Point point, std::string_view message);
+
+std::string_view point_name(Point point);
+
+}  // namespace ccguard

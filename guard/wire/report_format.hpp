@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "guard/core/merge.hpp"
+#include "guard/wire/json.hpp"
+
+// What the sensor reads: the status line's payload, the mod's, and the lines of its own log.
+namespace ccguard {
+
+/// The members that `report_from` looks at, for `parse_selected`.
+inline constexpr auto report_keys = std::to_array<std::string_view>(
+    {"session_id", "cost", "total_api_duration_ms", "total_duration_ms", "rate_limits", "five_hour",
+     "seven_day", "spend_limit", "used_percentage", "resets_at", "requested_at_ms", "ccguard_log",
+     "ts"});
+
+/// Epoch seconds, or ISO 8601.
+std::optional<Instant> instant_of(const Json& value);
+
+/// A session's or a turn's id, cut to a length that keeps the state small.
+std::string identifier_of(const Json& value);
+
+/// Leaves out whatever is missing, null or absurd.
+Report report_from(const Json& payload);
+Result<Report> parse_report(std::string_view text);
+
+/// A line of the readings log: the stored readings, in the shape of a payload.
+std::string log_line(const Account& account, std::string_view session_id, Instant now);
+
+}  // namespace ccguard

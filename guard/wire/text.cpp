@@ -1,0 +1,123 @@
+#include "guard/wire/text.hpp"
+
+#include <date/date.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <sstream>
+
+namespace ccguard {
+namespace {
+
+constexpr std::string_view decimal_characters = "0123456789.";
+constexpr Duration longest_span = std::chrono::days{3650};
+
+std::optional<Duration> unit_named(std::string_view name) {
+  if (name == "s" || name == "sec") return 1s;
+  if (name == "m" || name == "min") return 1min;
+  if (name == "h") return 1h;
+  if (name == "d") return 24h;
+  return std::nullopt;
+}
+
+/// Takes `count` characters, or all that there are, off the front of `text`.
+std::string_view take(std::string_view& text, std::size_t count) {
+  const auto taken = text.substr(0, count);
+  text.remove_prefix(taken.size());
+  return trimmed(taken);
+}
+
+std::optional<double> milliseconds_in(std::string_view text) {
+  if (const auto seconds = parse_number(text)) return *seconds * 1000;
+  if (text.empty()) return std::nullopt;
+  double total = 0;
+  while (!text.empty()) {
+    const auto count = parse_number(take(text, text.find_first_not_of(decimal_characters)));
+    const auto unit = unit_named(take(text, text.find_first_of(decimal_characters)));
+    if (!count || !unit) return std::nullopt;
+    total += *count * static_cast<double>(unit->count());
+  }
+  return total;
+}
+
+}  // namespace
+
+std::string format_percent(Percent percent) {
+  return fmt::format("{}%", percent.points());
+}
+
+std::string format_span(Duration span) {
+  const auto seconds = whole_seconds(std::max(span, Duration{}));
+  const auto minutes = seconds / 60;
+  const auto hours = minutes / 60;
+  if (minutes == 0) return fmt::format("{}s", seconds);
+  if (hours == 0) return fmt::format("{}m", minutes);
+  if (hours < 24) return fmt::format("{}h{:02}m", hours, minutes % 60);
+  return fmt::format("{}d{}h", hours / 24, hours % 24);
+}
+
+std::string format_moment(Instant at, Duration utc_offset) {
+  // Not date::format: setting up a stream's locale costs more than the rest of a refusal.
+  constexpr std::array weekdays{"Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"};
+  constexpr std::array months{"Jan", "Feb", "Mar", "Apr", "May", "Jun",
+                              "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
+  const auto day = std::chrono::floor<std::chrono::days>(at + utc_offset);
+  const std::chrono::year_month_day date{day};
+  const std::chrono::hh_mm_ss time{at + utc_offset - day};
+  return fmt::format("{} {} {} {:02}:{:02}", weekdays.at(std::chrono::weekday{day}.c_encoding()),
+                     unsigned{date.day()}, months.at(unsigned{date.month()} - 1),
+                     time.hours().count(), time.minutes().count());
+}
+
+std::string printable(std::string_view text) {
+  std::string safe;
+  unsigned char previous = 0;
+  for (const char character : text) {
+    const auto byte = static_cast<unsigned char>(character);
+    const bool c1_control = previous == 0xC2 && byte >= 0x80 && byte < 0xA0;
+    if (c1_control) safe.pop_back();
+    safe += byte < 0x20 || byte == 0x7F || c1_control ? '?' : character;
+    previous = byte;
+  }
+  return safe;
+}
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  if (text.empty() || text.find_first_not_of(decimal_characters) != std::string_view::npos) {
+    return std::nullopt;
+  }
+  const std::string terminated{text};
+  char* end = nullptr;
+  const double number = std::strtod(terminated.c_str(), &end);
+  if (*end != '\0') return std::nullopt;
+  return number;
+}
+
+Result<Duration> parse_span(std::string_view text) {
+  const auto milliseconds = milliseconds_in(trimmed(text));
+  if (!milliseconds || *milliseconds > static_cast<double>(longest_span.count())) {
+    return failure("\"{}\" is not a length of time such as 900, 15m or 1h30m", printable(text));
+  }
+  return Duration{std::llround(*milliseconds)};
+}
+
+std::optional<Instant> parse_timestamp(std::string_view text) {
+  std::string zoned{text};
+  if (zoned.ends_with('Z')) zoned.replace(zoned.size() - 1, 1, "+00:00");
+  std::istringstream stream{zoned};
+  // %S reads no more decimals than the type holds, and polled times have six.
+  date::sys_time<std::chrono::microseconds> instant;
+  date::from_stream(stream, "%FT%T%Ez", instant);
+  if (stream.fail() || stream.peek() != std::istringstream::traits_type::eof()) return std::nullopt;
+  return std::chrono::floor<Duration>(instant);
+}
+
+}  // namespace ccguard

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "guard/core/result.hpp"
+#include "guard/core/units.hpp"
+
+// Times and shares as people write and read them.
+namespace ccguard {
+
+/// "14%", "89.5%".
+std::string format_percent(Percent percent);
+
+/// The two largest units: "45s", "12m", "2h05m", "3d4h".
+std::string format_span(Duration span);
+
+/// "Sat 2 Jan 15:40", on a clock that is `utc_offset` ahead of UTC.
+std::string format_moment(Instant at, Duration utc_offset);
+
+/// With control characters made harmless, for text from a file that goes to a terminal.
+std::string printable(std::string_view text);
+
+std::string_view trimmed(std::string_view text);
+
+/// A plain decimal number, and nothing after it.
+std::optional<double> parse_number(std::string_view text);
+
+/// Seconds, or a sum of units: "900", "15m", "1h30m", "2d".
+Result<Duration> parse_span(std::string_view text);
+
+/// ISO 8601 with a zone, as "2027-01-02T15:40:00Z".
+std::optional<Instant> parse_timestamp(std::string_view text);
+
+}  // namespace ccguard
