@@ -1,0 +1,5 @@
+add_subdirectory(core)
+add_subdirectory(wire)
+add_subdirectory(host)
+add_subdirectory(hook)
+add_subdirectory(cli)

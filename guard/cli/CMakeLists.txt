@@ -1,0 +1,10 @@
+add_layer(guard_cli
+  SOURCES command.cpp commands.cpp config.cpp controls.cpp history.cpp scripting.cpp status.cpp
+  LINKS guard_hook)
+
+add_executable(ccguard main.cpp)
+target_link_libraries(ccguard PRIVATE guard_cli)
+if(CCGUARD_STATIC)
+  target_link_options(ccguard PRIVATE -static -Wl,--gc-sections)
+endif()
+install(TARGETS ccguard)

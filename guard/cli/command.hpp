@@ -1,0 +1,69 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <array>
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "guard/hook/context.hpp"
+#include "guard/host/files.hpp"
+
+// What ccguard's commands are made of. CLI11 is not used here: its static initialisers would run
+// before every hook.
+namespace ccguard {
+
+inline constexpr int exit_good = 0;
+inline constexpr int exit_finding = 1;
+inline constexpr int exit_wrong_use = 2;
+
+/// One run of a command.
+struct Invocation {
+  const Context& context;
+  std::vector<std::string> operands;
+  std::map<std::string, std::string, std::less<>> options;  ///< By long name.
+
+  [[nodiscard]] bool has(std::string_view option) const { return options.contains(option); }
+
+  template <class... Args>
+  void print(fmt::format_string<Args...> format, Args&&... args) const {
+    (void)write_all(context.host, standard_output,
+                    fmt::format(format, std::forward<Args>(args)...));
+  }
+
+  /// Says why on stderr, and gives the exit code.
+  [[nodiscard]] int wrong_use(std::string_view why) const;
+};
+
+struct Option {
+  const char* name;
+  std::string_view value;  ///< Its placeholder in the help. Empty for a flag.
+  std::string_view meaning;
+};
+
+inline constexpr std::array json_option{Option{"json", "", "print one JSON object"}};
+
+struct Command {
+  std::string_view name;
+  std::string_view operands;  ///< As in the help: "[KEY [VALUE]]".
+  std::size_t max_operands = 0;
+  std::string_view summary;
+  std::span<const Option> options;
+  std::string_view example;
+  /// Gives the exit code. An error is printed, and exits 1.
+  Result<int> (*run)(const Invocation& call);
+};
+
+/// Prints "ccguard: WHY" on stderr.
+void complain(Host& host, std::string_view why);
+
+/// Parses `arguments`, which follow the command's name, and runs it.
+int run_command(Host& host, const Command& command, std::span<const std::string_view> arguments);
+
+std::string help_for(const Command& command);
+
+}  // namespace ccguard

@@ -1,0 +1,74 @@
+#include "guard/cli/commands.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "guard/hook/gate.hpp"
+#include "guard/hook/sensor.hpp"
+#include "guard/wire/text.hpp"
+
+namespace ccguard {
+namespace {
+
+constexpr std::array gate_options{
+    Option{"tool", "", "the event is not a prompt: under the threshold, do not read it"}};
+
+// These two are here for the help alone. No argument may make a hook fail, so they bypass the
+// parser.
+constexpr Command sensor_command{
+    .name = "sensor",
+    .summary = "Store the usage in a status line payload on stdin, and print a status line.",
+    .example = R"("statusLine": {"type": "command", "command": "ccguard sensor"})"};
+constexpr Command gate_command{
+    .name = "gate",
+    .summary = "Answer the hook event on stdin: pass in silence, stop the turn, or hold it.",
+    .options = gate_options,
+    .example = R"({"type": "command", "command": "ccguard", "args": ["gate"], "timeout": 700000})"};
+
+constexpr std::array all_commands{
+    &status_command, &config_command, &snooze_command, &resume_command, &off_command,  &on_command,
+    &forget_command, &check_command,  &wait_command,   &sensor_command, &gate_command,
+};
+
+std::string overview() {
+  std::string text =
+      "Usage: ccguard COMMAND [OPTIONS]\n\n"
+      "Stops Claude Code at the share of a usage window that you choose.\n\nCommands:\n";
+  for (const Command* command : all_commands) {
+    const auto first_line = command->summary.substr(0, command->summary.find('\n'));
+    text += fmt::format("  {:<10} {}\n", command->name, first_line);
+  }
+  return text + "\nExample:\n  ccguard config five_hour 80\n";
+}
+
+}  // namespace
+
+int run_ccguard(Host& host, std::span<const std::string_view> arguments) {
+  const auto print = [&](std::string_view text) {
+    (void)write_all(host, standard_output, text);
+    return exit_good;
+  };
+  if (arguments.empty()) {
+    (void)write_all(host, standard_error, overview());
+    return exit_wrong_use;
+  }
+  const std::string_view name = arguments.front();
+  const auto rest = arguments.subspan(1);
+  const auto given = [&](std::string_view word) { return std::ranges::count(rest, word) > 0; };
+
+  if (name == gate_command.name || name == sensor_command.name) {
+    const bool gate = name == gate_command.name;
+    if (given("--help") || given("-h"))
+      return print(help_for(gate ? gate_command : sensor_command));
+    return gate ? Gate{host, GateOptions{.tool_event = given("--tool")}}.run() : run_sensor(host);
+  }
+  if (name == "--help" || name == "-h" || name == "help") return print(overview());
+  if (name == "--version") return print("ccguard " CCGUARD_VERSION "\n");
+  for (const Command* command : all_commands) {
+    if (command->name == name) return run_command(host, *command, rest);
+  }
+  complain(host, fmt::format("\"{}\" is not a command; see `ccguard --help`", printable(name)));
+  return exit_wrong_use;
+}
+
+}  // namespace ccguard

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "guard/cli/command.hpp"
+
+namespace ccguard {
+
+extern const Command status_command;
+extern const Command config_command;
+extern const Command snooze_command;
+extern const Command resume_command;
+extern const Command off_command;
+extern const Command on_command;
+extern const Command forget_command;
+extern const Command check_command;
+extern const Command wait_command;
+
+/// The whole program. `arguments` leaves out its name.
+int run_ccguard(Host& host, std::span<const std::string_view> arguments);
+
+}  // namespace ccguard

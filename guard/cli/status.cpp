@@ -1,0 +1,164 @@
+#include <array>
+
+#include "guard/cli/commands.hpp"
+#include "guard/cli/history.hpp"
+#include "guard/hook/messages.hpp"
+#include "guard/hook/store.hpp"
+#include "guard/wire/settings_format.hpp"
+#include "guard/wire/text.hpp"
+
+namespace ccguard {
+namespace {
+
+struct WindowStatus {
+  Window window;
+  Level level;
+  WindowState state;
+  Threshold threshold;
+  std::optional<Forecast> outlook;
+};
+
+struct Status {
+  Instant now;
+  std::optional<Breach> breach;
+  bool blocked = false;
+  std::vector<WindowStatus> windows;
+  std::vector<Hold> holds;
+};
+
+std::string_view level_name(Level level) {
+  constexpr std::array names{"unknown", "stale", "clear", "near", "snoozed", "over"};
+  return names.at(static_cast<std::size_t>(level));
+}
+
+Status gather_status(const Context& context, Account account) {
+  const Settings& settings = context.settings;
+  const Instant now = context.host.now();
+  drop_dead_holds(context.host, account);
+  Status status{
+      .now = now, .breach = find_breach(account, settings, now, now), .holds = account.holds};
+  status.blocked = status.breach && settings.mode.value != Mode::observe;
+
+  const auto history = recent_history(context, now);
+  for (const Window window : all_windows) {
+    WindowStatus each{window, level_of(window, account, settings, now, now),
+                      account.windows[window], settings.thresholds[window]};
+    if (each.level != Level::unknown) {
+      each.outlook =
+          forecast(window, history[window], *each.state.reading, each.threshold.value, now);
+    }
+    if (each.state.snoozed_until <= now) each.state.snoozed_until.reset();
+    // Few accounts have a spend limit.
+    if (window != Window::spend_limit || each.level != Level::unknown)
+      status.windows.push_back(each);
+  }
+  return status;
+}
+
+Json epoch_or_null(std::optional<Instant> instant) {
+  return instant ? Json(to_epoch(*instant)) : Json{};
+}
+
+Json window_json(const WindowStatus& each, Instant now) {
+  const StoredReading* reading = each.level == Level::unknown ? nullptr : &*each.state.reading;
+  const auto& outlook = each.outlook;
+  return {{"used", reading ? json_of(reading->used) : Json{}},
+          {"threshold", each.threshold.value ? json_of(*each.threshold.value) : Json{}},
+          {"resets_at", reading ? Json(to_epoch(reading->resets_at)) : Json{}},
+          {"level", level_name(each.level)},
+          {"age", reading ? Json(whole_seconds(now - reading->observed_at)) : Json{}},
+          {"snoozed_until", epoch_or_null(each.state.snoozed_until)},
+          {"points_per_hour",
+           outlook ? Json(std::round(outlook->points_per_hour * 100) / 100) : Json{}},
+          {"threshold_at", epoch_or_null(outlook ? outlook->threshold_at : std::nullopt)}};
+}
+
+Json status_json(const Context& context, const Status& status) {
+  Json json{{"blocked", status.blocked}, {"windows", Json::object()}, {"holds", Json::array()}};
+  for (const auto& each : status.windows) {
+    json["windows"][window_traits[each.window].key] = window_json(each, status.now);
+  }
+  for (const auto& hold : status.holds) {
+    json["holds"].push_back({{"pid", hold.pid},
+                             {"session_id", hold.session_id},
+                             {"agent", hold.agent},
+                             {"window", window_traits[hold.window].key},
+                             {"since", to_epoch(hold.since)},
+                             {"until", to_epoch(hold.until)}});
+  }
+  json["mode"] = mode_name(context.settings.mode.value);
+  json["off"] = context.settings.off.value;
+  json["problems"] = context.problems;
+  return json;
+}
+
+void print_window(const Invocation& call, const WindowStatus& each, Instant now) {
+  Host& host = call.context.host;
+  const auto& [threshold, origin] = each.threshold;
+  const auto limit =
+      threshold ? fmt::format("threshold {} ({})", format_percent(*threshold), origin_name(origin))
+                : "no threshold";
+  call.print("\n{}: ", window_traits[each.window].title);
+  if (each.level == Level::unknown) return call.print("no reading, {}\n", limit);
+
+  const auto& reading = *each.state.reading;
+  call.print("{} used, {}: {}\n", format_percent(reading.used), limit, level_name(each.level));
+  call.print("  resets {}; the reading is {} old\n", describe_moment(host, reading.resets_at),
+             format_span(now - reading.observed_at));
+  if (const auto until = each.state.snoozed_until) {
+    call.print("  snoozed until {}\n", describe_moment(host, *until));
+  }
+  if (!each.outlook) return;
+  call.print("  burns {:.1f} points an hour", each.outlook->points_per_hour);
+  if (const auto at = each.outlook->threshold_at) {
+    call.print("; at that rate it reaches the threshold {}", describe_moment(host, *at));
+  } else if (threshold > reading.used) {
+    call.print("; at that rate it resets before the threshold");
+  }
+  call.print("\n");
+}
+
+std::string_view headline(const Settings& settings, const Status& status) {
+  if (settings.off.value) return "Off";
+  if (status.blocked) return "Blocked (`ccguard snooze` lifts it)";
+  return status.breach ? "Over the threshold, but only observing" : "Clear";
+}
+
+void print_status(const Invocation& call, const Status& status) {
+  const Settings& settings = call.context.settings;
+  call.print("{}. Mode: {}.\n", headline(settings, status), mode_name(settings.mode.value));
+  for (const auto& each : status.windows) print_window(call, each, status.now);
+  if (!status.holds.empty()) call.print("\nHolds:\n");
+  for (const auto& hold : status.holds) {
+    const auto who = hold.session_id.empty() ? "a script" : "session " + printable(hold.session_id);
+    call.print("  {}{}, for {} so far, until {}\n", hold.agent ? "an agent of " : "", who,
+               format_span(status.now - hold.since),
+               describe_moment(call.context.host, hold.until));
+  }
+  for (const auto& problem : call.context.problems) {
+    complain(call.context.host, "skipped: " + problem);
+  }
+}
+
+Result<int> run_status(const Invocation& call) {
+  return read_state(call.context).map([&](const StateFile& file) {
+    const Status status = gather_status(call.context, file.account());
+    if (call.has("json")) {
+      call.print("{}\n", to_text(status_json(call.context, status)));
+    } else {
+      print_status(call, status);
+    }
+    return exit_good;
+  });
+}
+
+}  // namespace
+
+constexpr Command status_command{
+    .name = "status",
+    .summary = "Show each window against its threshold, the burn rate, and what is held.",
+    .options = json_option,
+    .example = "ccguard status --json | jq .windows.five_hour.used",
+    .run = run_status};
+
+}  // namespace ccguard

@@ -1,0 +1,90 @@
+#include "guard/hook/context.hpp"
+
+#include <array>
+
+#include "guard/host/files.hpp"
+#include "guard/wire/settings_format.hpp"
+
+namespace ccguard {
+namespace {
+
+/// False if the file is there but cannot be read.
+bool apply_file(Context& context, const std::string& path, Origin origin) {
+  const auto text = read_file(context.host, path, max_config_bytes);
+  if (!text) {
+    context.problems.push_back(text.error());
+    return false;
+  }
+  if (!*text) return true;
+  for (const auto& problem : apply_config(context.settings, **text, origin)) {
+    context.problems.push_back(fmt::format("{}: {}", path, problem));
+  }
+  return true;
+}
+
+void apply_environment(Context& context) {
+  const auto apply = [&](const char* variable, auto set) {
+    const auto text = variable == nullptr ? std::nullopt : context.host.env(variable);
+    if (!text) return;
+    if (const Result<> applied = set(*text); !applied) {
+      context.problems.push_back(fmt::format("{}: {}", variable, applied.error()));
+    }
+  };
+  for (const auto& spec : setting_specs()) {
+    apply(spec.variable, [&](std::string_view text) {
+      return spec.set(context.settings, text, Origin::environment);
+    });
+  }
+  apply("CC_GUARD_OFF", [&](std::string_view text) {
+    return parse_switch(text).map([&](bool off) {
+      if (off && !context.settings.off.value) context.settings.off = {true, Origin::environment};
+    });
+  });
+}
+
+}  // namespace
+
+Result<Paths> Paths::of(Host& host) {
+  auto project = host.env("CLAUDE_PROJECT_DIR").value_or(".");
+  if (auto folder = host.env("CLAUDE_CONFIG_DIR")) return Paths{*folder, project};
+  if (auto home = host.env("HOME")) return Paths{*home + "/.claude", project};
+  return failure("neither HOME nor CLAUDE_CONFIG_DIR is set");
+}
+
+Result<Context> Context::load(Host& host) {
+  auto paths = Paths::of(host);
+  if (!paths) return error_of(paths);
+  Context context{host, std::move(*paths)};
+
+  const auto off_switch = read_file(host, context.paths.off_switch());
+  if (!off_switch) context.problems.push_back(off_switch.error());
+  const bool switched_on = off_switch && !*off_switch;
+  // What cannot be read may say "off", or hold a higher threshold. A project's file may not.
+  if (!apply_file(context, context.paths.config(), Origin::user) || !switched_on) {
+    context.settings.off = {true, Origin::user};
+  }
+  apply_file(context, context.paths.project_config(), Origin::project);
+  apply_environment(context);
+  return context;
+}
+
+const char* billing_variable(Host& host) {
+  for (const char* key : {"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"}) {
+    if (host.env(key)) return key;
+  }
+  for (const char* provider :
+       {"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY",
+        "CLAUDE_CODE_USE_MANTLE", "CLAUDE_CODE_USE_ANTHROPIC_AWS"}) {
+    const auto value = host.env(provider);
+    if (value && parse_switch(*value).value_or(true)) return provider;
+  }
+  return nullptr;
+}
+
+Event with_environment(Event event, Host& host) {
+  event.attended = host.env("CLAUDE_CODE_SESSION_ATTENDED") != "0";
+  event.billed_elsewhere = billing_variable(host) != nullptr;
+  return event;
+}
+
+}  // namespace ccguard

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "guard/core/result.hpp"
+#include "guard/host/host.hpp"
+
+namespace ccguard {
+
+/// One JSON value from stdin. Returns as soon as it is whole, since the pipe may stay open, and
+/// gives up on one that is past the limits or stops coming.
+Result<std::string> read_payload(Host& host);
+
+}  // namespace ccguard

@@ -1,0 +1,59 @@
+#include "guard/hook/messages.hpp"
+
+#include "guard/wire/event_format.hpp"
+#include "guard/wire/settings_format.hpp"
+#include "guard/wire/text.hpp"
+
+namespace ccguard {
+namespace {
+
+std::string threshold_source(const Breach& breach) {
+  switch (breach.origin) {
+    case Origin::user:
+      return "from your config";
+    case Origin::project:
+      return "from the project's .claude/ccguard.json";
+    case Origin::environment:
+      return fmt::format("from {}", threshold_spec_of(breach.window).variable);
+    case Origin::built_in:
+      break;
+  }
+  return "the default";
+}
+
+}  // namespace
+
+std::string describe_moment(Host& host, Instant at) {
+  return fmt::format("{} (in {})", format_moment(at, host.utc_offset(at)),
+                     format_span(at - host.now()));
+}
+
+std::string describe_breach(Host& host, const Breach& breach) {
+  const auto& traits = window_traits[breach.window];
+  return fmt::format(
+      "the {} ({}) is at {}; the threshold is {} ({}). It resets {}. The reading is {} old.",
+      traits.title, traits.label, format_percent(breach.reading.used),
+      format_percent(breach.threshold), threshold_source(breach),
+      describe_moment(host, breach.reading.resets_at),
+      format_span(host.now() - breach.reading.observed_at));
+}
+
+std::string refusal_message(Host& host, const Breach& breach) {
+  return fmt::format(
+      "ccguard: {}\n"
+      "To go on now, put {} in a prompt (one turn), or run `ccguard snooze` in a terminal.\n"
+      "`ccguard config mode wait` waits for the reset and then goes on by itself.\n"
+      "After a change of login or plan, run `ccguard forget`.",
+      describe_breach(host, breach), bypass_word);
+}
+
+std::string end_of_run_message(Host& host, const Breach& breach, Duration max_hold) {
+  return fmt::format(
+      "ccguard: {}\n"
+      "That is further off than max_hold ({}), so this unattended run ends here.\n"
+      "To go on, raise CC_GUARD_MAX_HOLD, put {} in the prompt, or run `ccguard snooze`.\n"
+      "After a change of login or plan, run `ccguard forget`.",
+      describe_breach(host, breach), format_span(max_hold), bypass_word);
+}
+
+}  // namespace ccguard

@@ -1,0 +1,50 @@
+#include "guard/hook/sensor.hpp"
+
+#include "guard/hook/input.hpp"
+#include "guard/hook/status_line.hpp"
+#include "guard/hook/store.hpp"
+#include "guard/host/files.hpp"
+#include "guard/wire/report_format.hpp"
+#include "guard/wire/text.hpp"
+
+namespace ccguard {
+namespace {
+
+Result<std::string> sense(Host& host) {
+  const auto report = read_payload(host).and_then(parse_report);
+  if (!report) return failure("bad input: {}", report.error());
+  return Context::load(host).and_then([&](const Context& context) {
+    return store_report(context, *report).map([&](const Account& account) {
+      return status_line(context, account);
+    });
+  });
+}
+
+}  // namespace
+
+Result<Account> store_report(const Context& context, const Report& report) {
+  std::optional<Instant> changed_at;
+  const auto take_in = [&](Account& account, Session& session, Instant now) {
+    if (merge(account, session, report, now)) changed_at = now;
+  };
+  const auto log = [&](const Account& account) {
+    if (!changed_at) return;
+    // The guard does not need the log, so a failure here must not fail the report.
+    (void)append_line(context.host, context.paths.readings(), context.paths.older_readings(),
+                      log_line(account, report.session_id, *changed_at), max_log_bytes);
+  };
+  return update_state(context, report.session_id, take_in, log);
+}
+
+int run_sensor(Host& host) noexcept {
+  try {
+    const auto line = sense(host);
+    (void)write_all(host, standard_output,
+                    (line ? *line : "ccguard: " + printable(line.error())) + '\n');
+  } catch (const std::exception&) {
+    (void)write_all(host, standard_output, "ccguard: internal error\n");
+  }
+  return 0;
+}
+
+}  // namespace ccguard

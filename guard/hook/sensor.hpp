@@ -1,0 +1,15 @@
+#pragma once
+
+#include "guard/core/merge.hpp"
+#include "guard/hook/context.hpp"
+
+namespace ccguard {
+
+/// Takes a report into the stored state and, if it changes a reading, into the readings log.
+Result<Account> store_report(const Context& context, const Report& report);
+
+/// Stores the payload on stdin and prints the status line. It always exits 0: the client blanks the
+/// line on any other code, and the line is where a fault is shown.
+int run_sensor(Host& host) noexcept;
+
+}  // namespace ccguard

@@ -1,0 +1,86 @@
+#include "guard/hook/status_line.hpp"
+
+#include <fmt/format.h>
+
+#include <vector>
+
+#include "guard/core/breach.hpp"
+#include "guard/wire/text.hpp"
+
+namespace ccguard {
+namespace {
+
+/// Terminal colour codes.
+enum class Tone : std::uint8_t { plain = 0, faint = 2, red = 31, yellow = 33 };
+
+struct Part {
+  std::string text;
+  Tone tone = Tone::plain;
+};
+
+Part mark_for(Level level, const Settings& settings) {
+  const bool blocks = !settings.off.value && settings.mode.value != Mode::observe;
+  switch (level) {
+    case Level::over:
+      return {blocks ? " BLOCKED" : " over", Tone::red};
+    case Level::near:
+      return {" near", Tone::yellow};
+    case Level::snoozed:
+      return {" snoozed", Tone::yellow};
+    case Level::stale:
+      return {" stale", Tone::faint};
+    case Level::unknown:
+    case Level::clear:
+      break;
+  }
+  return {};
+}
+
+std::vector<Part> window_parts(const Account& account, const Settings& settings, Instant now) {
+  std::vector<Part> parts;
+  for (const Window window : all_windows) {
+    const Level level = level_of(window, account, settings, now, now);
+    if (level == Level::unknown) continue;
+    const auto& reading = *account.windows[window].reading;
+    const auto& threshold = settings.thresholds[window].value;
+    const Part mark = mark_for(level, settings);
+    parts.push_back(
+        {fmt::format("{} {}{}{} ({})", window_traits[window].label, format_percent(reading.used),
+                     threshold ? fmt::format("/{}", threshold->points()) : "", mark.text,
+                     format_span(reading.resets_at - now)),
+         mark.tone});
+  }
+  if (parts.empty()) parts.push_back({"ccguard: no reading yet", Tone::faint});
+  return parts;
+}
+
+}  // namespace
+
+std::string status_line(const Context& context, const Account& account) {
+  const Settings& settings = context.settings;
+  auto parts = window_parts(account, settings, context.host.now());
+  if (!account.holds.empty()) {
+    parts.push_back(
+        {fmt::format("holding {}; `ccguard snooze` goes on", account.holds.size()), Tone::red});
+  }
+  if (settings.off.value) {
+    parts.push_back({"guard off", Tone::yellow});
+  } else if (settings.mode.value == Mode::observe) {
+    parts.push_back({"observing", Tone::faint});
+  }
+  if (!context.problems.empty()) {
+    parts.push_back({"bad setting: " + printable(context.problems.front()), Tone::yellow});
+  }
+
+  const bool coloured = !context.host.env("NO_COLOR");
+  std::string line;
+  for (const auto& [text, tone] : parts) {
+    if (!line.empty()) line += " · ";
+    line += coloured && tone != Tone::plain
+                ? fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(tone), text)
+                : text;
+  }
+  return line;
+}
+
+}  // namespace ccguard

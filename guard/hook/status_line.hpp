@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "guard/core/state.hpp"
+#include "guard/hook/context.hpp"
+
+namespace ccguard {
+
+/// "5h 85%/90 near (2h05m) · 7d 40%/90 (3d4h)", coloured unless NO_COLOR is set. No newline.
+std::string status_line(const Context& context, const Account& account);
+
+}  // namespace ccguard
