@@ -1,0 +1,54 @@
+cmake_minimum_required(VERSION 3.25)
+project(ccguard VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+option(CCGUARD_STATIC "Link ccguard statically: loading libraries would double a hook's time" ${LINUX})
+option(BUILD_TESTING "Build the tests and benchmarks" ON)
+
+find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "")
+endif()
+
+find_package(date REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(tl-expected REQUIRED)
+if(BUILD_TESTING)
+  enable_testing()
+  find_package(GTest REQUIRED)
+endif()
+
+include_directories(${PROJECT_SOURCE_DIR})
+add_compile_definitions(CCGUARD_VERSION="${PROJECT_VERSION}")
+add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wno-missing-field-initializers
+                    -ffunction-sections -fdata-sections)
+
+# One folder's library. LINKS names the layers that it may call.
+function(add_layer name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;LINKS" ${ARGN})
+  add_library(${name} STATIC ${ARG_SOURCES})
+  target_link_libraries(${name} PUBLIC ${ARG_LINKS})
+endfunction()
+
+# One folder's tests. They link that layer alone, so a call against the layering does not link.
+function(add_tests name)
+  if(NOT BUILD_TESTING)
+    return()
+  endif()
+  cmake_parse_arguments(ARG "" "" "SOURCES;LINKS" ${ARGN})
+  add_executable(${name} EXCLUDE_FROM_ALL ${ARG_SOURCES})
+  target_link_libraries(${name} PRIVATE ${ARG_LINKS} GTest::gmock GTest::gtest_main)
+  target_compile_options(${name} PRIVATE -O0) # They spend more time compiling than running.
+  target_compile_definitions(${name} PRIVATE FIXTURES_DIR="${PROJECT_SOURCE_DIR}/fixtures")
+  add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
+  add_dependencies(tests ${name})
+endfunction()
+
+add_custom_target(tests)
+add_subdirectory(guard)
+add_subdirectory(sim)

@@ -1,0 +1,4 @@
+find_package(CLI11 REQUIRED)
+find_package(Threads REQUIRED)
+
+add_subdirectory(cli)
