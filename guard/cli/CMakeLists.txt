@@ -8,3 +8,7 @@ if(CCGUARD_STATIC)
   target_link_options(ccguard PRIVATE -static -Wl,--gc-sections)
 endif()
 install(TARGETS ccguard)
+
+add_tests(guard_cli_test
+  SOURCES commands_test.cpp field_cases_test.cpp
+  LINKS guard_cli guard_memory_host)

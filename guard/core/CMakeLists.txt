@@ -1,3 +1,7 @@
 add_layer(guard_core
   SOURCES blocks.cpp breach.cpp decision.cpp forecast.cpp merge.cpp
   LINKS fmt::fmt-header-only tl::expected)
+
+add_tests(guard_core_test
+  SOURCES blocks_test.cpp breach_test.cpp decision_test.cpp forecast_test.cpp merge_test.cpp
+  LINKS guard_core)

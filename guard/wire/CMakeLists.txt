@@ -2,3 +2,7 @@ add_layer(guard_wire
   SOURCES event_format.cpp json.cpp json_framer.cpp report_format.cpp settings_format.cpp
           state_format.cpp text.cpp
   LINKS guard_core date::date nlohmann_json::nlohmann_json)
+
+add_tests(guard_wire_test
+  SOURCES json_test.cpp settings_format_test.cpp state_format_test.cpp text_test.cpp
+  LINKS guard_wire)

@@ -1,0 +1,64 @@
+#include "guard/wire/json.hpp"
+
+#include <gmock/gmock.h>
+
+#include <array>
+
+#include "guard/wire/json_framer.hpp"
+
+namespace ccguard {
+namespace {
+
+using ::testing::HasSubstr;
+
+std::string selected(std::string_view text) {
+  constexpr std::array<std::string_view, 2> keys{"a", "b"};
+  const auto json = parse_selected(text, keys);
+  return json ? to_text(*json) : "error: " + json.error();
+}
+
+TEST(JsonFramer, FindsTheEndWhereverTheBytesAreCut) {
+  const std::string value = R"( {"a": "}\"\\", "b": [{}, "{"]})";
+  const std::string stream = value + R"({"next": 1})";
+  for (std::size_t cut = 0; cut < value.size(); ++cut) {
+    JsonFramer framer;
+    EXPECT_EQ(framer.feed(stream.substr(0, cut)), cut);
+    EXPECT_FALSE(framer.complete());
+    EXPECT_EQ(framer.feed(stream.substr(cut)), value.size() - cut);
+    EXPECT_TRUE(framer.complete());
+  }
+}
+
+TEST(JsonFramer, RefusesNestingPastTheLimitButNotBracketsInText) {
+  EXPECT_TRUE(JsonFramer{}.feed(std::string(256, '[')));
+  EXPECT_EQ(JsonFramer{}.feed(std::string(257, '[')).error(), "nested over 256 deep");
+  EXPECT_TRUE(JsonFramer{}.feed("[\"" + std::string(999, '[')));
+}
+
+TEST(ParseSelected, KeepsOnlyTheNamedMembers) {
+  EXPECT_EQ(selected(R"({"x": {"a": 1}, "a": {"y": [{"b": 2}], "b": "s"}, "b": true})"),
+            R"({"a":{"b":"s"},"b":true})");
+  EXPECT_EQ(selected(R"({"a": [1, {"b": 2}], "b": -1.5})"), R"({"a":null,"b":-1.5})");
+  EXPECT_EQ(selected(R"({"a":{"a":{"a":{"a":{"a":1}}}},"b":1})"),
+            R"({"a":{"a":{"a":{"a":null}}},"b":1})");
+}
+
+TEST(ParseSelected, RefusesWhatIsNotOneObject) {
+  for (const char* text : {"", "[]", "7", "{", R"({"x": tru})", "{} {}"}) {
+    EXPECT_THAT(selected(text), ::testing::StartsWith("error: ")) << text;
+  }
+}
+
+TEST(ParseSelected, ReadsHalfAnEmojiAsJavaScriptDoes) {
+  EXPECT_EQ(selected(R"({"x": "cut \ud83d", "a": "\uDE00\ud83d\ude00\\ud83d"})"),
+            "{\"a\":\"\uFFFD\U0001F600\\\\ud83d\"}");
+}
+
+TEST(ParseJson, SkipsAByteOrderMarkAndNamesThePlaceOfAnError) {
+  EXPECT_EQ(parse_json("\xEF\xBB\xBF{\r\n\"a\": 1}\r\n").value()["a"], 1);
+  EXPECT_THAT(parse_json("{\n\"a\": 1,\n}").error(), HasSubstr("line 3, column 1"));
+  EXPECT_THAT(parse_json(std::string(300, '[')).error(), HasSubstr("nested"));
+}
+
+}  // namespace
+}  // namespace ccguard

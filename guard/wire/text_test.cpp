@@ -1,0 +1,48 @@
+#include "guard/wire/text.hpp"
+
+#include <gtest/gtest.h>
+
+namespace ccguard {
+namespace {
+
+TEST(Text, FormatsSpansByTheirTwoLargestUnits) {
+  EXPECT_EQ(format_span(-1s), "0s");
+  EXPECT_EQ(format_span(59s), "59s");
+  EXPECT_EQ(format_span(59min + 59s), "59m");
+  EXPECT_EQ(format_span(2h + 5min), "2h05m");
+  EXPECT_EQ(format_span(76h), "3d4h");
+}
+
+TEST(Text, FormatsAMomentOnTheLocalClock) {
+  EXPECT_EQ(format_moment(from_epoch(1'800'000'000), 0h), "Fri 15 Jan 08:00");
+  EXPECT_EQ(format_moment(from_epoch(1'800'000'000), -9h - 30min), "Thu 14 Jan 22:30");
+}
+
+TEST(Text, ParsesSpansAsPeopleTypeThem) {
+  EXPECT_EQ(parse_span("900"), 900s);
+  EXPECT_EQ(parse_span(" 1h 30 min "), 90min);
+  EXPECT_EQ(parse_span("1.5d2s"), 36h + 2s);
+  for (const char* text : {"", "-5", "h", "1h30", "1e3", "5 weeks", "1..2", "99999999999d"}) {
+    EXPECT_FALSE(parse_span(text)) << text;
+  }
+}
+
+TEST(Text, ParsesTimestampsThatHaveAZone) {
+  const Instant instant = from_epoch(1'800'000'000);
+  EXPECT_EQ(parse_timestamp("2027-01-15T08:00:00Z"), instant);
+  EXPECT_EQ(parse_timestamp("2027-01-15T08:00:00.250Z"), instant + 250ms);
+  EXPECT_EQ(parse_timestamp("2027-01-15T13:30:00.250999+05:30"), instant + 250ms);
+  for (const char* text : {"soon", "", "2027-01-15T08:00:00", "2027-02-30T08:00:00Z",
+                           "2027-01-15T08:00:00+00:00 or so"}) {
+    EXPECT_FALSE(parse_timestamp(text)) << text;
+  }
+}
+
+TEST(Text, MakesControlCharactersHarmless) {
+  EXPECT_EQ(printable("a\x1b[2J\n\xC2\x9B"
+                      "é£"),
+            "a?[2J??é£");
+}
+
+}  // namespace
+}  // namespace ccguard
