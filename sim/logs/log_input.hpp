@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "guard/host/files.hpp"
+
+namespace ccsim {
+
+/// The path that stands for standard input.
+inline constexpr std::string_view stdin_path = "-";
+
+/// The bytes of a file or a pipe. Only those that were looked at and not yet consumed are kept.
+class LogInput {
+ public:
+  static ccguard::Result<LogInput> open(ccguard::Host& host, const std::string& path);
+
+  /// The bytes at hand, from `offset` on. Empty at the end, and after a failed read. Ends the life
+  /// of each view that was given before.
+  std::string_view peek(std::size_t offset = 0);
+  void consume(std::size_t count);
+
+  /// Safe to print.
+  [[nodiscard]] const std::string& name() const { return name_; }
+  /// Of the first byte that is not consumed.
+  [[nodiscard]] std::size_t line() const { return line_; }
+  /// Whether the end, if it was met, was the real one.
+  [[nodiscard]] const ccguard::Result<>& status() const { return status_; }
+
+ private:
+  LogInput(ccguard::Host& host, std::string name, std::optional<ccguard::File> file)
+      : host_{host}, name_{std::move(name)}, file_{std::move(file)} {}
+
+  void read_more();
+
+  ccguard::Host& host_;
+  std::string name_;
+  std::optional<ccguard::File> file_;  // None for standard input.
+  std::string buffer_;
+  std::size_t consumed_ = 0;
+  std::size_t line_ = 1;
+  bool ended_ = false;
+  ccguard::Result<> status_;
+};
+
+}  // namespace ccsim

@@ -1,0 +1,116 @@
+#include "guard/wire/json_framer.hpp"
+#include "sim/logs/testing.hpp"
+
+namespace ccsim::testing {
+using namespace ccguard;
+namespace {
+
+struct LogReading : LogDesk {
+  /// With the braces, quotes and escapes that could mislead a search for the next record.
+  Json payload(std::string_view session) const {
+    return {{"session_id", session},
+            {"cwd", R"(C:\a "b" {c} [d)"},
+            {"dirs", Json::array({{{"name", "x"}}})},
+            {"rate_limits", five_hour(42)}};
+  }
+  std::string wrapped(std::string_view session) const {
+    return to_text({{"ts", 1'800'000'000}, {"payload", payload(session)}});
+  }
+  std::string bare(std::string_view session) const { return to_text(payload(session)); }
+  std::string indented(std::string_view session) const { return to_text(payload(session), 2); }
+
+  static constexpr std::array shapes{&LogReading::wrapped, &LogReading::bare,
+                                     &LogReading::indented};
+};
+
+TEST_F(LogReading, EveryShapeGivesTheSameReportHoweverItIsSeparated) {
+  for (const auto shape : shapes) {
+    for (const std::string gap : {"\n", "\r\n", "", "\n\n \t", "\n\xEF\xBB\xBF"}) {
+      const Read got =
+          read(fmt::format("{0}{1}{0}{2}", gap, (this->*shape)("A"), (this->*shape)("B")));
+      ASSERT_EQ(got.sessions(), "AB");
+      EXPECT_THAT(got.skips, IsEmpty());
+      EXPECT_EQ(got.records[1].report.readings[Window::five_hour], (Reading{42_pct, reset}));
+      EXPECT_EQ(got.records[1].at_estimated, shape != &LogReading::wrapped);
+    }
+  }
+}
+
+TEST_F(LogReading, ARecordTornAtAnyByteCostsItselfAlone) {
+  for (const auto shape : shapes) {
+    const auto text = [&](std::string_view session) { return (this->*shape)(session); };
+    for (std::size_t size = 1; size < text("X").size(); ++size) {
+      for (const auto& [after_tear, gap] : {std::pair{"\n", "\n"}, {"", "\n"}, {"", ""}}) {
+        const auto log = fmt::format("{0}{1}{2}{3}{4}{1}{5}{1}{2}", text("A"), gap,
+                                     text("X").substr(0, size), after_tear, text("B"), text("C"));
+        const Read got = read(log);
+        ASSERT_EQ(got.sessions(), "ABC") << log;
+        ASSERT_EQ(got.skips.size(), 2U) << log;
+      }
+    }
+  }
+}
+
+TEST_F(LogReading, TheTailOfARecordIsNoRecord) {
+  for (const char* gap : {"\n", ""}) {
+    const Read got = read(wrapped("X").substr(5) + gap + wrapped("A"));
+    EXPECT_EQ(got.sessions(), "A");
+    EXPECT_EQ(got.skips.size(), 1U);
+  }
+}
+
+TEST_F(LogReading, EachSkipNamesItsLineAndCause) {
+  const Read got = read(line("A") + "{\"ts\":1,\"pay\n" + "Error: no such file\n\n" + "[1, 2]\n" +
+                        "{\n  \"name\": 1\n}\n" + "{\"session_id\":\"X\",}\n" +
+                        R"({"ts":"noon","session_id":"X"})" + '\n' + line("B"));
+  EXPECT_EQ(got.sessions(), "AB");
+  EXPECT_THAT(
+      got.skips,
+      ElementsAre("/log:2: skipped: a record that breaks off", "/log:3: skipped: not a JSON object",
+                  "/log:5: skipped: not a JSON object",
+                  HasSubstr("/log:6: skipped: an object with no \"session_id\""),
+                  "/log:9: skipped: not valid JSON", HasSubstr("/log:10: skipped: \"ts\"")));
+}
+
+TEST_F(LogReading, RecordsAndLinesCarryOverManyReads) {
+  std::string log;
+  for (int count = 0; count < 3000; ++count) log += line("A");
+  const Read got = read(log + line(std::string(200'000, 'B')) + "oops");
+  EXPECT_EQ(got.records.size(), 3001U);
+  EXPECT_THAT(got.skips, ElementsAre(HasSubstr("/log:3002:")));
+}
+
+TEST_F(LogReading, AFileWithNoReadingsSaysWhatWasExpected) {
+  for (const char* bytes : {"", "\n", "a,b\n1,2\n", "{}"}) {
+    EXPECT_THAT(read(bytes).error, HasSubstr("/log holds no readings; expected Claude Code's"));
+  }
+}
+
+TEST_F(LogReading, Utf16IsNamed) {
+  using namespace std::string_literals;
+  for (const auto& bytes : {"\xFF\xFE{\0"s, "\xFE\xFF\0{"s, "{\0\"\0"s}) {
+    EXPECT_THAT(read(bytes).error, HasSubstr("/log is UTF-16"));
+  }
+}
+
+TEST_F(LogReading, ARecordPastTheLimitsIsRefused) {
+  EXPECT_EQ(read(line("A") + "{\"a\":" + std::string(max_json_depth, '[')).error,
+            "/log:2: refused: a record nested over 256 deep");
+  EXPECT_EQ(read(R"({"a":")" + std::string(max_json_bytes, 'x')).error,
+            "/log:1: refused: a record over 64 MiB");
+}
+
+TEST_F(LogReading, AFailedReadIsNotTakenForTheEnd) {
+  int reads = 0;
+  host.before_call = [&](Call call, Fd) {
+    return call == Call::read && ++reads == 2 ? std::optional{std::errc::io_error} : std::nullopt;
+  };
+  EXPECT_THAT(read(line("A")).error, HasSubstr("cannot read /log"));
+}
+
+TEST_F(LogReading, AFileNameCannotDriveTheTerminal) {
+  EXPECT_THAT(read_logs(host, {"/\x1B[2J"}).error, HasSubstr("cannot read /?[2J: No such file"));
+}
+
+}  // namespace
+}  // namespace ccsim::testing
