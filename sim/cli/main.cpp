@@ -1,6 +1,7 @@
 #include <vector>
 
 #include "sim/cli/command.hpp"
+#include "sim/cli/replay.hpp"
 
 int main(int argc, char** argv) {
   using namespace ccsim;
@@ -8,7 +9,7 @@ int main(int argc, char** argv) {
   app.set_version_flag("--version", "ccsim " CCGUARD_VERSION);
   app.footer("Example:\n  ccsim check --seeds 1000");
   app.require_subcommand(1);
-  const std::vector<Command> commands{};
+  const std::vector<Command> commands{add_replay(app)};
 
   try {
     app.parse(argc, argv);

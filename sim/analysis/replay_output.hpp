@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "sim/analysis/replay.hpp"
+
+namespace ccsim {
+
+/// For a person, on the local clock of `host`.
+std::string replay_text(const Replay& replay, ccguard::Host& host);
+
+/// One object on one line.
+std::string replay_json(const Replay& replay);
+
+}  // namespace ccsim

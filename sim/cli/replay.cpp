@@ -1,0 +1,85 @@
+#include "sim/cli/replay.hpp"
+
+#include <algorithm>
+#include <memory>
+
+#include "guard/hook/context.hpp"
+#include "guard/host/posix_host.hpp"
+#include "guard/wire/settings_format.hpp"
+#include "guard/wire/text.hpp"
+#include "sim/analysis/replay_output.hpp"
+#include "sim/logs/history.hpp"
+
+namespace ccsim {
+using namespace ccguard;
+namespace {
+
+struct ReplayOptions {
+  std::vector<std::string> logs;
+  PerWindow<std::optional<std::string>> thresholds;
+  bool json = false;
+};
+
+void warn_of(const std::string& problem) {
+  fmt::print(stderr, "ccsim: {}\n", printable(problem));
+}
+
+std::string threshold_flag(Window window) {
+  return fmt::format("--{}", window_traits[window].label);
+}
+
+/// The user's own settings, under the flags. With no home to hold any, the defaults.
+Result<Settings> replay_settings(Host& host, const ReplayOptions& options) {
+  Settings settings;
+  if (const auto context = Context::load(host)) {
+    std::ranges::for_each(context->problems, warn_of);
+    settings = context->settings;
+  }
+  for (const Window window : all_windows) {
+    const auto& text = options.thresholds[window];
+    if (!text) continue;
+    if (const auto set = threshold_spec_of(window).set(settings, *text, Origin::user); !set) {
+      return failure("{}: {}", threshold_flag(window), set.error());
+    }
+  }
+  return settings;
+}
+
+Result<int> run_replay(const ReplayOptions& options) {
+  Host& host = posix_host();
+  auto settings = replay_settings(host, options);
+  if (std::ranges::count(options.logs, stdin_path) > 1) settings = failure("name stdin only once");
+  if (!settings) {
+    warn_of(settings.error());
+    return exit_wrong_use;
+  }
+  const auto logs = options.logs.empty() ? sensor_logs(host) : options.logs;
+  if (!logs) return error_of(logs);
+  const auto replay = replay_logs(host, *logs, *settings, warn_of);
+  if (!replay) return error_of(replay);
+
+  const auto output = options.json ? replay_json(*replay) : replay_text(*replay, host);
+  if (const auto written = write_all(host, standard_output, output); !written) {
+    return failure("cannot write to stdout: {}", std::make_error_code(written.error()).message());
+  }
+  return exit_good;
+}
+
+}  // namespace
+
+Command add_replay(CLI::App& app) {
+  const auto options = std::make_shared<ReplayOptions>();
+  auto* command = app.add_subcommand("replay", "Show where the guard would have stopped in a log");
+  command->add_option("LOG", options->logs,
+                      "logs of the status line, or - for stdin (default: the sensor's own log)");
+  for (const Window window : all_windows) {
+    const auto help = fmt::format("threshold of the {}, in percent, or none (default: yours)",
+                                  window_traits[window].title);
+    command->add_option(threshold_flag(window), options->thresholds[window], help)->type_name("N");
+  }
+  command->add_flag("--json", options->json, "print one JSON object");
+  command->footer("Example:\n  ccsim replay status.jsonl --5h 80 --7d 95");
+  return {command, [options] { return run_replay(*options); }};
+}
+
+}  // namespace ccsim
