@@ -35,6 +35,13 @@ format:
 	@.ci/install-packages lint
 	@clang-format-22 -i $(SOURCES)
 
+bench:
+	@.ci/install-packages build test
+	cmake --preset release --log-level=WARNING
+	cmake --build --preset release -j $(JOBS) --target hook_bench latency_bench
+	build/bin/hook_bench
+	build/bin/latency_bench
+
 install: build
 	cmake --install build/release --prefix $(PREFIX)
 

@@ -1,0 +1,11 @@
+find_package(benchmark REQUIRED)
+
+add_executable(hook_bench hook_bench.cpp)
+target_link_libraries(hook_bench
+  PRIVATE guard_hook guard_memory_host test_login benchmark::benchmark_main)
+
+add_executable(latency_bench latency_bench.cpp latency_cases.cpp)
+target_link_libraries(latency_bench PRIVATE test_login)
+
+# Built with the tests so that they do not rot, but never run as one: a time is noise in CI.
+add_dependencies(tests hook_bench latency_bench)
