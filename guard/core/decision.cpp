@@ -38,9 +38,12 @@ Action action_for(const Event& event, Mode mode) {
 }  // namespace
 
 void note_turn(Session& session, const Event& event) {
+  if (event.point != Point::typed_prompt && event.point != Point::client_prompt) return;
+  // A prompt that comes while a turn runs joins that turn, and has its id.
+  const bool joins_turn = !event.prompt_id.empty() && event.prompt_id == session.bypassed_turn;
   if (event.point == Point::typed_prompt && event.asks_bypass) {
     session.bypassed_turn = event.prompt_id;
-  } else if (event.point == Point::typed_prompt || event.point == Point::client_prompt) {
+  } else if (!joins_turn) {
     session.bypassed_turn.reset();
   }
 }

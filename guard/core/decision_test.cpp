@@ -75,6 +75,16 @@ TEST(Bypass, CoversTheEventsOfItsOwnTurn) {
             Action::pass);
 }
 
+TEST(Bypass, OutlastsAReportThatJoinsItsTurn) {
+  Session session{.bypassed_turn = "p"};
+  Event report{.point = Point::client_prompt, .prompt_id = "p"};
+  note_turn(session, report);
+  EXPECT_EQ(action_at(report, {}, session), Action::pass);
+  report.prompt_id = "q";
+  note_turn(session, report);
+  EXPECT_FALSE(session.bypassed_turn);
+}
+
 TEST(Bypass, EndsWithTheNextPromptAndOnlyAPersonCanAskForIt) {
   for (const Event& next : {Event{.point = Point::typed_prompt},
                             Event{.point = Point::client_prompt, .asks_bypass = true}}) {

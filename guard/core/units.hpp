@@ -20,6 +20,10 @@ constexpr std::int64_t whole_seconds(Duration duration) {
   return std::chrono::floor<std::chrono::seconds>(duration).count();
 }
 
+constexpr double in_seconds(Duration duration) {
+  return std::chrono::duration<double>{duration}.count();
+}
+
 constexpr std::int64_t to_epoch(Instant instant) {
   return whole_seconds(instant.time_since_epoch());
 }

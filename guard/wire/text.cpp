@@ -84,6 +84,12 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
+std::string shell_quoted(std::string_view text) {
+  std::string word = "'";
+  for (const char character : text) word += character == '\'' ? R"('\'')" : std::string{character};
+  return word + "'";
+}
+
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view blanks = " \t\r\n";
   text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));

@@ -22,6 +22,9 @@ std::string format_moment(Instant at, Duration utc_offset);
 /// With control characters made harmless, for text from a file that goes to a terminal.
 std::string printable(std::string_view text);
 
+/// As one word of a POSIX shell, whatever it holds.
+std::string shell_quoted(std::string_view text);
+
 std::string_view trimmed(std::string_view text);
 
 /// A plain decimal number, and nothing after it.

@@ -38,6 +38,10 @@ TEST(Text, ParsesTimestampsThatHaveAZone) {
   }
 }
 
+TEST(Text, QuotesAWordForTheShell) {
+  EXPECT_EQ(shell_quoted("it's $HOME"), R"('it'\''s $HOME')");
+}
+
 TEST(Text, MakesControlCharactersHarmless) {
   EXPECT_EQ(printable("a\x1b[2J\n\xC2\x9B"
                       "é£"),
