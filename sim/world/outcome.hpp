@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "sim/world/scenario.hpp"
+
+namespace ccsim {
+
+enum class TurnEnd : std::uint8_t {
+  unfinished,
+  answered,
+  refused,      ///< The prompt was not let in.
+  stopped,      ///< A hook ended the turn.
+  failed,       ///< At the wall, or on an API error.
+  interrupted,  ///< Esc.
+  ended,        ///< The gate ended the whole run.
+};
+
+constexpr auto names_of(TurnEnd) {
+  return std::array{"unfinished", "answered",    "refused", "stopped",
+                    "failed",     "interrupted", "ended"};
+}
+
+/// What can be seen of a run from outside, on the real client as in the simulator.
+struct Outcome {
+  int requests = 0;             ///< Model requests that were paid for.
+  int past_threshold = 0;       ///< Those made when the account was at or over a threshold.
+  int rejected = 0;             ///< At the 100% wall.
+  std::vector<TurnEnd> turns;   ///< Of the plan, session by session.
+  std::vector<int> exit_codes;  ///< Of the headless sessions.
+  int results = 0;              ///< Agents' results that reached the main loop's model.
+  int empty_results = 0;
+  int null_results = 0;
+  int restarts = 0;
+  std::vector<std::string> failures;  ///< How the errors that ended a workflow begin.
+};
+
+/// What only the simulator knows.
+struct Measures {
+  int stops = 0;
+  int holds = 0;
+  int file_changes = 0;
+  int reused_results = 0;
+  Percent overshoot;   ///< Points of the 5-hour window that were spent past a threshold.
+  Duration blocked{};  ///< Summed over holds, and over waits to retry a blocked turn.
+  Duration elapsed{};
+};
+
+}  // namespace ccsim

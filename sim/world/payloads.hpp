@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "guard/host/memory_host.hpp"
+#include "sim/world/guard.hpp"
+
+// The client's side of the wire, written from its contract and not from the guard's reader.
+namespace ccsim {
+
+std::string sensor_payload(const SensorCall& call);
+
+/// `held_since` is the mod's, on an agent's spawn.
+std::string gate_payload(const GateCall& call, Instant held_since);
+
+ccguard::Environment hook_environment(const GateCall& call, int client_pid);
+
+Reply interpret_reply(Hook hook, int exit_code, std::string_view out, std::string_view err);
+
+/// Makes `fault` strike `host`, counting calls from now. Its own stdout never fails: the client
+/// would be gone.
+void arm(ccguard::MemoryHost& host, IoFault& fault);
+
+}  // namespace ccsim

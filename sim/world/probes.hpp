@@ -1,0 +1,81 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace ccsim {
+
+/// The rare situations that a sweep is there to reach. A check that never meets one proves nothing
+/// of it, so each is counted.
+inline constexpr auto probe_names = std::to_array<std::string_view>({
+    "prompt_refused",
+    "turn_stopped",
+    "agent_held",
+    "spawn_held",
+    "report_held",
+    "continuation_held",
+    "compaction_held",
+    "headless_held",
+    "hold_outlasts_max_age",
+    "hold_outlasts_stall_window",
+    "hold_outlasts_a_slice",
+    "hold_ends_before_reset",
+    "hold_timed_out",
+    "hold_escaped",
+    "run_ended",
+    "bypass_over_threshold",
+    "stale_reading_passes",
+    "snoozed_reading_passes",
+    "idle_repeat_disagrees",
+    "fresh_reading_lowers",
+    "one_point_noise",
+    "older_session_cannot_lower",
+    "request_past_threshold",
+    "overshoot_bound_applies",
+    "wall_hit",
+    "auto_continued",
+    "overslept_reset",
+    "workflow_paused",
+    "pause_refused",
+    "pause_turned_off",
+    "stall_restart",
+    "reply_lost",
+    "manual_restart",
+    "all_attempts_failed",
+    "workflow_failed",
+    "result_reused",
+    "request_retried",
+    "report_mid_turn",
+    // Only at level bytes:
+    "io_sensor_killed",
+    "io_sensor_failed",
+    "io_disk_full",
+    "io_gate_failed_over_threshold",
+});
+
+/// A name from the list. Any other does not compile.
+struct Probe {
+  // NOLINTNEXTLINE(google-explicit-constructor): a literal is to convert.
+  consteval Probe(const char* name)
+      : index{static_cast<std::size_t>(std::ranges::find(probe_names, std::string_view{name}) -
+                                       probe_names.begin())} {
+    (void)probe_names.at(index);
+  }
+
+  std::size_t index;
+};
+
+struct Probes {
+  std::array<std::uint64_t, probe_names.size()> counts{};
+
+  void hit(Probe probe, bool reached = true) { counts[probe.index] += reached ? 1 : 0; }
+
+  Probes& operator+=(const Probes& other) {
+    for (std::size_t i = 0; i < counts.size(); ++i) counts[i] += other.counts[i];
+    return *this;
+  }
+};
+
+}  // namespace ccsim

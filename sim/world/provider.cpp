@@ -1,0 +1,86 @@
+#include "sim/world/provider.hpp"
+
+#include <algorithm>
+
+namespace ccsim {
+namespace {
+
+using TenMinutes = std::chrono::duration<std::int64_t, std::ratio<600>>;
+
+Instant on_the_second(Instant at) {
+  return std::chrono::ceil<std::chrono::seconds>(at);
+}
+
+}  // namespace
+
+Provider::Provider(const AccountPlan& plan, Instant start) : plan_{plan} {
+  for (const Window window : plan_windows) {
+    const WindowPlan& own = plan_of(window);
+    if (own.exists) periods_[window] = Reading{own.used, on_the_second(start + own.resets_in)};
+  }
+}
+
+const WindowPlan& Provider::plan_of(Window window) const {
+  return window == Window::five_hour ? plan_.five_hour : plan_.seven_day;
+}
+
+void Provider::roll(Instant now) {
+  if (auto& hours = periods_[Window::five_hour]; hours && hours->resets_at <= now) hours.reset();
+  for (auto& week = periods_[Window::seven_day]; week && week->resets_at <= now;) {
+    week = Reading{0_pct, week->resets_at + 168h};
+  }
+}
+
+bool Provider::charge(Instant now) {
+  if (wall_until(now)) return false;
+  if (auto& hours = periods_[Window::five_hour]; !hours && plan_.five_hour.exists) {
+    hours = Reading{0_pct, std::chrono::floor<TenMinutes>(now + 5h)};
+  }
+  for (const Window window : plan_windows) {
+    if (auto& period = periods_[window]) period->used = period->used + plan_of(window).cost;
+  }
+  return true;
+}
+
+Readings Provider::usage(Instant now) {
+  roll(now);
+  return periods_;
+}
+
+Readings Provider::headers(Instant now) {
+  Readings shown = usage(now);
+  for (auto& reading : shown.values) {
+    if (reading) reading->used.hundredths -= reading->used.hundredths % 100;
+  }
+  return shown;
+}
+
+bool Provider::is_over(const GuardPlan& guard, Instant now) {
+  roll(now);
+  return std::ranges::any_of(plan_windows, [&](Window window) {
+    return periods_[window] && periods_[window]->used >= guard.threshold(window);
+  });
+}
+
+std::optional<Instant> Provider::wall_until(Instant now) {
+  roll(now);
+  std::optional<Instant> until;
+  for (const auto& period : periods_.values) {
+    if (period && period->used >= 100_pct && until < period->resets_at) until = period->resets_at;
+  }
+  return until;
+}
+
+void Provider::drop(Window window, Percent to, Instant now) {
+  roll(now);
+  if (auto& period = periods_[window]) period->used = std::min(period->used, to);
+}
+
+void Provider::move_reset(Window window, Duration by, Instant now) {
+  roll(now);
+  if (auto& period = periods_[window]) {
+    period->resets_at = on_the_second(std::max(period->resets_at + by, now));
+  }
+}
+
+}  // namespace ccsim

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "sim/world/scenario.hpp"
+
+namespace ccsim {
+
+/// The windows that the simulator models.
+inline constexpr std::array plan_windows{Window::five_hour, Window::seven_day};
+
+/// The account as the provider keeps it: the ground truth. Times must not go backward.
+class Provider {
+ public:
+  Provider(const AccountPlan& plan, Instant start);
+
+  /// Charges one request, and opens a 5-hour period if none is open. False at the 100% wall.
+  bool charge(Instant now);
+
+  /// The open periods, to the hundredth of a point.
+  Readings usage(Instant now);
+
+  /// As a response's headers show them: in whole points.
+  Readings headers(Instant now);
+
+  [[nodiscard]] bool is_over(const GuardPlan& guard, Instant now);
+
+  /// When the last of the full windows resets, if any is full.
+  std::optional<Instant> wall_until(Instant now);
+
+  void drop(Window window, Percent to, Instant now);
+  void move_reset(Window window, Duration by, Instant now);
+
+ private:
+  void roll(Instant now);
+  [[nodiscard]] const WindowPlan& plan_of(Window window) const;
+
+  AccountPlan plan_;
+  Readings periods_;
+};
+
+}  // namespace ccsim

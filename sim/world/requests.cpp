@@ -1,0 +1,128 @@
+// The client's requests, and the API that counts them.
+#include <algorithm>
+
+#include "sim/world/client.hpp"
+#include "sim/world/timers.hpp"
+
+namespace ccsim {
+namespace {
+
+constexpr int max_retries = 10;
+constexpr Duration first_backoff = 500ms;
+constexpr Duration longest_backoff = 32s;
+
+/// False at the wall.
+bool pay(Client& client, const Actor& actor) {
+  World& world = client.world;
+  const bool past_threshold =
+      !client.plan.api_key && world.provider.is_over(world.settings, world.true_now());
+  if (!client.plan.api_key && !world.provider.charge(world.true_now())) {
+    ++world.outcome.rejected;
+    world.probes.hit("wall_hit");
+    world.note(actor.name, "request: rejected at the wall");
+    return false;
+  }
+  ++world.outcome.requests;
+  if (past_threshold) {
+    ++world.outcome.past_threshold;
+    world.measures.overshoot = world.measures.overshoot + world.scenario.account.five_hour.cost;
+    world.probes.hit("request_past_threshold");
+  }
+  const Readings usage = world.provider.headers(world.true_now());
+  const auto points = [&](Window window) {
+    return usage[window].value_or(Reading{}).used.hundredths / 100;
+  };
+  world.note(actor.name, "request: 5h {}%, 7d {}%{}", points(Window::five_hour),
+             points(Window::seven_day),
+             std::string_view{past_threshold ? " (past the threshold)" : ""});
+  return true;
+}
+
+std::optional<Trouble> draw_silence(World& world) {
+  if (!world.strikes(world.scenario.faults.silent_streams)) return std::nullopt;
+  return world.fault_chance.pick(
+      std::array{Trouble::no_headers, Trouble::no_bytes, Trouble::pings_only});
+}
+
+Task<Answer> stream_response(Client& client, const Actor& actor, Instant requested_at) {
+  const AccountPlan& account = client.world.scenario.account;
+  const Response response = read_limits(client);
+  const Duration latency = client.random.between(account.fastest, account.slowest);
+  co_await client.world.scheduler.sleep(latency);
+  if (client.exit_code) co_return Answer::client_gone;
+  client.api_time += latency;
+  receive(client, response, actor, requested_at);
+  co_return Answer::answered;
+}
+
+}  // namespace
+
+Response read_limits(Client& client) {
+  World& world = client.world;
+  Response response{.serial = ++world.responses};
+  if (client.plan.api_key) return response;
+  response.readings = world.provider.headers(world.true_now());
+  for (auto& reading : response.readings.values) {
+    if (!reading) continue;
+    world.announced_resets.insert(reading->resets_at);
+    if (reading->used > 0_pct && world.strikes(world.scenario.faults.noisy_readings)) {
+      reading->used = reading->used - 1_pct;
+    }
+  }
+  return response;
+}
+
+Task<Answer> request(Client& client, Actor& actor, std::optional<Trouble> trouble) {
+  World& world = client.world;
+  const Instant requested_at = world.now();
+  Duration silent_for{};
+  Duration backoff = first_backoff;
+  for (int retries = 0; retries <= max_retries; ++retries) {
+    if (client.exit_code) co_return Answer::client_gone;
+    world.probes.hit("request_retried", retries > 0);
+    world.witness->on_request({client.index, actor.blocked, std::exchange(actor.gated, false)});
+
+    Duration silence = backoff;
+    bool cut_midway = false;
+    if (world.strikes(world.scenario.faults.throttled)) {
+      world.note(actor.name, "request: 429");
+    } else if (world.strikes(world.scenario.faults.overloaded)) {
+      world.note(actor.name, "request: 529");
+    } else if (!pay(client, actor)) {
+      receive(client, read_limits(client), actor, requested_at);
+      co_return Answer::wall;
+    } else if (const auto kind = trouble ? trouble : draw_silence(world)) {
+      world.note(actor.name, "the stream is silent");
+      silence = first_watchdog(client.setup(), *kind).after;
+      cut_midway = kind != Trouble::no_headers;
+    } else {
+      co_return co_await stream_response(client, actor, requested_at);
+    }
+
+    const bool stalls = actor.stall_window && silent_for + silence >= *actor.stall_window;
+    co_await world.scheduler.sleep(stalls ? *actor.stall_window - silent_for : silence);
+    if (stalls) co_return Answer::stalled;
+    if (cut_midway && actor.stall_window) co_return Answer::lost;
+    silent_for += silence;
+    backoff = std::min(2 * backoff, longest_backoff);
+  }
+  co_return Answer::failed;
+}
+
+std::optional<Instant> waitable_reset(Client& client, Version needed) {
+  World& world = client.world;
+  const auto reset = world.provider.wall_until(world.true_now());
+  const bool allowed = client.plan.kind == SessionKind::interactive && world.auto_continue &&
+                       client.setup().version >= needed;
+  return allowed && reset && *reset - world.true_now() <= 24h ? reset : std::nullopt;
+}
+
+Task<bool> await_reset(Client& client, Instant reset) {
+  World& world = client.world;
+  while (world.auto_continue && world.true_now() < reset) {
+    co_await world.scheduler.wait(world.stirred, reset - world.true_now());
+  }
+  co_return world.auto_continue;
+}
+
+}  // namespace ccsim

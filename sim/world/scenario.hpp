@@ -1,0 +1,191 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "guard/core/settings.hpp"
+
+// One world, as plain data. docs/scenarios.md describes each field as it is written in a file.
+namespace ccsim {
+
+using namespace std::chrono_literals;
+using ccguard::all_windows;
+using ccguard::Duration;
+using ccguard::in_seconds;
+using ccguard::Instant;
+using ccguard::Mode;
+using ccguard::Percent;
+using ccguard::PerWindow;
+using ccguard::Reading;
+using ccguard::Readings;
+using ccguard::Window;
+using ccguard::window_traits;
+using ccguard::operator""_pct;
+
+struct WindowPlan {
+  bool exists = true;
+  Percent used;
+  Duration resets_in{};
+  Percent cost;  ///< Of one request.
+};
+
+struct AccountPlan {
+  WindowPlan five_hour{.used = 10_pct, .resets_in = 1h, .cost = 1_pct};
+  WindowPlan seven_day{.used = 20_pct, .resets_in = 72h};
+  int elsewhere = 0;  ///< Requests an hour from other machines.
+  Duration fastest = 100ms;
+  Duration slowest = 100ms;
+};
+
+struct GuardPlan {
+  bool installed = true;
+  Percent five_hour = 90_pct;
+  Percent seven_day = 90_pct;
+  Mode mode = Mode::stop;
+  Duration max_age = 900s;
+  Duration max_hold = 6h;
+
+  [[nodiscard]] Percent threshold(Window window) const {
+    return window == Window::five_hour ? five_hour : seven_day;
+  }
+};
+
+using Version = std::array<int, 3>;
+
+/// How the client reaches the API, which decides the watchdogs that run.
+enum class Route : std::uint8_t { direct, base_url, aws, cloud };
+
+/// The client's environment variables for time-outs.
+struct Timeouts {
+  std::optional<Duration> stall;
+  std::optional<Duration> first_byte;
+  std::optional<Duration> stream_idle;
+  std::optional<Duration> byte_idle;
+  std::optional<bool> body_idle;
+};
+
+struct ClientPlan {
+  Version version{2, 1, 358};
+  bool mod = true;
+  Duration refresh = 5s;  ///< The status line's timer. Zero for none.
+  Duration hook_timeout = 700'000s;
+  bool auto_continue = true;
+  int concurrency = 16;  ///< Of a workflow's agents.
+  Route route = Route::direct;
+  int request_kb = 0;
+  Timeouts timeouts;
+};
+
+/// What goes wrong with the last request of an attempt.
+enum class Trouble : std::uint8_t { no_headers, no_bytes, pings_only, manual_restart };
+
+struct AgentPlan {
+  int tools = 0;
+  Duration tool_time{};
+  std::optional<Duration> stall_window;
+  std::vector<Trouble> troubles;  ///< One for each attempt, until they run out.
+};
+
+enum class StageKind : std::uint8_t { sequence, parallel, pipeline };
+
+/// A statement of a workflow's script.
+struct Stage {
+  StageKind kind = StageKind::sequence;
+  std::vector<AgentPlan> agents;
+  int depth = 1;  ///< In a pipeline, each item passes through this many agents.
+};
+
+enum class StepKind : std::uint8_t { tool, wakeup, agents, workflow, resume, compact };
+
+/// What the model does in the main loop. After the last step it answers with text.
+struct Step {
+  StepKind kind = StepKind::tool;
+  int times = 1;
+  Duration tool_time{};
+  std::vector<AgentPlan> agents;
+  std::vector<Stage> stages;
+  std::optional<int> changed;  ///< On resume: the agent, in start order, whose prompt changed.
+};
+
+enum class WhenBlocked : std::uint8_t { give_up, retry, bypass };
+
+struct TurnPlan {
+  Duration after{};  ///< The idle spell before it.
+  bool bypass = false;
+  WhenBlocked when_blocked = WhenBlocked::give_up;
+  std::vector<Step> steps;
+};
+
+/// `remote` stands for background, Remote Control and teammate sessions.
+enum class SessionKind : std::uint8_t { interactive, headless, remote };
+
+struct SessionPlan {
+  SessionKind kind = SessionKind::interactive;
+  Duration start{};
+  bool api_key = false;
+  bool startup_reading = false;
+  std::vector<TurnPlan> turns;
+};
+
+enum class Act : std::uint8_t {
+  snooze,
+  resume,
+  off,
+  on,
+  forget,
+  set_threshold,
+  escape,
+  auto_continue_off,  // The user's.
+  drop,
+  move_reset,  // The provider's.
+  clock_jump,
+  sleep,
+  fill_disk,
+  lose_state,
+  tear_state,  // The machine's.
+};
+
+/// Something that happens at a set time.
+struct Incident {
+  Duration at{};
+  Act act = Act::snooze;
+  Duration length{};
+  Window window = Window::five_hour;
+  Percent percent;
+};
+
+/// Each is a chance in percent, at each occasion before `until`.
+struct Faults {
+  Duration until = 24h;
+  int missing_fields = 0;
+  int absurd_fields = 0;
+  int late_reports = 0;
+  int repeated_reports = 0;
+  int reordered_responses = 0;
+  int noisy_readings = 0;
+  int killed_sensors = 0;
+  int io_errors = 0;
+  int throttled = 0;
+  int overloaded = 0;
+  int silent_streams = 0;
+
+  bool operator==(const Faults&) const = default;
+};
+
+struct Scenario {
+  std::string about;
+  std::uint64_t seed = 0;
+  bool real_client = false;  ///< The conformance tests run it on the real client, too.
+  AccountPlan account;
+  GuardPlan guard;
+  ClientPlan client;
+  std::vector<SessionPlan> sessions;
+  std::vector<Incident> incidents;
+  Faults faults;
+  std::string expect;  ///< A JSON object of what the outcome must hold, or empty.
+};
+
+}  // namespace ccsim

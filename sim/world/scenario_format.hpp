@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "guard/wire/json.hpp"
+#include "sim/world/scenario.hpp"
+
+namespace ccsim {
+
+using ccguard::Json;
+using ccguard::Result;
+
+/// An error names the place of the mistake, as "sessions[0].turns[1].after".
+Result<Scenario> scenario_from(const Json& json);
+Result<Scenario> parse_scenario(std::string_view text);
+Result<Scenario> load_scenario(const std::string& path);
+
+/// Leaves out each field that has its default.
+Json json_of(const Scenario& scenario);
+
+/// The user's config.json for a plan.
+std::string config_text(const GuardPlan& plan);
+
+}  // namespace ccsim

@@ -1,0 +1,166 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "sim/world/scenario.hpp"
+
+// The names and ranges of a scenario file's fields. Both the reader and the writer walk this one
+// description: `field(key, value)`, with `least` and `most` after a number.
+namespace ccsim {
+
+constexpr auto names_of(Mode) {
+  return std::array{"stop", "wait", "observe"};
+}
+constexpr auto names_of(Window) {
+  return std::array{"five_hour", "seven_day"};
+}
+constexpr auto names_of(Route) {
+  return std::array{"direct", "base_url", "aws", "cloud"};
+}
+constexpr auto names_of(StageKind) {
+  return std::array{"sequence", "parallel", "pipeline"};
+}
+constexpr auto names_of(WhenBlocked) {
+  return std::array{"give_up", "retry", "bypass"};
+}
+constexpr auto names_of(SessionKind) {
+  return std::array{"interactive", "headless", "remote"};
+}
+constexpr auto names_of(Trouble) {
+  return std::array{"no_headers", "no_bytes", "pings_only", "manual_restart"};
+}
+constexpr auto names_of(StepKind) {
+  return std::array{"tool", "wakeup", "agents", "workflow", "resume", "compact"};
+}
+constexpr auto names_of(Act) {
+  return std::array{"snooze",    "resume",        "off",        "on",
+                    "forget",    "set_threshold", "escape",     "auto_continue_off",
+                    "drop",      "move_reset",    "clock_jump", "sleep",
+                    "fill_disk", "lose_state",    "tear_state"};
+}
+
+template <class Enum>
+constexpr std::string_view name_of(Enum value) {
+  return names_of(value).at(static_cast<std::size_t>(value));
+}
+
+inline constexpr Duration longest_time = std::chrono::days{30};
+
+void describe(auto& field, WindowPlan& plan) {
+  field("exists", plan.exists);
+  field("used", plan.used, 0_pct, 100_pct);
+  field("resets_in", plan.resets_in, 1s, 168h);
+  field("cost", plan.cost, 0_pct, 100_pct);
+}
+
+void describe(auto& field, AccountPlan& plan) {
+  field("five_hour", plan.five_hour);
+  field("seven_day", plan.seven_day);
+  field("elsewhere", plan.elsewhere, 0, 3600);
+  field("fastest", plan.fastest, 1ms, 1h);
+  field("slowest", plan.slowest, 1ms, 1h);
+}
+
+void describe(auto& field, GuardPlan& plan) {
+  field("installed", plan.installed);
+  field("five_hour", plan.five_hour, 1_pct, 200_pct);
+  field("seven_day", plan.seven_day, 1_pct, 200_pct);
+  field("mode", plan.mode);
+  field("max_age", plan.max_age, 1s, longest_time);
+  field("max_hold", plan.max_hold, 0s, longest_time);
+}
+
+void describe(auto& field, Timeouts& timeouts) {
+  field("stall", timeouts.stall, 1ms, 24h);
+  field("first_byte", timeouts.first_byte, 1ms, 24h);
+  field("stream_idle", timeouts.stream_idle, 1ms, 24h);
+  field("byte_idle", timeouts.byte_idle, 1ms, 24h);
+  field("body_idle", timeouts.body_idle);
+}
+
+void describe(auto& field, ClientPlan& plan) {
+  field("version", plan.version);
+  field("mod", plan.mod);
+  field("refresh", plan.refresh, 0s, 24h);
+  field("hook_timeout", plan.hook_timeout, 1s, longest_time);
+  field("auto_continue", plan.auto_continue);
+  field("concurrency", plan.concurrency, 1, 256);
+  field("route", plan.route);
+  field("request_kb", plan.request_kb, 0, 100'000);
+  field("timeouts", plan.timeouts);
+}
+
+void describe(auto& field, AgentPlan& plan) {
+  field("tools", plan.tools, 0, 100'000);
+  field("tool_time", plan.tool_time, 0s, 24h);
+  field("stall_window", plan.stall_window, 1ms, 24h);
+  field("troubles", plan.troubles);
+}
+
+void describe(auto& field, Stage& stage) {
+  field("kind", stage.kind);
+  field("agents", stage.agents);
+  field("depth", stage.depth, 1, 100);
+}
+
+void describe(auto& field, Step& step) {
+  field("kind", step.kind);
+  field("times", step.times, 1, 10'000'000);
+  field("tool_time", step.tool_time, 0s, 24h);
+  field("agents", step.agents);
+  field("stages", step.stages);
+  field("changed", step.changed, 0, 1000);
+}
+
+void describe(auto& field, TurnPlan& plan) {
+  field("after", plan.after, 0s, longest_time);
+  field("bypass", plan.bypass);
+  field("when_blocked", plan.when_blocked);
+  field("steps", plan.steps);
+}
+
+void describe(auto& field, SessionPlan& plan) {
+  field("kind", plan.kind);
+  field("start", plan.start, 0s, longest_time);
+  field("api_key", plan.api_key);
+  field("startup_reading", plan.startup_reading);
+  field("turns", plan.turns);
+}
+
+void describe(auto& field, Incident& incident) {
+  field("at", incident.at, 0s, longest_time);
+  field("act", incident.act);
+  field("length", incident.length, -24h, 168h);
+  field("window", incident.window);
+  field("percent", incident.percent, 0_pct, 200_pct);
+}
+
+void describe(auto& field, Faults& faults) {
+  field("until", faults.until, 0s, longest_time);
+  field("missing_fields", faults.missing_fields, 0, 100);
+  field("absurd_fields", faults.absurd_fields, 0, 100);
+  field("late_reports", faults.late_reports, 0, 100);
+  field("repeated_reports", faults.repeated_reports, 0, 100);
+  field("reordered_responses", faults.reordered_responses, 0, 100);
+  field("noisy_readings", faults.noisy_readings, 0, 100);
+  field("killed_sensors", faults.killed_sensors, 0, 100);
+  field("io_errors", faults.io_errors, 0, 100);
+  field("throttled", faults.throttled, 0, 100);
+  field("overloaded", faults.overloaded, 0, 100);
+  field("silent_streams", faults.silent_streams, 0, 100);
+}
+
+void describe(auto& field, Scenario& scenario) {
+  field("about", scenario.about);
+  field("seed", scenario.seed);
+  field("real_client", scenario.real_client);
+  field("account", scenario.account);
+  field("guard", scenario.guard);
+  field("client", scenario.client);
+  field("sessions", scenario.sessions);
+  field("incidents", scenario.incidents);
+  field("faults", scenario.faults);
+}
+
+}  // namespace ccsim

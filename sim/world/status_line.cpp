@@ -1,0 +1,117 @@
+// How a session's readings reach the sensor: through the status line, and through the mod.
+#include "sim/world/client.hpp"
+#include "sim/world/payloads.hpp"
+#include "sim/world/timers.hpp"
+
+namespace ccsim {
+namespace {
+
+constexpr Duration debounce = 300ms;
+constexpr Duration longest_delay = 20s;
+
+bool has_status_line(const Client& client) {
+  return client.world.scenario.guard.installed && !client.headless();
+}
+
+SensorCall snapshot(Client& client) {
+  World& world = client.world;
+  SensorCall call{.session = client.index,
+                  .response = client.latest,
+                  .api_time = client.api_time,
+                  .session_age = std::max(world.now() - client.started_at, Duration{})};
+  for (const Window window : plan_windows) {
+    auto& reading = call.response.readings[window];
+    if (reading && reading->resets_at <= world.now()) reading.reset();
+    if (world.strikes(world.scenario.faults.missing_fields)) {
+      call.mangling[window] =
+          world.fault_chance.pick(std::array{Mangling::missing, Mangling::null});
+    } else if (world.strikes(world.scenario.faults.absurd_fields)) {
+      call.mangling[window] = world.fault_chance.pick(
+          std::array{Mangling::epoch_as_usage, Mangling::negative, Mangling::reset_as_word});
+    }
+  }
+  return call;
+}
+
+void run_sensor(World& world, const SensorCall& call) {
+  if (world.status_line_tap && !call.requested_at)
+    world.status_line_tap(world.now(), sensor_payload(call));
+  IoFault fault = world.draw_io_fault(true);
+  world.guard.sense(call, world.now(), fault);
+  world.probes.hit("io_sensor_killed", fault.struck && fault.kind == IoFault::Kind::kill);
+  world.probes.hit("io_sensor_failed", fault.struck && fault.kind == IoFault::Kind::error);
+  world.probes.hit("io_disk_full", fault.struck && fault.kind == IoFault::Kind::full_disk);
+  world.witness->on_sensor(call, fault.struck);
+  world.scheduler.notify(world.stirred);
+}
+
+Task<> run_sensor_late(World& world, SensorCall call) {
+  co_await world.scheduler.sleep(world.fault_chance.between(1ms, longest_delay));
+  run_sensor(world, call);
+}
+
+void draw_status_line(Client& client) {
+  World& world = client.world;
+  const SensorCall call = snapshot(client);
+  const bool late = world.strikes(world.scenario.faults.late_reports);
+  if (!late) run_sensor(world, call);
+  if (late || world.strikes(world.scenario.faults.repeated_reports)) {
+    world.scheduler.spawn(run_sensor_late(world, call));
+  }
+}
+
+Task<> draw_soon(Client& client) {
+  co_await client.world.scheduler.sleep(debounce);
+  client.status_line_due = false;
+  draw_status_line(client);
+}
+
+void trigger_status_line(Client& client) {
+  if (has_status_line(client) && !std::exchange(client.status_line_due, true)) {
+    client.world.scheduler.spawn(draw_soon(client));
+  }
+}
+
+Task<> tick(Client& client) {
+  while (!client.exit_code) {
+    co_await client.world.scheduler.sleep(client.setup().refresh);
+    draw_status_line(client);
+  }
+}
+
+}  // namespace
+
+bool has_mod(const Client& client) {
+  return client.world.scenario.guard.installed && client.setup().mod &&
+         client.setup().version >= since::mods;
+}
+
+void start_status_line(Client& client) {
+  trigger_status_line(client);
+  if (has_status_line(client) && client.setup().refresh > 0s)
+    client.world.scheduler.spawn(tick(client));
+}
+
+void receive(Client& client, const Response& response, const Actor& actor, Instant requested_at) {
+  World& world = client.world;
+  // The client keeps the headers that came last, and they come in order unless the network says no.
+  if (response.serial > client.latest.serial ||
+      world.strikes(world.scenario.faults.reordered_responses)) {
+    client.latest = response;
+  }
+  std::optional<Duration> lag;
+  if (has_status_line(client) && client.setup().refresh > 0s) lag = client.setup().refresh;
+  if (has_status_line(client) && actor.agent == 0) {
+    lag = debounce;
+    trigger_status_line(client);
+  }
+  if (has_mod(client)) {
+    lag = 0s;
+    SensorCall call = snapshot(client);
+    call.requested_at = requested_at;
+    run_sensor(world, call);
+  }
+  world.witness->on_response(client.latest, lag);
+}
+
+}  // namespace ccsim

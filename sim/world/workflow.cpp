@@ -1,0 +1,210 @@
+// A workflow's run: its agents' restarts, the usage-limit pause, and resume.
+#include <algorithm>
+
+#include "sim/world/client.hpp"
+#include "sim/world/timers.hpp"
+
+namespace ccsim {
+namespace {
+
+constexpr int max_pauses = 2;
+constexpr Duration pause_margin = 5s;
+constexpr Duration sibling_delay = 5s;
+
+/// Agents are replayed in start order, up to the first that failed or whose prompt changed.
+std::set<AgentKey> reusable(const Journal& journal, std::optional<int> changed) {
+  std::set<AgentKey> saved;
+  for (const AgentKey& key : journal.started) {
+    if (!journal.completed.contains(key) || changed == static_cast<int>(saved.size())) break;
+    saved.insert(key);
+  }
+  return saved;
+}
+
+class WorkflowRun {
+ public:
+  WorkflowRun(Client& client, const std::vector<Stage>& script,
+              std::optional<std::set<AgentKey>> saved)
+      : client_{client}, world_{client.world}, journal_{&script}, saved_{std::move(saved)} {}
+
+  Task<> run() {
+    const auto& script = *journal_.script;
+    for (stage_ = 0; stage_ < std::ssize(script) && failure_.empty(); ++stage_) {
+      const Stage& stage = script[static_cast<std::size_t>(stage_)];
+      first_agent_ = 0;
+      cache_is_warm_ = stage.kind == StageKind::sequence;
+      for (int item = 0; item < std::ssize(stage.agents) && failure_.empty(); ++item) {
+        ++open_items_;
+        if (stage.kind == StageKind::sequence) {
+          co_await run_item(stage, item);
+        } else {
+          world_.scheduler.spawn(run_item(stage, item));
+        }
+      }
+      while (open_items_ > 0) co_await world_.scheduler.wait(changed_);
+    }
+    if (!failure_.empty() && !client_.exit_code) {
+      world_.note(client_.name, "the workflow failed: {}", failure_);
+      world_.probes.hit("workflow_failed");
+      world_.outcome.failures.emplace_back(failure_);
+      delivery_ = {};
+    }
+    client_.journal = journal_;
+    co_await report_back(client_, delivery_);
+  }
+
+ private:
+  Task<> run_item(const Stage& stage, int item) {
+    const int depth = stage.kind == StageKind::pipeline ? stage.depth : 1;
+    Ending ending;
+    for (int level = 0; level < depth && ending.failure.empty(); ++level) {
+      const AgentKey key{stage_, item, level};
+      ending = co_await call_agent(stage.agents[static_cast<std::size_t>(item)], key);
+    }
+    if (ending.failure.empty()) {
+      ++(ending.empty ? delivery_.empty_results : delivery_.results);
+    } else if (stage.kind == StageKind::sequence) {
+      failure_ = ending.failure;
+    } else {
+      ++delivery_.null_results;
+    }
+    --open_items_;
+    world_.scheduler.notify(changed_);
+  }
+
+  struct Ending {
+    std::string_view failure;
+    bool empty = false;
+  };
+
+  Task<Ending> call_agent(const AgentPlan& plan, AgentKey key) {
+    Ending ending;
+    const bool reused = saved_ && saved_->contains(key);
+    while (!reused && (running_ == client_.setup().concurrency || paused_ > 0)) {
+      co_await world_.scheduler.wait(changed_);
+    }
+    journal_.started.push_back(key);
+    if (reused) {
+      ++world_.measures.reused_results;
+      world_.probes.hit("result_reused");
+    } else {
+      ++running_;
+      Actor actor = co_await spawn_agent(client_);
+      actor.stall_window = stall_window(client_.setup(), plan.stall_window);
+      co_await follow_first_sibling(actor);
+      ending = co_await attempt_until_done(actor, plan);
+      --running_;
+      world_.scheduler.notify(changed_);
+    }
+    if (ending.failure.empty()) journal_.completed.insert(key);
+    co_return ending;
+  }
+
+  /// Siblings wait for the first one's response, which puts their common prompt in the cache.
+  Task<> follow_first_sibling(Actor& actor) {
+    if (first_agent_ == 0) first_agent_ = actor.agent;
+    const Duration deadline = world_.scheduler.elapsed() + sibling_delay;
+    while (!cache_is_warm_ && actor.agent != first_agent_ &&
+           world_.scheduler.elapsed() < deadline) {
+      actor.gated = false;
+      co_await world_.scheduler.wait(changed_, deadline - world_.scheduler.elapsed());
+    }
+  }
+
+  Task<Ending> attempt_until_done(Actor& actor, const AgentPlan& plan) {
+    const Asker ask = [this](Actor& asker, std::optional<Trouble> trouble) {
+      return request_across_pauses(asker, trouble);
+    };
+    Ending ending;
+    std::set<AgentEnd> ends;
+    for (std::size_t attempt = 0; attempt < max_attempts; ++attempt) {
+      if (attempt > 0) {
+        ++world_.outcome.restarts;
+        world_.note(actor.name, "restarts (attempt {})", attempt + 1);
+        actor.gated = false;
+      }
+      // The trouble was the network's, so it does not come back on a resume.
+      std::optional<Trouble> trouble;
+      if (!saved_ && attempt < plan.troubles.size()) trouble = plan.troubles[attempt];
+      const AgentEnd end = co_await attempt_task(client_, actor, plan, trouble, ask);
+      if (end != AgentEnd::stalled && end != AgentEnd::lost && end != AgentEnd::restarted) {
+        ending.empty = end == AgentEnd::empty;
+        if (end != AgentEnd::result && !ending.empty) ending.failure = "API Error";
+        co_return ending;
+      }
+      world_.probes.hit("stall_restart", end == AgentEnd::stalled);
+      world_.probes.hit("reply_lost", end == AgentEnd::lost);
+      world_.probes.hit("manual_restart", end == AgentEnd::restarted);
+      ends.insert(end);
+    }
+    world_.probes.hit("all_attempts_failed");
+    ending.failure = mixed_endings;
+    if (ends.size() == 1 && ends.contains(AgentEnd::stalled)) ending.failure = all_stalled;
+    if (ends.size() == 1 && ends.contains(AgentEnd::lost)) ending.failure = all_lost;
+    co_return ending;
+  }
+
+  Task<Answer> request_across_pauses(Actor& actor, std::optional<Trouble> trouble) {
+    for (;;) {
+      const Answer answer = co_await request(client_, actor, trouble);
+      if (answer == Answer::answered && !std::exchange(cache_is_warm_, true)) {
+        world_.scheduler.notify(changed_);
+      }
+      if (answer != Answer::wall) co_return answer;
+      const bool goes_on = co_await pause(actor);
+      if (!goes_on) co_return answer;
+    }
+  }
+
+  /// All the agents that hit one wall share one pause.
+  Task<bool> pause(const Actor& actor) {
+    const auto reset = waitable_reset(client_, since::usage_pause);
+    if (!reset || (paused_ == 0 && pauses_++ >= max_pauses)) {
+      world_.probes.hit("pause_refused");
+      co_return false;
+    }
+    world_.probes.hit("workflow_paused");
+    world_.note(actor.name, "waits for the usage limit to reset");
+    ++paused_;
+    const bool goes_on = co_await await_reset(client_, *reset + pause_margin);
+    --paused_;
+    world_.probes.hit("pause_turned_off", !goes_on);
+    world_.scheduler.notify(changed_);
+    co_return goes_on;
+  }
+
+  Client& client_;
+  World& world_;
+  Journal journal_;
+  std::optional<std::set<AgentKey>> saved_;  ///< On a resume.
+  Delivery delivery_;
+  std::string_view failure_;
+  Signal changed_;
+  int stage_ = 0;
+  int open_items_ = 0;
+  int running_ = 0;
+  int paused_ = 0;
+  int pauses_ = 0;
+  int first_agent_ = 0;
+  bool cache_is_warm_ = false;
+};
+
+Task<> run_workflow(Client& client, const Step& step) {
+  std::optional<WorkflowRun> run;
+  if (step.kind == StepKind::resume) {
+    run.emplace(client, *client.journal->script, reusable(*client.journal, step.changed));
+  } else {
+    run.emplace(client, step.stages, std::nullopt);
+  }
+  co_await run->run();
+}
+
+}  // namespace
+
+Task<> start_workflow(Client& client, const Step& step) {
+  if (step.kind == StepKind::resume && !client.journal) co_return;
+  ++client.in_background;
+  client.world.launch(run_workflow(client, step));
+}
+
+}  // namespace ccsim
