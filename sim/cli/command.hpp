@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "guard/core/result.hpp"
+#include "sim/check/simulation.hpp"
 
 namespace ccsim {
 
@@ -16,5 +17,24 @@ struct Command {
   CLI::App* app;
   std::function<ccguard::Result<int>()> run;
 };
+
+Command add_check(CLI::App& app);
+Command add_run(CLI::App& app);
+Command add_replay(CLI::App& app);
+
+/// Prints "ccsim: PROBLEM" on stderr.
+void warn_of(const std::string& problem);
+
+/// Says why on stderr, and gives the exit code.
+int wrong_use(const std::string& why);
+
+/// Gives `exit_code`, or an error if stdout does not take it all.
+ccguard::Result<int> print_result(std::string_view text, int exit_code);
+
+/// Adds --level and --design.
+void add_subject_options(CLI::App& command, Subject& subject);
+
+/// For a count or a seed. CLI11 alone reads "-1" as a huge number.
+CLI::Validator whole_number();
 
 }  // namespace ccsim

@@ -1,7 +1,6 @@
 #include <vector>
 
 #include "sim/cli/command.hpp"
-#include "sim/cli/replay.hpp"
 
 int main(int argc, char** argv) {
   using namespace ccsim;
@@ -9,7 +8,7 @@ int main(int argc, char** argv) {
   app.set_version_flag("--version", "ccsim " CCGUARD_VERSION);
   app.footer("Example:\n  ccsim check --seeds 1000");
   app.require_subcommand(1);
-  const std::vector<Command> commands{add_replay(app)};
+  const std::vector<Command> commands{add_check(app), add_run(app), add_replay(app)};
 
   try {
     app.parse(argc, argv);
@@ -19,7 +18,7 @@ int main(int argc, char** argv) {
   for (const auto& command : commands) {
     if (!command.app->parsed()) continue;
     const auto exit_code = command.run();
-    if (!exit_code) fmt::print(stderr, "ccsim: {}\n", exit_code.error());
+    if (!exit_code) warn_of(exit_code.error());
     return exit_code.value_or(exit_finding);
   }
   return exit_wrong_use;

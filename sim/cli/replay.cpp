@@ -1,5 +1,3 @@
-#include "sim/cli/replay.hpp"
-
 #include <algorithm>
 #include <memory>
 
@@ -8,6 +6,7 @@
 #include "guard/wire/settings_format.hpp"
 #include "guard/wire/text.hpp"
 #include "sim/analysis/replay_output.hpp"
+#include "sim/cli/command.hpp"
 #include "sim/logs/history.hpp"
 
 namespace ccsim {
@@ -19,10 +18,6 @@ struct ReplayOptions {
   PerWindow<std::optional<std::string>> thresholds;
   bool json = false;
 };
-
-void warn_of(const std::string& problem) {
-  fmt::print(stderr, "ccsim: {}\n", printable(problem));
-}
 
 std::string threshold_flag(Window window) {
   return fmt::format("--{}", window_traits[window].label);
@@ -49,20 +44,13 @@ Result<int> run_replay(const ReplayOptions& options) {
   Host& host = posix_host();
   auto settings = replay_settings(host, options);
   if (std::ranges::count(options.logs, stdin_path) > 1) settings = failure("name stdin only once");
-  if (!settings) {
-    warn_of(settings.error());
-    return exit_wrong_use;
-  }
+  if (!settings) return wrong_use(settings.error());
   const auto logs = options.logs.empty() ? sensor_logs(host) : options.logs;
   if (!logs) return error_of(logs);
   const auto replay = replay_logs(host, *logs, *settings, warn_of);
   if (!replay) return error_of(replay);
 
-  const auto output = options.json ? replay_json(*replay) : replay_text(*replay, host);
-  if (const auto written = write_all(host, standard_output, output); !written) {
-    return failure("cannot write to stdout: {}", std::make_error_code(written.error()).message());
-  }
-  return exit_good;
+  return print_result(options.json ? replay_json(*replay) : replay_text(*replay, host), exit_good);
 }
 
 }  // namespace

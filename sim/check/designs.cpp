@@ -1,0 +1,195 @@
+#include "sim/check/designs.hpp"
+
+#include <algorithm>
+
+#include "sim/world/provider.hpp"
+
+namespace ccsim {
+namespace {
+
+using Verdict = std::optional<Reply>;
+
+constexpr Verdict pass = Reply{};
+constexpr Verdict hold = std::nullopt;
+constexpr Verdict block = Reply{.refuses = true, .stops = true};
+
+/// The real guard, but for what a design overrides.
+class Wrapper : public Guard {
+ public:
+  explicit Wrapper(std::unique_ptr<Guard> real) : real_{std::move(real)} {}
+
+  void sense(const SensorCall& call, Instant now, IoFault& fault) final {
+    real_->sense(alter_report(call), now, fault);
+  }
+  std::unique_ptr<GateProcess> start_gate(const GateCall& call) final {
+    return std::make_unique<Process>(*this, call, real_->start_gate(alter_question(call)));
+  }
+  void undergo(const Incident& incident, Instant now) final { real_->undergo(incident, now); }
+  [[nodiscard]] Footprint footprint() const override { return real_->footprint(); }
+
+  virtual SensorCall alter_report(SensorCall call) { return call; }
+  virtual GateCall alter_question(GateCall call) { return call; }
+  virtual Verdict alter_verdict(const GateCall& /*call*/, Verdict verdict, bool /*faulted*/) {
+    return verdict;
+  }
+
+ private:
+  struct Process final : GateProcess {
+    Process(Wrapper& owner, const GateCall& asked, std::unique_ptr<GateProcess> inner)
+        : design{owner}, call{asked}, real{std::move(inner)} {}
+
+    Verdict step(Instant now, IoFault& fault) override {
+      if (!verdict) verdict = real->step(now, fault);
+      return design.alter_verdict(call, verdict, fault.struck);
+    }
+
+    Wrapper& design;
+    GateCall call;
+    std::unique_ptr<GateProcess> real;
+    Verdict verdict;
+  };
+
+  std::unique_ptr<Guard> real_;
+};
+
+/// A design whose flaw is in its verdicts alone.
+template <Verdict (*change)(const GateCall&, Verdict)>
+struct Misjudging final : Wrapper {
+  using Wrapper::Wrapper;
+  Verdict alter_verdict(const GateCall& call, Verdict verdict, bool /*faulted*/) override {
+    return change(call, verdict);
+  }
+};
+
+Verdict always_pass(const GateCall& /*call*/, Verdict /*verdict*/) {
+  return pass;
+}
+
+Verdict prompt_only(const GateCall& call, Verdict verdict) {
+  return call.hook == Hook::prompt ? verdict : pass;
+}
+
+Verdict deny_only(const GateCall& call, Verdict verdict) {
+  if (!verdict || !verdict->stops || verdict->terminates) return verdict;
+  return call.hook == Hook::before_tool ? Reply{.refuses = true} : pass;
+}
+
+Verdict stop_agents(const GateCall& call, Verdict verdict) {
+  return call.agent != 0 && !verdict ? block : verdict;
+}
+
+Verdict chatty(const GateCall& /*call*/, Verdict verdict) {
+  if (verdict) verdict->bytes += 3;
+  return verdict;
+}
+
+struct LastWriter final : Wrapper {
+  using Wrapper::Wrapper;
+  SensorCall alter_report(SensorCall call) override {
+    call.requested_at = world_end;  // Newer than whatever is stored.
+    return call;
+  }
+  static constexpr Instant world_end = ccguard::from_epoch(9'000'000'000);
+};
+
+struct KeepMaximum final : Wrapper {
+  using Wrapper::Wrapper;
+  SensorCall alter_report(SensorCall call) override {
+    for (const Window window : plan_windows) {
+      auto& reading = call.response.readings[window];
+      if (!reading) continue;
+      Reading& most = highest[window];
+      if (most.resets_at == reading->resets_at) reading->used = std::max(reading->used, most.used);
+      most = *reading;
+    }
+    return call;
+  }
+  PerWindow<Reading> highest;
+};
+
+struct FailClosed final : Wrapper {
+  using Wrapper::Wrapper;
+  SensorCall alter_report(SensorCall call) override {
+    in_doubt = call.mangling != PerWindow<Mangling>{};
+    return call;
+  }
+  Verdict alter_verdict(const GateCall& /*call*/, Verdict verdict, bool faulted) override {
+    return in_doubt || faulted ? block : verdict;
+  }
+  bool in_doubt = false;
+};
+
+/// Asks the real gate at an agent's PostToolBatch what it would say at PostToolUse.
+struct HoldAtBatch final : Wrapper {
+  using Wrapper::Wrapper;
+  GateCall alter_question(GateCall call) override {
+    if (call.agent == 0 || call.hook == Hook::prompt) return call;
+    call.hook = call.hook == Hook::after_batch ? Hook::after_tool : Hook::after_batch;
+    return call;
+  }
+};
+
+/// Once it holds, it does not look again.
+struct NeverRelease final : Wrapper {
+  using Wrapper::Wrapper;
+  Verdict alter_verdict(const GateCall& /*call*/, Verdict verdict, bool /*faulted*/) override {
+    stuck |= !verdict;
+    return stuck ? hold : verdict;
+  }
+  bool stuck = false;
+};
+
+struct Hoarder final : Wrapper {
+  using Wrapper::Wrapper;
+  SensorCall alter_report(SensorCall call) override {
+    reports.push_back(call);
+    return call;
+  }
+  [[nodiscard]] Footprint footprint() const override {
+    Footprint kept = Wrapper::footprint();
+    kept.records += reports.size();
+    return kept;
+  }
+  std::vector<SensorCall> reports;
+};
+
+template <class Flawed>
+std::unique_ptr<Guard> wrap(std::unique_ptr<Guard> real) {
+  return std::make_unique<Flawed>(std::move(real));
+}
+
+constexpr std::array designs{
+    Design{"prompt-only", "guards prompts, and not the tools of a running turn",
+           Invariant::bounded_overshoot, wrap<Misjudging<prompt_only>>},
+    Design{"deny-only", "denies a tool, and does not end the turn", Invariant::no_call_when_blocked,
+           wrap<Misjudging<deny_only>>},
+    Design{"stop-agents", "stops agents where it should hold them", Invariant::no_lost_work,
+           wrap<Misjudging<stop_agents>>},
+    Design{"last-writer", "believes the latest report, however old its values",
+           Invariant::blocks_when_over, wrap<LastWriter>},
+    Design{"keep-maximum", "never lowers a reading within its period", Invariant::fail_open,
+           wrap<KeepMaximum>},
+    Design{"fail-closed", "blocks after a bad payload or a failed system call",
+           Invariant::fail_open, wrap<FailClosed>},
+    Design{"chatty", "prints on a pass", Invariant::silent_pass, wrap<Misjudging<chatty>>},
+    Design{"always-pass", "never intervenes", Invariant::blocks_when_over,
+           wrap<Misjudging<always_pass>>},
+    Design{"hold-at-batch", "holds agents where the client counts a stall",
+           Invariant::no_stall_from_hold, wrap<HoldAtBatch>},
+    Design{"never-release", "holds for good once it has held", Invariant::holds_end,
+           wrap<NeverRelease>},
+    Design{"hoarder", "keeps every report", Invariant::bounded_state, wrap<Hoarder>},
+};
+
+}  // namespace
+
+std::span<const Design> flawed_designs() {
+  return designs;
+}
+
+const Design* find_design(std::string_view name) {
+  const auto* const found = std::ranges::find(designs, name, &Design::name);
+  return found == designs.end() ? nullptr : found;
+}
+
+}  // namespace ccsim

@@ -1,0 +1,200 @@
+#include "sim/check/generator.hpp"
+
+#include "sim/engine/random.hpp"
+#include "sim/world/timers.hpp"
+
+namespace ccsim {
+namespace {
+
+/// Faults strike and incidents happen within this time. Then the world is healed.
+constexpr Duration troubled_time = 40min;
+
+class Generator {
+ public:
+  explicit Generator(std::uint64_t seed) : random_{seed, 0}, scenario_{.seed = seed} {}
+
+  Scenario generate() && {
+    plan_account_and_guard();
+    plan_client();
+    repeat(1, 4, [&] { scenario_.sessions.push_back(plan_session()); });
+    if (random_.percent(40)) repeat(1, 3, [&] { plan_command(); });
+    if (random_.percent(60)) plan_faults();
+    // Whatever went before, a session in the healed world must get its answer.
+    scenario_.sessions.push_back(
+        {.start = troubled_time,
+         .turns = {{.when_blocked = WhenBlocked::retry, .steps = {{.times = 2}}}}});
+    return std::move(scenario_);
+  }
+
+ private:
+  void repeat(int least, int most, auto action) {
+    for (int count = random_.between(least, most); count > 0; --count) action();
+  }
+  Percent points(int least, int most) { return Percent{100 * random_.between(least, most)}; }
+  Duration seconds(int least, int most) { return random_.between(least, most) * 1s; }
+
+  void plan_account_and_guard() {
+    GuardPlan& guard = scenario_.guard;
+    guard.five_hour = points(40, 95);
+    guard.seven_day = points(60, 95);
+    guard.mode = random_.pick(std::array{Mode::stop, Mode::stop, Mode::stop, Mode::stop, Mode::stop,
+                                         Mode::wait, Mode::wait, Mode::observe});
+    guard.max_age = seconds(60, 900);
+    if (random_.percent(25)) guard.max_hold = seconds(0, 1800);
+
+    AccountPlan& account = scenario_.account;
+    account.five_hour = {true, guard.five_hour - points(0, 20), seconds(120, 3600),
+                         Percent{random_.between(30, 250)}};
+    account.seven_day = {true, points(0, 15), 72h, Percent{random_.between(0, 25)}};
+    if (random_.percent(25)) {
+      account.seven_day.used = guard.seven_day - points(0, 3);
+      account.seven_day.resets_in = seconds(300, 5400);
+    }
+    if (near_wall_) {
+      account.five_hour.used = points(88, 99);
+      if (random_.percent(70)) guard.five_hour = 200_pct;
+    }
+    account.five_hour.exists = !random_.percent(6);
+    account.seven_day.exists = !random_.percent(10);
+    if (random_.percent(25)) account.elsewhere = random_.between(1, 15);
+    account.fastest = seconds(1, 4);
+    account.slowest = account.fastest + seconds(0, 30);
+  }
+
+  void plan_client() {
+    ClientPlan& client = scenario_.client;
+    if (random_.percent(20)) {
+      client.version = random_.pick(std::array{Version{2, 1, 233}, since::auto_continue,
+                                               since::usage_pause, since::workflow_stall_variable});
+    }
+    client.mod = random_.percent(65);
+    client.refresh = random_.percent(75) ? seconds(30, 120) : 0s;
+    if (random_.percent(8)) client.hook_timeout = seconds(30, 600);
+    client.auto_continue = random_.percent(90);
+    client.concurrency = random_.between(1, 4);
+    client.route = random_.pick(std::array{Route::direct, Route::base_url});
+    if (random_.percent(20)) client.timeouts.stall = seconds(60, 900);
+    if (random_.percent(20)) client.timeouts.stream_idle = seconds(60, 900);
+  }
+
+  AgentPlan plan_agent(bool in_workflow) {
+    AgentPlan agent{.tools = random_.between(0, 4), .tool_time = seconds(0, 60)};
+    if (!in_workflow) return agent;
+    if (random_.percent(50)) agent.stall_window = seconds(10, 400);
+    if (!random_.percent(12)) return agent;
+    constexpr std::array troubles{Trouble::no_headers, Trouble::no_bytes, Trouble::pings_only,
+                                  Trouble::manual_restart};
+    const Trouble usual = random_.pick(troubles);
+    agent.tools = random_.between(0, 1);
+    repeat(1, 7,
+           [&] { agent.troubles.push_back(random_.percent(85) ? usual : random_.pick(troubles)); });
+    return agent;
+  }
+
+  Step plan_step() {
+    const int roll = random_.between(1, 100);
+    Step step;
+    if (roll <= 30 && with_agents_) {
+      step.kind = StepKind::agents;
+      repeat(1, 3, [&] { step.agents.push_back(plan_agent(false)); });
+    } else if (roll > 30 && roll <= 55 && with_workflows_) {
+      step.kind = StepKind::workflow;
+      repeat(1, 2, [&] {
+        Stage stage{.kind = random_.pick(
+                        std::array{StageKind::sequence, StageKind::parallel, StageKind::pipeline})};
+        if (stage.kind == StageKind::pipeline) stage.depth = 2;
+        repeat(1, 3, [&] { stage.agents.push_back(plan_agent(true)); });
+        step.stages.push_back(stage);
+      });
+    } else if (roll > 55 && roll <= 65 && with_workflows_) {
+      step.kind = StepKind::resume;
+      if (random_.percent(50)) step.changed = random_.between(0, 3);
+    } else if (roll > 90) {
+      step.kind = random_.pick(std::array{StepKind::wakeup, StepKind::compact});
+    } else {
+      step.times = random_.between(1, 6);
+      step.tool_time = random_.percent(50) ? random_.between(0ms, 600ms) : seconds(1, 90);
+    }
+    return step;
+  }
+
+  SessionPlan plan_session() {
+    SessionPlan session{.start = seconds(0, 300),
+                        .api_key = random_.percent(5),
+                        .startup_reading = random_.percent(50)};
+    if (random_.percent(25))
+      session.kind = random_.percent(75) ? SessionKind::headless : SessionKind::remote;
+    const bool headless = session.kind == SessionKind::headless;
+    repeat(headless ? 1 : 0, headless ? 1 : 3, [&] {
+      TurnPlan turn{
+          .after = seconds(0, 400),
+          .bypass = random_.percent(near_wall_ ? 40 : 8),
+          .when_blocked = random_.pick(std::array{WhenBlocked::give_up, WhenBlocked::retry,
+                                                  WhenBlocked::retry, WhenBlocked::bypass})};
+      repeat(0, 3, [&] { turn.steps.push_back(plan_step()); });
+      session.turns.push_back(turn);
+    });
+    return session;
+  }
+
+  /// Adds one, and returns it.
+  Incident& happen(Act act) {
+    return scenario_.incidents.emplace_back(
+        Incident{.at = random_.between(0s, troubled_time / 2), .act = act});
+  }
+
+  void undo_later(Incident done, Act act) {
+    scenario_.incidents.push_back({.at = done.at + random_.between(1s, troubled_time / 2),
+                                   .act = act,
+                                   .length = -done.length});
+  }
+
+  void plan_command() {
+    Incident& incident =
+        happen(random_.pick(std::array{Act::snooze, Act::snooze, Act::resume, Act::off, Act::forget,
+                                       Act::set_threshold, Act::escape, Act::auto_continue_off}));
+    if (incident.act == Act::snooze) incident.length = seconds(30, 1800);
+    if (incident.act == Act::set_threshold) incident.percent = points(40, 100);
+    if (incident.act == Act::off) undo_later(incident, Act::on);
+  }
+
+  void plan_faults() {
+    Faults& faults = scenario_.faults;
+    faults.until = troubled_time;
+    for (int* chance : {&faults.missing_fields, &faults.absurd_fields, &faults.late_reports,
+                        &faults.repeated_reports, &faults.reordered_responses,
+                        &faults.noisy_readings, &faults.killed_sensors, &faults.io_errors,
+                        &faults.throttled, &faults.overloaded, &faults.silent_streams}) {
+      if (random_.percent(20)) *chance = random_.between(1, 30);
+    }
+    if (random_.percent(40)) {
+      Incident& drop = happen(Act::drop);
+      drop.window = random_.percent(75) ? Window::five_hour : Window::seven_day;
+      drop.percent = points(0, 30);
+    }
+    if (random_.percent(15)) happen(Act::move_reset).length = seconds(-1800, 1800);
+    if (random_.percent(15)) happen(Act::sleep).length = seconds(60, 4 * 3600);
+    if (random_.percent(10)) happen(Act::fill_disk).length = seconds(10, 1200);
+    if (random_.percent(10)) happen(Act::lose_state);
+    if (random_.percent(10)) happen(Act::tear_state).percent = points(0, 99);
+    if (random_.percent(15)) {
+      Incident& jump = happen(Act::clock_jump);
+      jump.length = seconds(-3600, 3600);
+      undo_later(jump, Act::clock_jump);
+    }
+  }
+
+  Random random_;
+  Scenario scenario_;
+  bool near_wall_ = random_.percent(20);
+  bool with_agents_ = random_.percent(60);
+  bool with_workflows_ = random_.percent(50);
+};
+
+}  // namespace
+
+Scenario generate_scenario(std::uint64_t seed) {
+  return Generator{seed}.generate();
+}
+
+}  // namespace ccsim

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "sim/world/scenario.hpp"
+
+namespace ccsim {
+
+/// The world of a seed. Worlds start near a threshold and a reset, where the guard has work to do,
+/// and each has its own subset of features and faults, so that no one of them drowns the rest.
+Scenario generate_scenario(std::uint64_t seed);
+
+}  // namespace ccsim

@@ -1,0 +1,141 @@
+#include "sim/check/reading_oracle.hpp"
+
+#include <algorithm>
+
+#include "sim/world/provider.hpp"
+
+namespace ccsim {
+namespace {
+
+/// The guard may note a confirmation this loosely, and forgives a clock this far behind.
+constexpr Duration confirmation_slack = 1s;
+constexpr Duration clock_slack = 2s;
+
+bool of_one_period(const Reading& a, const Reading& b) {
+  return std::chrono::abs(a.resets_at - b.resets_at) <= 1min;
+}
+
+}  // namespace
+
+void ReadingOracle::Possibilities::add(const Candidate& candidate) {
+  const auto same = std::ranges::find(readings, candidate.reading, &Candidate::reading);
+  if (same == readings.end()) return readings.push_back(candidate);
+  same->taken_after = std::min(same->taken_after, candidate.taken_after);
+  same->confirmed_after = std::min(same->confirmed_after, candidate.confirmed_after);
+  same->confirmed_before = std::max(same->confirmed_before, candidate.confirmed_before);
+}
+
+ReadingOracle::Claim ReadingOracle::classify(const SensorCall& call, Window window,
+                                             Instant now) const {
+  using enum Claim::Kind;
+  if (call.requested_at) {
+    return {*call.requested_at >= windows_[window].last_news ? news : hearsay, *call.requested_at};
+  }
+  const SessionFacts& session = sessions_.at(call.session);
+  const Shown& last = session.shown[window];
+  const bool responded = session.api_time && call.api_time > *session.api_time;
+  if (!last.sure) return {doubt};
+  if (!last.reading) return {hearsay, responded ? Instant::max() : now - call.session_age};
+  if (!responded && last.reading == call.legible(window)) return {repeat};
+  return {call.response.serial > last.serial && !session.has_mod ? news : hearsay};
+}
+
+void ReadingOracle::weigh(Window window, const Reading& reading, Claim claim, Instant now,
+                          bool faulted) {
+  using enum Claim::Kind;
+  const Possibilities before = std::exchange(windows_[window], {.none = false});
+  Possibilities& after = windows_[window];
+  after.last_news = claim.kind == repeat ? before.last_news : std::max(before.last_news, now);
+  const bool binding = !faulted && (claim.kind == news || claim.kind == hearsay);
+  const Candidate taken{reading, now, now, now};
+
+  if (before.none) {
+    after.none = !binding;
+    if (claim.kind != repeat) after.add(taken);
+  }
+  for (const Candidate& stored : before.readings) {
+    const bool same_period = of_one_period(reading, stored.reading);
+    const Percent fall = stored.reading.used - reading.used;
+    if (same_period && fall >= 0_pct && fall <= 1_pct) {
+      probes_.hit("one_point_noise", claim.kind == news && fall == 1_pct);
+      after.add(
+          {stored.reading, stored.taken_after, now - confirmation_slack, now + confirmation_slack});
+      if (faulted) after.add(stored);
+      continue;
+    }
+    const bool raises = same_period ? fall < 0_pct : reading.resets_at > stored.reading.resets_at;
+    const bool may_be_newer = claim.kind != hearsay || claim.taken_after >= stored.taken_after;
+    probes_.hit("idle_repeat_disagrees", claim.kind == repeat);
+    probes_.hit("fresh_reading_lowers", claim.kind == news && !raises);
+    probes_.hit("older_session_cannot_lower", !raises && !may_be_newer);
+    if (claim.kind != repeat && (raises || may_be_newer)) after.add(taken);
+    if (!binding || (claim.kind == hearsay && !raises)) after.add(stored);
+  }
+}
+
+void ReadingOracle::expire(Window window, Instant now, bool faulted) {
+  Possibilities& possible = windows_[window];
+  const auto closed = [now](const Candidate& each) { return each.reading.resets_at <= now; };
+  possible.none |= std::ranges::any_of(possible.readings, closed);
+  if (!faulted) std::erase_if(possible.readings, closed);
+}
+
+void ReadingOracle::deliver(const SensorCall& call, Instant now, bool faulted) {
+  SessionFacts& session = sessions_[call.session];
+  for (const Window window : plan_windows) {
+    expire(window, now, faulted);
+    const auto reading = call.legible(window);
+    session.surely_had_limits |= reading && !faulted;
+    const bool counts = reading && reading->resets_at > now;
+    if (counts) weigh(window, *reading, classify(call, window, now), now, faulted);
+    if (call.requested_at) continue;
+    if (counts) session.shown[window] = {true, call.response.serial, reading};
+    if (faulted) session.shown[window].sure = false;
+  }
+  session.has_mod |= call.requested_at.has_value();
+  session.may_have_responded |= call.requested_at || call.api_time > 0s;
+  if (!call.requested_at) session.api_time = call.api_time;
+}
+
+void ReadingOracle::forget() {
+  windows_ = {};
+}
+
+void ReadingOracle::damage() {
+  for (auto& possible : windows_.values) possible.none = true;
+  for (auto& [id, session] : sessions_) {
+    session.surely_had_limits = false;
+    for (auto& shown : session.shown.values) shown.sure = false;
+  }
+}
+
+void ReadingOracle::clock_jumped() {
+  for (auto& possible : windows_.values) {
+    for (auto& candidate : possible.readings) candidate.taken_after = Instant::min();
+  }
+}
+
+bool ReadingOracle::may_be_over(const Question& question) const {
+  return std::ranges::any_of(windows_[question.window].readings, [&](const Candidate& each) {
+    return each.reading.used >= question.threshold && each.reading.resets_at > question.now &&
+           each.confirmed_before >= question.live_if_confirmed_since &&
+           each.confirmed_after <= question.now + clock_slack;
+  });
+}
+
+bool ReadingOracle::must_be_over(const Question& question) const {
+  const Possibilities& possible = windows_[question.window];
+  return !possible.none && std::ranges::all_of(possible.readings, [&](const Candidate& each) {
+    return each.reading.used >= question.threshold && each.reading.resets_at > question.now &&
+           each.confirmed_after >= question.live_if_confirmed_since &&
+           each.confirmed_before <= question.now + clock_slack;
+  });
+}
+
+bool ReadingOracle::surely_subscribed(int session) const {
+  const auto found = sessions_.find(session);
+  return found == sessions_.end() || found->second.surely_had_limits ||
+         !found->second.may_have_responded;
+}
+
+}  // namespace ccsim

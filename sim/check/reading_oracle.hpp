@@ -1,0 +1,88 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "sim/world/guard.hpp"
+#include "sim/world/probes.hpp"
+
+namespace ccsim {
+
+/// Which readings a correct guard could be going by, worked out from what the world knows it sent:
+/// which response each report came from, and which runs a fault struck. Where the rules leave room,
+/// or a fault leaves doubt, it keeps every possibility. It calls no code of the guard's.
+class ReadingOracle {
+ public:
+  explicit ReadingOracle(Probes& probes) : probes_{probes} {}
+
+  void deliver(const SensorCall& call, Instant now, bool faulted);
+  void forget();
+  void damage();
+  void clock_jumped();
+
+  struct Question {
+    Window window;
+    Percent threshold;
+    Instant now;
+    Instant live_if_confirmed_since;
+  };
+
+  /// Whether some possibility, or every one, is a live reading at or over the threshold.
+  [[nodiscard]] bool may_be_over(const Question& question) const;
+  [[nodiscard]] bool must_be_over(const Question& question) const;
+
+  /// False if the session could look like one that has responses and never any limits.
+  [[nodiscard]] bool surely_subscribed(int session) const;
+
+ private:
+  struct Candidate {
+    Reading reading;
+    Instant taken_after;
+    Instant confirmed_after;
+    Instant confirmed_before;
+  };
+
+  struct Possibilities {
+    bool none = true;
+    std::vector<Candidate> readings;
+    Instant last_news;
+
+    void add(const Candidate& candidate);
+  };
+
+  /// What a session's status line last delivered of a window.
+  struct Shown {
+    bool sure = true;  ///< The guard has it as we do.
+    std::uint64_t serial = 0;
+    std::optional<Reading> reading;
+  };
+
+  struct SessionFacts {
+    PerWindow<Shown> shown;
+    std::optional<Duration> api_time;
+    bool has_mod = false;
+    bool may_have_responded = false;
+    bool surely_had_limits = false;
+  };
+
+  struct Claim {
+    enum class Kind : std::uint8_t {
+      news,     ///< Must replace what is stored.
+      hearsay,  ///< Must raise it. May lower it if `taken_after` is late enough.
+      doubt,    ///< May do anything.
+      repeat,   ///< May only confirm it.
+    };
+    Kind kind;
+    Instant taken_after = Instant::max();
+  };
+
+  [[nodiscard]] Claim classify(const SensorCall& call, Window window, Instant now) const;
+  void weigh(Window window, const Reading& reading, Claim claim, Instant now, bool faulted);
+  void expire(Window window, Instant now, bool faulted);
+
+  Probes& probes_;
+  PerWindow<Possibilities> windows_;
+  std::map<int, SessionFacts> sessions_;
+};
+
+}  // namespace ccsim

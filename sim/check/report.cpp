@@ -1,0 +1,175 @@
+#include "sim/check/report.hpp"
+
+#include <set>
+
+#include "guard/wire/text.hpp"
+#include "sim/world/schema.hpp"
+
+namespace ccsim {
+namespace {
+
+using ccguard::failure;
+using ccguard::Json;
+using ccguard::printable;
+using ccguard::Result;
+
+std::string hash_text(const Totals& totals) {
+  return fmt::format("{:016x}", totals.trace_hash);
+}
+
+std::string origin_of(const Finding& finding) {
+  return finding.scenario.empty() ? fmt::format("seed {}", finding.seed)
+                                  : printable(finding.scenario);
+}
+
+std::string finding_text(const Finding& finding) {
+  return fmt::format("{}: {}: {}\n  {}\n", origin_of(finding), printable(finding.invariant),
+                     printable(finding.detail), printable(finding.repro));
+}
+
+std::string xml_escaped(std::string_view text) {
+  std::string escaped;
+  for (const char character : text) {
+    const bool special = std::string_view{"<>&\""}.find(character) != std::string_view::npos;
+    escaped += special ? fmt::format("&#{};", int{character}) : std::string{character};
+  }
+  return escaped;
+}
+
+Report read_report(const Json& json) {
+  Report report{.level = json.at("level"),
+                .design = json.at("design"),
+                .first_seed = json.at("first_seed"),
+                .planned_seeds = json.at("planned_seeds"),
+                .shard = {json.at("shard").at(0), json.at("shard").at(1)}};
+  Totals& totals = report.totals;
+  for (const auto& [name, count] : total_counts) totals.*count = json.at(name);
+  totals.trace_hash = std::stoull(json.at("trace_hash").get<std::string>(), nullptr, 16);
+  json.at("scenarios").get_to(totals.scenarios);
+  for (std::size_t i = 0; i < probe_names.size(); ++i) {
+    totals.probes.counts.at(i) = json.at("probes").at(probe_names.at(i));
+  }
+  for (const Json& each : json.at("violations")) {
+    totals.findings.push_back({each.at("invariant"), each.at("seed"), each.at("scenario"),
+                               each.at("detail"), each.at("repro")});
+  }
+  return report;
+}
+
+}  // namespace
+
+Report make_report(const SweepPlan& plan, Totals totals) {
+  const Design* design = plan.subject.design;
+  return {std::string{name_of(plan.subject.level)},
+          std::string{design == nullptr ? "" : design->name},
+          plan.first_seed,
+          plan.seeds,
+          plan.shard,
+          std::move(totals)};
+}
+
+std::string report_text(const Report& report) {
+  const Totals& totals = report.totals;
+  std::string text;
+  for (const Finding& finding : totals.findings) text += finding_text(finding) + '\n';
+  const auto reached =
+      std::ranges::count_if(totals.probes.counts, [](auto count) { return count > 0; });
+  text += fmt::format(
+      "{} scenario files and {} seeds at level {}: {} events, trace hash {}\n"
+      "The seeds made {} requests in {} simulated hours: {} past the threshold, {} hours blocked\n"
+      "Reached {} of {} rare situations\n",
+      totals.scenarios.size(), totals.seeds, printable(report.level), totals.events,
+      hash_text(totals), totals.requests, totals.simulated_seconds / 3600, totals.past_threshold,
+      totals.blocked_seconds / 3600, reached, probe_names.size());
+  for (const auto& complaint : report.complaints) text += fmt::format("FAILED: {}\n", complaint);
+  if (totals.failures == 0) return text + "No violation\n";
+  return text + fmt::format("FAILED: violations in {} worlds; {} are shown above\n",
+                            totals.failures, totals.findings.size());
+}
+
+Json report_json(const Report& report) {
+  const Totals& totals = report.totals;
+  Json json{{"version", 1}};
+  for (const auto& [name, count] : total_counts) json[name] = totals.*count;
+  json.update({{"trace_hash", hash_text(totals)},
+               {"violations", Json::array()},
+               {"complaints", report.complaints},
+               {"level", report.level},
+               {"design", report.design},
+               {"first_seed", report.first_seed},
+               {"planned_seeds", report.planned_seeds},
+               {"shard", {report.shard.index, report.shard.count}},
+               {"scenarios", totals.scenarios}});
+  for (const Finding& each : totals.findings) {
+    json["violations"].push_back({{"invariant", each.invariant},
+                                  {"seed", each.seed},
+                                  {"scenario", each.scenario},
+                                  {"detail", each.detail},
+                                  {"repro", each.repro}});
+  }
+  for (std::size_t i = 0; i < probe_names.size(); ++i) {
+    json["probes"][probe_names.at(i)] = totals.probes.counts.at(i);
+  }
+  return json;
+}
+
+std::string report_junit(const Report& report) {
+  std::string cases;
+  int tests = 0;
+  int failures = 0;
+  const auto add_case = [&](std::string_view name, const std::string& failed) {
+    ++tests;
+    failures += failed.empty() ? 0 : 1;
+    const auto body =
+        failed.empty() ? "" : fmt::format("<failure>{}</failure>", xml_escaped(failed));
+    cases += fmt::format("  <testcase classname=\"ccsim\" name=\"{}\">{}</testcase>\n",
+                         xml_escaped(printable(name)), body);
+  };
+  const auto findings_of = [&](std::string_view scenario) {
+    std::string text;
+    for (const Finding& finding : report.totals.findings) {
+      if (finding.scenario == scenario) text += finding_text(finding);
+    }
+    return text;
+  };
+  for (const auto& name : report.totals.scenarios) add_case(name, findings_of(name));
+  if (report.totals.seeds > 0) add_case("seed sweep", findings_of(""));
+  for (const auto& complaint : report.complaints)
+    add_case(complaint.substr(0, complaint.find(':')), complaint);
+  return fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+      "<testsuite name=\"ccsim check\" tests=\"{}\" failures=\"{}\">\n{}</testsuite>\n",
+      tests, failures, cases);
+}
+
+Result<Report> report_from(const Json& json) {
+  try {
+    return read_report(json);
+  } catch (const std::exception& error) {
+    return failure("not what this release's `ccsim check --json` prints: {}", error.what());
+  }
+}
+
+Result<Report> merge_reports(const std::vector<Report>& shards) {
+  const auto sweep_of = [](const Report& report) {
+    return std::tie(report.level, report.design, report.first_seed, report.planned_seeds,
+                    report.shard.count);
+  };
+  const Report& first = shards.front();
+  Totals totals;
+  std::set<std::uint64_t> seen;
+  for (const Report& part : shards) {
+    if (sweep_of(part) != sweep_of(first))
+      return failure("the reports are not shards of one sweep");
+    if (!seen.insert(part.shard.index).second) {
+      return failure("shard {}/{} is there twice", part.shard.index, part.shard.count);
+    }
+    totals += part.totals;
+  }
+  for (std::uint64_t index = 1; index <= first.shard.count; ++index) {
+    if (!seen.contains(index)) return failure("shard {}/{} is missing", index, first.shard.count);
+  }
+  return Report{first.level, first.design, first.first_seed, first.planned_seeds, {}, totals};
+}
+
+}  // namespace ccsim

@@ -1,0 +1,28 @@
+#include "sim/check/simulation.hpp"
+
+#include "sim/check/checker.hpp"
+#include "sim/world/outcome_format.hpp"
+
+namespace ccsim {
+
+Run simulate(const Scenario& scenario, const Subject& subject, const Listeners& listeners) {
+  auto guard = subject.level == Level::bytes ? make_bytes_guard(scenario.guard)
+                                             : make_rules_guard(scenario.guard);
+  if (subject.design != nullptr) guard = subject.design->wrap(std::move(guard));
+  Trace trace{listeners.timeline};
+  World world{scenario, *guard, trace};
+  world.status_line_tap = listeners.status_line;
+  Checker checker{world, subject.only};
+  checker.on_end(world.run(checker));
+
+  Run run{world.outcome, world.measures,     world.probes, world.scheduler.events(),
+          trace.hash(),  checker.violation()};
+  if (!run.violation && !scenario.expect.empty()) {
+    const auto unmet = unmet_expectations(scenario, json_of(run.outcome, run.measures));
+    if (!unmet.empty())
+      run.violation = {Invariant::expectation, fmt::to_string(fmt::join(unmet, "; "))};
+  }
+  return run;
+}
+
+}  // namespace ccsim

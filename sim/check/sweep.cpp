@@ -1,0 +1,95 @@
+#include "sim/check/sweep.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <thread>
+
+#include "sim/check/generator.hpp"
+#include "sim/check/shrink.hpp"
+#include "sim/world/schema.hpp"
+
+namespace ccsim {
+namespace {
+
+void keep_first_findings(std::vector<Finding>& findings) {
+  std::ranges::sort(findings, {}, [](const Finding& finding) {
+    return std::tuple{finding.scenario.empty(), finding.scenario, finding.seed};
+  });
+  const auto first_seed = std::ranges::find(findings, "", &Finding::scenario);
+  if (findings.end() - first_seed > max_seed_findings)
+    findings.erase(first_seed + max_seed_findings, findings.end());
+}
+
+void add_run(Totals& totals, const std::string& name, const Scenario& scenario, const Run& run) {
+  Hash hash;
+  hash.add(scenario.seed);
+  hash.add(run.trace_hash);
+  totals.trace_hash += hash.value();
+  totals.events += run.events;
+  totals.probes += run.probes;
+  if (name.empty()) {
+    ++totals.seeds;
+    totals.requests += static_cast<std::uint64_t>(run.outcome.requests);
+    totals.past_threshold += static_cast<std::uint64_t>(run.outcome.past_threshold);
+    totals.blocked_seconds += static_cast<std::uint64_t>(run.measures.blocked / 1s);
+    totals.simulated_seconds += static_cast<std::uint64_t>(run.measures.elapsed / 1s);
+  } else {
+    totals.scenarios.push_back(name);
+  }
+  if (!run.violation) return;
+  ++totals.failures;
+  totals.findings.push_back(
+      {std::string{name_of(run.violation->invariant)}, scenario.seed, name, run.violation->detail});
+  keep_first_findings(totals.findings);
+}
+
+void add_repro(Finding& finding, const SweepPlan& plan) {
+  const auto file = std::ranges::find(plan.scenarios, finding.scenario, &NamedScenario::name);
+  const Scenario failing =
+      finding.scenario.empty() ? generate_scenario(finding.seed) : file->scenario;
+  const Invariant broken = simulate(failing, plan.subject).violation.value().invariant;
+  finding.repro = repro_command(shrink(failing, plan.subject, broken), plan.subject);
+}
+
+}  // namespace
+
+Totals& Totals::operator+=(const Totals& other) {
+  for (const auto& [name, count] : total_counts) this->*count += other.*count;
+  trace_hash += other.trace_hash;
+  probes += other.probes;
+  scenarios.insert(scenarios.end(), other.scenarios.begin(), other.scenarios.end());
+  std::ranges::sort(scenarios);
+  findings.insert(findings.end(), other.findings.begin(), other.findings.end());
+  keep_first_findings(findings);
+  return *this;
+}
+
+Totals sweep(const SweepPlan& plan, const std::function<void(double)>& progress) {
+  const std::uint64_t files = plan.scenarios.size();
+  const std::uint64_t worlds = files + plan.seeds;
+  std::atomic<std::uint64_t> next = plan.shard.index - 1;
+  const auto work = [&](Totals& own, bool reports) {
+    for (std::uint64_t world = 0; (world = next.fetch_add(plan.shard.count)) < worlds;) {
+      const NamedScenario each =
+          world < files ? plan.scenarios[world]
+                        : NamedScenario{"", generate_scenario(plan.first_seed + (world - files))};
+      add_run(own, each.name, each.scenario, simulate(each.scenario, plan.subject));
+      if (reports && progress)
+        progress(static_cast<double>(world + 1) / static_cast<double>(worlds));
+    }
+  };
+
+  std::vector<Totals> parts(plan.jobs);
+  std::vector<std::thread> helpers;
+  for (unsigned job = 1; job < plan.jobs; ++job)
+    helpers.emplace_back(work, std::ref(parts[job]), false);
+  work(parts[0], true);
+  for (auto& helper : helpers) helper.join();
+
+  Totals totals;
+  for (const Totals& part : parts) totals += part;
+  for (Finding& finding : totals.findings) add_repro(finding, plan);
+  return totals;
+}
+
+}  // namespace ccsim

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+
+namespace ccsim {
+
+/// docs/check.md says what each demands.
+enum class Invariant : std::uint8_t {
+  fail_open,
+  silent_pass,
+  no_call_when_blocked,
+  blocks_when_over,
+  bounded_overshoot,
+  no_lost_work,
+  no_stall_from_hold,
+  holds_end,
+  clear_after_reset,
+  bounded_state,
+  progress,
+  expectation,
+};
+
+constexpr auto names_of(Invariant) {
+  return std::array{"fail_open",          "silent_pass",       "no_call_when_blocked",
+                    "blocks_when_over",   "bounded_overshoot", "no_lost_work",
+                    "no_stall_from_hold", "holds_end",         "clear_after_reset",
+                    "bounded_state",      "progress",          "expectation"};
+}
+
+struct Violation {
+  Invariant invariant;
+  std::string detail;
+};
+
+}  // namespace ccsim

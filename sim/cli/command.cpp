@@ -1,0 +1,60 @@
+#include "sim/cli/command.hpp"
+
+#include "guard/host/files.hpp"
+#include "guard/host/posix_host.hpp"
+#include "guard/wire/text.hpp"
+
+namespace ccsim {
+
+void warn_of(const std::string& problem) {
+  fmt::print(stderr, "ccsim: {}\n", ccguard::printable(problem));
+}
+
+int wrong_use(const std::string& why) {
+  warn_of(why);
+  return exit_wrong_use;
+}
+
+ccguard::Result<int> print_result(std::string_view text, int exit_code) {
+  const auto written = write_all(ccguard::posix_host(), ccguard::standard_output, text);
+  if (written) return exit_code;
+  return ccguard::failure("cannot write to stdout: {}",
+                          std::make_error_code(written.error()).message());
+}
+
+void add_subject_options(CLI::App& command, Subject& subject) {
+  command
+      .add_option_function<std::string>(
+          "--level",
+          [&](const std::string& name) {
+            subject.level = name == "rules" ? Level::rules : Level::bytes;
+          },
+          "bytes (default): JSON to the real hooks over a simulated host; rules: the core alone, "
+          "fast")
+      ->check(CLI::IsMember({"bytes", "rules"}));
+
+  std::vector<std::string> names;
+  std::string help = "check a guard with a known flaw in place of the real one";
+  for (const Design& design : flawed_designs()) {
+    names.emplace_back(design.name);
+    help += fmt::format("\n  {}: {}", design.name, design.flaw);
+  }
+  command
+      .add_option_function<std::string>(
+          "--design", [&](const std::string& name) { subject.design = find_design(name); }, help)
+      ->check(CLI::IsMember(names).description(""))
+      ->type_name("NAME");
+}
+
+CLI::Validator whole_number() {
+  return {[](const std::string& text) {
+            constexpr std::size_t most_digits = 18;
+            const bool good = !text.empty() && text.size() <= most_digits &&
+                              text.find_first_not_of("0123456789") == std::string::npos;
+            return good ? ""
+                        : fmt::format("\"{}\" is not a whole number", ccguard::printable(text));
+          },
+          ""};
+}
+
+}  // namespace ccsim
