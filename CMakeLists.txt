@@ -49,6 +49,23 @@ function(add_tests name)
   add_dependencies(tests ${name})
 endfunction()
 
+# Gives a target the header NAME.hpp, in which NAME lists the name and the text of each file.
+function(embed_files target name)
+  set(header "#pragma once\n#include <array>\n#include <string_view>\n#include <utility>\n")
+  string(APPEND header "inline constexpr auto ${name} = "
+                       "std::to_array<std::pair<std::string_view, std::string_view>>({\n")
+  foreach(path IN LISTS ARGN)
+    file(READ ${path} text)
+    cmake_path(GET path FILENAME file_name)
+    string(APPEND header "{\"${file_name}\", R\"embedded(${text})embedded\"},\n")
+  endforeach()
+  set(folder ${PROJECT_BINARY_DIR}/embedded)
+  file(WRITE ${folder}/${name}.new "${header}});\n")
+  file(COPY_FILE ${folder}/${name}.new ${folder}/${name}.hpp ONLY_IF_DIFFERENT)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  target_include_directories(${target} SYSTEM PRIVATE ${folder})
+endfunction()
+
 add_custom_target(tests)
 add_subdirectory(guard)
 add_subdirectory(sim)

@@ -1,0 +1,60 @@
+// The ccguard mod. It only forwards: every rule is in the ccguard program.
+// `ccguard install` writes this file, and `ccguard uninstall` removes it.
+const CCGUARD = '@CCGUARD@'
+const STILL_HELD = 75
+const LONGEST_RUN_MS = 600000
+
+async function ccguard($, command, input) {
+  return $.process.run([CCGUARD, command], {
+    stdin: JSON.stringify({session_id: await $.session.id(), ...input}),
+    env: await $.process.hookEnv(),
+    timeoutMs: LONGEST_RUN_MS,
+  })
+}
+
+async function report($, requestedAt) {
+  const {rateLimits} = await $.session.usage()
+  const windows = rateLimits.map(limit => [
+    limit.kind,
+    {used_percentage: limit.percentUsed, resets_at: Date.parse(limit.resetsAt) / 1000},
+  ])
+  await ccguard($, 'sensor', {requested_at_ms: requestedAt, rate_limits: Object.fromEntries(windows)})
+}
+
+export function register(on) {
+  // For each agent, and the main loop: settles when its latest response has been reported.
+  const reported = new Map()
+
+  on('turn.step', async function* ($, e, next) {
+    const requestedAt = Date.now()
+    let settle
+    reported.set(e.agentId, new Promise(resolve => (settle = resolve)))
+    try {
+      const result = yield* next(e)
+      await report($, requestedAt).catch(() => {})
+      return result
+    } finally {
+      reported.delete(e.agentId)
+      settle()
+    }
+  })
+
+  // A tool starts in mid-stream, but the client shows the new limits only when the stream ends.
+  on('tool.call', async ($, e, next) => {
+    await reported.get(e.agentId)
+    return next(e)
+  })
+
+  // An agent that calls no tool meets no hook that can hold it.
+  on('agent.spawn', async ($, e, next) => {
+    const spawn = {hook_event_name: 'AgentSpawn', held_since_ms: Date.now()}
+    while ((await ccguard($, 'gate', spawn)).exitCode === STILL_HELD) {}
+    return next(e)
+  })
+
+  // To the UserPromptSubmit hook, which runs next, a scheduled prompt looks like a typed one.
+  on('prompt.submit', async ($, e, next) => {
+    await $.env.set('CC_GUARD_PROMPT_ORIGIN', e.origin.kind)
+    return next(e)
+  })
+}
