@@ -81,6 +81,15 @@ bool merge_window(WindowState& state, const Reading& reading, Standing standing,
 
 }  // namespace
 
+void carry_over(Session& session, const Session& cleared, const Report& report) {
+  if (report.api_time != 0s) return;
+  for (const Window window : all_windows) {
+    if (cleared.last_shown[window] == report.readings[window]) {
+      session.last_shown[window] = report.readings[window];
+    }
+  }
+}
+
 bool merge(Account& account, Session& session, const Report& report, Instant now) {
   bool changed = false;
   for (const Window window : all_windows) {

@@ -17,6 +17,10 @@ struct Report {
   std::optional<Instant> requested_at;
 };
 
+/// `/clear` starts a new session that still shows the old one's readings. They are repeats, however
+/// young it is. Call this before its first report is merged.
+void carry_over(Session& session, const Session& cleared, const Report& report);
+
 /// Takes a report into the state, each window on its own. True if a stored value changed.
 bool merge(Account& account, Session& session, const Report& report, Instant now);
 

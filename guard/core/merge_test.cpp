@@ -131,6 +131,18 @@ TEST_F(Merge, TheFirstReportOfAYoungerSessionMayLower) {
   EXPECT_FALSE(b.had_response);
 }
 
+TEST_F(Merge, OnlyUnchangedReadingsWithNoResponseAreCarriedOverAClear) {
+  send(a, shown(20_pct, 1s));
+  const auto carried = [&](const Report& first) {
+    Session cleared;
+    carry_over(cleared, a, first);
+    return cleared.last_shown[Window::five_hour].has_value();
+  };
+  EXPECT_TRUE(carried(shown(20_pct, 0s)));
+  EXPECT_FALSE(carried(shown(21_pct, 0s)));
+  EXPECT_FALSE(carried(shown(20_pct, 1s)));
+}
+
 TEST_F(Merge, AResponseRequestedBeforeTheStoredReadingMayOnlyRaise) {
   send(a, response(50_pct, now));
   EXPECT_FALSE(send(b, response(45_pct, now - 1ms)));

@@ -57,6 +57,7 @@ struct Account {
 struct Session {
   std::optional<Duration> api_time;  ///< In its last status line.
   Readings last_shown;               ///< In its status line.
+  int client_pid = 0;
   bool had_response = false;
   bool had_limits = false;
   bool reports_responses = false;            ///< The mod runs in it.

@@ -1,9 +1,11 @@
 #include "guard/hook/context.hpp"
 
-#include <array>
+#include <climits>
 
 #include "guard/host/files.hpp"
+#include "guard/wire/event_format.hpp"
 #include "guard/wire/settings_format.hpp"
+#include "guard/wire/text.hpp"
 
 namespace ccguard {
 namespace {
@@ -68,6 +70,12 @@ Result<Context> Context::load(Host& host) {
   return context;
 }
 
+std::optional<int> client_pid(Host& host) {
+  const auto number = parse_number(host.env("CLAUDE_PID").value_or(""));
+  if (!number || *number < 1 || *number > INT_MAX) return std::nullopt;
+  return static_cast<int>(*number);
+}
+
 const char* billing_variable(Host& host) {
   for (const char* key : {"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"}) {
     if (host.env(key)) return key;
@@ -84,6 +92,10 @@ const char* billing_variable(Host& host) {
 Event with_environment(Event event, Host& host) {
   event.attended = host.env("CLAUDE_CODE_SESSION_ATTENDED") != "0";
   event.billed_elsewhere = billing_variable(host) != nullptr;
+  const auto origin = host.env("CC_GUARD_PROMPT_ORIGIN");
+  if (event.point == Point::typed_prompt && origin && !is_personal_origin(*origin)) {
+    event.point = Point::client_prompt;
+  }
   return event;
 }
 

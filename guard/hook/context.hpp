@@ -45,6 +45,9 @@ struct Context {
   static Result<Context> load(Host& host);
 };
 
+/// The Claude Code process that runs us, if it says.
+std::optional<int> client_pid(Host& host);
+
 /// The variable, if any, that bills this process's session to an API key or a cloud provider.
 const char* billing_variable(Host& host);
 

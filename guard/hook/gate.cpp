@@ -1,7 +1,5 @@
 #include "guard/hook/gate.hpp"
 
-#include <climits>
-
 #include "guard/core/blocks.hpp"
 #include "guard/hook/input.hpp"
 #include "guard/hook/messages.hpp"
@@ -9,19 +7,12 @@
 #include "guard/host/files.hpp"
 #include "guard/wire/event_format.hpp"
 #include "guard/wire/json.hpp"
-#include "guard/wire/text.hpp"
 
 namespace ccguard {
 namespace {
 
 constexpr int passed = 0;
 constexpr Duration shutdown_grace = 2s;
-
-std::optional<int> client_pid(Host& host) {
-  const auto number = parse_number(host.env("CLAUDE_PID").value_or(""));
-  if (!number || *number < 1 || *number > INT_MAX) return std::nullopt;
-  return static_cast<int>(*number);
-}
 
 void log_observation(const Context& context, const Event& event, const Decision& decision,
                      Instant now) {

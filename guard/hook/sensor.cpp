@@ -25,6 +25,11 @@ Result<std::string> sense(Host& host) {
 Result<Account> store_report(const Context& context, const Report& report) {
   std::optional<Instant> changed_at;
   const auto take_in = [&](Account& account, Session& session, Instant now) {
+    const int pid = client_pid(context.host).value_or(0);
+    if (session.client_pid != pid && report.api_time) {
+      session.client_pid = pid;
+      carry_over(session, read_state(context).value_or(StateFile{}).session_of_client(pid), report);
+    }
     if (merge(account, session, report, now)) changed_at = now;
   };
   const auto log = [&](const Account& account) {

@@ -65,6 +65,23 @@ TEST_F(Sensor, RebuildsACorruptState) {
   EXPECT_THAT(machine.get(paths.state()).value(), Not(HasSubstr("[[[")));
 }
 
+TEST_F(Sensor, ClearInAnIdleTerminalDoesNotBringItsOldValueBack) {
+  environment["CLAUDE_PID"] = "7";
+  fresh("idle", five_hour(71));
+  environment["CLAUDE_PID"] = "8";
+  fresh("A", five_hour(98));
+  machine.clock += 1min;
+  const auto start_session = [&](const char* id, const char* pid) {
+    environment["CLAUDE_PID"] = pid;
+    const Json cost{{"total_duration_ms", 20}, {"total_api_duration_ms", 0}};
+    return run(run_sensor,
+               to_text({{"session_id", id}, {"cost", cost}, {"rate_limits", five_hour(71)}}))
+        .out;
+  };
+  EXPECT_THAT(start_session("cleared", "7"), HasSubstr("5h 98%"));
+  EXPECT_THAT(start_session("new", "9"), HasSubstr("5h 71%"));
+}
+
 TEST_F(Sensor, AnIdleSessionStaysKnownWhileManyOthersComeAndGo) {
   fresh("idle", seven_day(95));
   fresh("A", seven_day(95));

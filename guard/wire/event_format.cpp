@@ -13,9 +13,14 @@ constexpr auto event_keys =
     std::to_array<std::string_view>({"hook_event_name", "session_id", "prompt_id", "agent_id",
                                      "prompt", "tool_name", "trigger", "held_since_ms"});
 
-/// The client marks the prompts that it submits in no way but by how they open.
+/// A hook's payload does not say who submitted a prompt, but most of the client's own open alike.
 constexpr auto client_prompt_openings = std::to_array<std::string_view>(
-    {"<task-notification>", "Your claude.ai usage limit has reset"});
+    {"<task-notification>", "<cross-session-message ", "Your claude.ai usage limit has reset",
+     "Your claude.ai usage is available again"});
+
+/// The mod's names for a terminal, Remote Control, a calling program, and an origin it cannot tell.
+constexpr auto personal_origins =
+    std::to_array<std::string_view>({"composer", "bridge", "sdk", "unclassified"});
 
 /// To refuse one of these would keep work going, or lose its result.
 constexpr auto winding_down_tools = std::to_array<std::string_view>(
@@ -55,6 +60,10 @@ Event event_from(const Json& payload) {
 
 Result<Event> parse_event(std::string_view text) {
   return parse_selected(text, event_keys).map(event_from);
+}
+
+bool is_personal_origin(std::string_view origin) {
+  return std::ranges::find(personal_origins, origin) != personal_origins.end();
 }
 
 std::string stop_reply(Point point, std::string_view message) {

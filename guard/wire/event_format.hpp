@@ -14,6 +14,9 @@ inline constexpr std::string_view bypass_word = "[guard-bypass]";
 /// Fills in all that the payload says. The rest of an event comes from the environment.
 Result<Event> parse_event(std::string_view text);
 
+/// Whether a prompt whose origin the mod names so may be a person's own.
+bool is_personal_origin(std::string_view origin);
+
 /// The reply that makes the client end the turn at `point` with no further request.
 std::string stop_reply(Point point, std::string_view message);
 

@@ -32,6 +32,11 @@ std::size_t find_session(std::string_view bytes, std::string_view id) {
   return found == std::string_view::npos ? found : found + 1;
 }
 
+/// Zero if it is none.
+int pid_from(const Json& json) {
+  return static_cast<int>(number_between(json, 1, INT_MAX).value_or(0));
+}
+
 Json encode(const Reading& reading) {
   return {{"used", json_of(reading.used)}, {"resets_at_ms", epoch_ms(reading.resets_at)}};
 }
@@ -83,13 +88,13 @@ Json encode(const Hold& hold) {
 }
 
 std::optional<Hold> decode_hold(const Json& json) {
-  const auto pid = number_between(member(json, "pid"), 1, INT_MAX);
+  const int pid = pid_from(member(json, "pid"));
   const auto* const window = std::ranges::find(all_windows, string_of(member(json, "window")),
                                                [](Window each) { return window_traits[each].key; });
   const auto since = epoch_milliseconds_of(member(json, "since_ms"));
   const auto until = epoch_milliseconds_of(member(json, "until_ms"));
-  if (!pid || window == all_windows.end() || !since || !until) return std::nullopt;
-  return Hold{.pid = static_cast<int>(*pid),
+  if (pid == 0 || window == all_windows.end() || !since || !until) return std::nullopt;
+  return Hold{.pid = pid,
               .session_id = std::string{string_of(member(json, "session"))},
               .agent = member(json, "agent") == true,
               .window = *window,
@@ -108,7 +113,9 @@ Json encode(const Account& account) {
 }
 
 Json encode(std::string_view id, const Session& session) {
-  Json json{{"session", id}, {"had_response", session.had_response}};
+  Json json{{"session", id}};
+  if (session.client_pid != 0) json["client_pid"] = session.client_pid;
+  json["had_response"] = session.had_response;
   json["had_limits"] = session.had_limits;
   if (session.reports_responses) json["reports_responses"] = true;
   if (session.api_time) json["api_time_ms"] = session.api_time->count();
@@ -120,6 +127,22 @@ Json encode(std::string_view id, const Session& session) {
     }
   }
   return json;
+}
+
+Session decode_session(const Json& json) {
+  Session session{.api_time = milliseconds_of(member(json, "api_time_ms")),
+                  .client_pid = pid_from(member(json, "client_pid")),
+                  .had_response = member(json, "had_response") == true,
+                  .had_limits = member(json, "had_limits") == true,
+                  .reports_responses = member(json, "reports_responses") == true,
+                  .end_reason = std::string{string_of(member(json, "end_reason"))}};
+  if (const Json& turn = member(json, "bypassed_turn"); turn.is_string()) {
+    session.bypassed_turn = string_of(turn);
+  }
+  for (const Window window : all_windows) {
+    session.last_shown[window] = decode_reading(member(json, window_traits[window].key));
+  }
+  return session;
 }
 
 }  // namespace
@@ -138,19 +161,13 @@ Account StateFile::account() const {
 }
 
 Session StateFile::session(std::string_view id) const {
-  const Json json = parsed_line(bytes_, find_session(bytes_, id));
-  Session session{.api_time = milliseconds_of(member(json, "api_time_ms")),
-                  .had_response = member(json, "had_response") == true,
-                  .had_limits = member(json, "had_limits") == true,
-                  .reports_responses = member(json, "reports_responses") == true,
-                  .end_reason = std::string{string_of(member(json, "end_reason"))}};
-  if (const Json& turn = member(json, "bypassed_turn"); turn.is_string()) {
-    session.bypassed_turn = string_of(turn);
-  }
-  for (const Window window : all_windows) {
-    session.last_shown[window] = decode_reading(member(json, window_traits[window].key));
-  }
-  return session;
+  return decode_session(parsed_line(bytes_, find_session(bytes_, id)));
+}
+
+Session StateFile::session_of_client(int pid) const {
+  const auto found = bytes_.find(fmt::format(R"(,"client_pid":{},)", pid));
+  if (found == std::string::npos) return {};
+  return decode_session(parsed_line(bytes_, bytes_.rfind('\n', found) + 1));
 }
 
 bool StateFile::is_sinking(std::string_view id) const {

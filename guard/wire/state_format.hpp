@@ -20,6 +20,9 @@ class StateFile {
   [[nodiscard]] Account account() const;
   [[nodiscard]] Session session(std::string_view id) const;
 
+  /// The latest session of a client process.
+  [[nodiscard]] Session session_of_client(int pid) const;
+
   /// Whether a session has sunk so far that it should be written again, changed or not.
   [[nodiscard]] bool is_sinking(std::string_view id) const;
 

@@ -15,7 +15,8 @@ constexpr std::string_view state_version_1 =
     R"("holds":[{"pid":7,"session":"a","agent":true,"window":"seven_day",)"
     R"("since_ms":1800000000000,"until_ms":1800003600000}]})"
     "\n"
-    R"({"session":"a","had_response":true,"had_limits":true,"reports_responses":true,)"
+    R"({"session":"a","client_pid":9,"had_response":true,"had_limits":true,)"
+    R"("reports_responses":true,)"
     R"("api_time_ms":3000,"bypassed_turn":"p","end_reason":"why",)"
     R"("seven_day":{"used":20,"resets_at_ms":1800003600000}})"
     "\n";
@@ -29,6 +30,7 @@ Account full_account() {
 
 Session full_session() {
   Session session{.api_time = 3s,
+                  .client_pid = 9,
                   .had_response = true,
                   .had_limits = true,
                   .reports_responses = true,
