@@ -1,2 +1,3 @@
 add_subdirectory(process)
 add_subdirectory(binary)
+add_subdirectory(properties)

@@ -56,6 +56,7 @@ void Checker::on_gate(const GateStep& step) {
   const Certainty over = breach(step.held_since.value_or(world_.now()));
   const Certainty exempt = exemption(step);
   count_rarities(step, over);
+  if (waivers_.bypassed(step.call) != Certainty::no) last_bypass_ = world_.now();
   if (!step.reply && !step.held_since) ++holds_begun_;
 
   if (step.reply && step.reply->passes()) {
@@ -99,7 +100,7 @@ void Checker::on_sensor(const SensorCall& call, bool faulted) {
 void Checker::on_request(const RequestSeen& request) {
   demand(!request.turn_was_blocked, Invariant::no_call_when_blocked,
          "the API counted a request of a turn that the gate had blocked");
-  const bool bound = request.gated && !waivers_.may_bypass(request.session) &&
+  const bool bound = request.gated && last_bypass_ != world_.now() &&
                      !world_.scenario.sessions[static_cast<std::size_t>(request.session)].api_key;
   demand(!bound || !overshoot_.is_shut(), Invariant::bounded_overshoot,
          "a request was let go after the threshold had been seen");

@@ -39,7 +39,8 @@ class Checker final : public Witness {
   ReadingOracle oracle_;
   Waivers waivers_;
   OvershootBound overshoot_;
-  bool readings_were_true_ = true;  ///< No drop, moved reset or clock jump has belied one.
+  bool readings_were_true_ = true;      ///< No drop, moved reset or clock jump has belied one.
+  std::optional<Instant> last_bypass_;  ///< When a bypass last let something through.
   std::size_t holds_begun_ = 0;
   std::optional<Violation> violation_;
 };

@@ -1,6 +1,7 @@
 #include "sim/check/reading_oracle.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/world/provider.hpp"
 

@@ -41,17 +41,13 @@ Certainty Waivers::bypassed(const GateCall& call) const {
   if (call.hook == Hook::prompt && call.author == Author::person) {
     return call.bypass ? Certainty::yes : Certainty::no;
   }
-  if (!may_bypass(call.session)) return Certainty::no;
-  const Bypass& bypass = bypasses_.at(call.session);
+  const auto found = bypasses_.find(call.session);
+  if (found == bypasses_.end() || found->second.possible_turns.empty()) return Certainty::no;
+  const Bypass& bypass = found->second;
   const bool names_no_turn = call.hook == Hook::spawn;
   if (bypass.sure_turn && (names_no_turn || bypass.sure_turn == call.turn)) return Certainty::yes;
   return names_no_turn || bypass.possible_turns.contains(call.turn) ? Certainty::maybe
                                                                     : Certainty::no;
-}
-
-bool Waivers::may_bypass(int session) const {
-  const auto found = bypasses_.find(session);
-  return found != bypasses_.end() && !found->second.possible_turns.empty();
 }
 
 }  // namespace ccsim

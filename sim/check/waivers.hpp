@@ -20,7 +20,6 @@ class Waivers {
   [[nodiscard]] bool off() const { return off_; }
   [[nodiscard]] Certainty snoozed(Window window, Instant now) const;
   [[nodiscard]] Certainty bypassed(const GateCall& call) const;
-  [[nodiscard]] bool may_bypass(int session) const;
 
  private:
   struct Snooze {

@@ -31,6 +31,13 @@ std::optional<Reply> step_gate(World& world, GateProcess& process, const GateCal
   return reply;
 }
 
+/// Esc ends a hook of the main loop. It ends one on the client's own prompt too, but the client
+/// submits that again at once.
+bool yields_to_escape(const GateCall& call) {
+  return call.attended && call.agent == 0 && call.hook != Hook::spawn &&
+         call.author == Author::person;
+}
+
 /// A real hold looks twice a second. To keep runs short, this one looks only at those times at
 /// which something may have changed, and once a slice besides.
 Task<HookResult> sit_out_hold(Client& client, const Actor& actor, const GateCall& call,
@@ -57,8 +64,7 @@ Task<HookResult> sit_out_hold(Client& client, const Actor& actor, const GateCall
 
     if (client.exit_code) {
       result.end = HookEnd::client_gone;
-    } else if (world.escapes != escapes && call.attended && call.hook != Hook::spawn &&
-               call.agent == 0) {
+    } else if (world.escapes != escapes && yields_to_escape(call)) {
       result.end = HookEnd::escaped;
     } else if (held >= limit) {
       result.end = limit < timeout ? HookEnd::stalled : HookEnd::timed_out;

@@ -25,9 +25,9 @@ concept Listed = requires(T list) { list.emplace_back(); };
 template <class T>
 concept Optional = requires(T value) { value.has_value(); };
 
-/// A field that has the same value in `usual` is left out.
+/// A field that has its default is left out.
 template <class T>
-Json written(T value, const T& usual = {});
+Json written(const T& value);
 
 struct FieldWriter {
   Json object = Json::object();
@@ -55,7 +55,7 @@ Json without_defaults(const Json& object, const Json& defaults) {
 }
 
 template <class T>
-Json written(T value, const T& usual) {
+Json written(const T& value) {
   if constexpr (std::is_enum_v<T>) {
     return name_of(value);
   } else if constexpr (std::is_same_v<T, Duration>) {
@@ -75,7 +75,7 @@ Json written(T value, const T& usual) {
   } else {
     FieldWriter both;
     both("value", value);
-    both("usual", usual);
+    both("usual", T{});
     return without_defaults(both.object["value"], both.object["usual"]);
   }
 }
