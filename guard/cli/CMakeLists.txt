@@ -1,6 +1,7 @@
 add_layer(guard_cli
-  SOURCES command.cpp commands.cpp config.cpp controls.cpp history.cpp scripting.cpp status.cpp
-  LINKS guard_hook)
+  SOURCES command.cpp commands.cpp config.cpp controls.cpp history.cpp install.cpp scripting.cpp
+          status.cpp
+  LINKS guard_setup)
 
 add_executable(ccguard main.cpp)
 target_link_libraries(ccguard PRIVATE guard_cli)

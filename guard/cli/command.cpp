@@ -76,7 +76,8 @@ std::string help_for(const Command& command) {
   return help + fmt::format("\nExample:\n  {}\n", command.example);
 }
 
-int run_command(Host& host, const Command& command, std::span<const std::string_view> arguments) {
+int run_command(Host& host, const Command& command, std::span<const std::string_view> arguments,
+                std::string_view invoked_as) {
   auto parsed = parse_arguments(command, arguments);
   if (!parsed) {
     complain(host, fmt::format("{}; see `ccguard {} --help`", parsed.error(), command.name));
@@ -87,7 +88,8 @@ int run_command(Host& host, const Command& command, std::span<const std::string_
     return exit_good;
   }
   const auto exit_code = Context::load(host).and_then([&](const Context& context) {
-    return command.run({context, std::move(parsed->operands), std::move(parsed->options)});
+    return command.run(
+        {context, std::move(parsed->operands), std::move(parsed->options), invoked_as});
   });
   if (!exit_code) complain(host, exit_code.error());
   return exit_code.value_or(exit_finding);

@@ -26,6 +26,7 @@ struct Invocation {
   const Context& context;
   std::vector<std::string> operands;
   std::map<std::string, std::string, std::less<>> options;  ///< By long name.
+  std::string_view invoked_as;  ///< The program's name, as the shell gave it.
 
   [[nodiscard]] bool has(std::string_view option) const { return options.contains(option); }
 
@@ -62,7 +63,8 @@ struct Command {
 void complain(Host& host, std::string_view why);
 
 /// Parses `arguments`, which follow the command's name, and runs it.
-int run_command(Host& host, const Command& command, std::span<const std::string_view> arguments);
+int run_command(Host& host, const Command& command, std::span<const std::string_view> arguments,
+                std::string_view invoked_as);
 
 std::string help_for(const Command& command);
 

@@ -26,8 +26,9 @@ constexpr Command gate_command{
     .example = R"({"type": "command", "command": "ccguard", "args": ["gate"], "timeout": 700000})"};
 
 constexpr std::array all_commands{
-    &status_command, &config_command, &snooze_command, &resume_command, &off_command,  &on_command,
-    &forget_command, &check_command,  &wait_command,   &sensor_command, &gate_command,
+    &install_command, &uninstall_command, &status_command, &config_command, &snooze_command,
+    &resume_command,  &off_command,       &on_command,     &forget_command, &check_command,
+    &wait_command,    &sensor_command,    &gate_command,
 };
 
 std::string overview() {
@@ -43,7 +44,8 @@ std::string overview() {
 
 }  // namespace
 
-int run_ccguard(Host& host, std::span<const std::string_view> arguments) {
+int run_ccguard(Host& host, std::span<const std::string_view> arguments,
+                std::string_view invoked_as) {
   const auto print = [&](std::string_view text) {
     (void)write_all(host, standard_output, text);
     return exit_good;
@@ -65,7 +67,7 @@ int run_ccguard(Host& host, std::span<const std::string_view> arguments) {
   if (name == "--help" || name == "-h" || name == "help") return print(overview());
   if (name == "--version") return print("ccguard " CCGUARD_VERSION "\n");
   for (const Command* command : all_commands) {
-    if (command->name == name) return run_command(host, *command, rest);
+    if (command->name == name) return run_command(host, *command, rest, invoked_as);
   }
   complain(host, fmt::format("\"{}\" is not a command; see `ccguard --help`", printable(name)));
   return exit_wrong_use;

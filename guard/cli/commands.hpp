@@ -4,6 +4,8 @@
 
 namespace ccguard {
 
+extern const Command install_command;
+extern const Command uninstall_command;
 extern const Command status_command;
 extern const Command config_command;
 extern const Command snooze_command;
@@ -14,7 +16,8 @@ extern const Command forget_command;
 extern const Command check_command;
 extern const Command wait_command;
 
-/// The whole program. `arguments` leaves out its name.
-int run_ccguard(Host& host, std::span<const std::string_view> arguments);
+/// The whole program. `arguments` leaves out its name, which is `invoked_as`.
+int run_ccguard(Host& host, std::span<const std::string_view> arguments,
+                std::string_view invoked_as = "ccguard");
 
 }  // namespace ccguard

@@ -143,6 +143,12 @@ Result<> remove_file(Host& host, const std::string& path) {
   return removed.map_error(cannot("remove", path));
 }
 
+Result<> remove_user_file(Host& host, const std::string& path) {
+  return follow_links(host, path)
+      .map_error(cannot("remove", path))
+      .and_then([&](const std::string& target) { return remove_file(host, target); });
+}
+
 Result<File> lock_file(Host& host, const std::string& path) {
   auto file = create(host, path, OpenMode::append);
   if (!file) return tl::unexpected{cannot("open", path)(file.error())};

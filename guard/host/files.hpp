@@ -55,6 +55,9 @@ Result<> append_line(Host& host, const std::string& path, const std::string& old
 /// Succeeds if there is no such file, too.
 Result<> remove_file(Host& host, const std::string& path);
 
+/// Removes the file that `path` leads to. A symbolic link stays.
+Result<> remove_user_file(Host& host, const std::string& path);
+
 /// Takes the lock at `path`. Gives up after some seconds: its holder may be suspended.
 Result<File> lock_file(Host& host, const std::string& path);
 

@@ -70,6 +70,9 @@ class Host {
   virtual Syscall<> remove(const std::string& path) = 0;
   virtual Syscall<> make_directory(const std::string& path) = 0;
   virtual Syscall<std::string> read_link(const std::string& path) = 0;
+  /// Absolute, with no link or dot in it. Fails if nothing is there.
+  virtual Syscall<std::string> real_path(const std::string& path) = 0;
+  virtual bool is_program(const std::string& path) = 0;
 
   virtual int pid() = 0;
   virtual int parent_pid() = 0;

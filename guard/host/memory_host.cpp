@@ -192,6 +192,16 @@ Syscall<std::string> MemoryHost::read_link(const std::string& path) {
   });
 }
 
+Syscall<std::string> MemoryHost::real_path(const std::string& path) {
+  if (!machine_.files.contains(path) && !machine_.folders.contains(path)) return no_such_file;
+  return path;
+}
+
+bool MemoryHost::is_program(const std::string& path) {
+  const auto found = machine_.files.find(path);
+  return found != machine_.files.end() && (found->second->permissions & 0100U) != 0;
+}
+
 Syscall<> MemoryHost::terminate(int pid) {
   return enter(Call::terminate).map([&] { machine_.terminated.push_back(pid); });
 }

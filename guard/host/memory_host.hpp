@@ -93,6 +93,8 @@ class MemoryHost final : public Host {
   Syscall<> remove(const std::string& path) override;
   Syscall<> make_directory(const std::string& path) override;
   Syscall<std::string> read_link(const std::string& path) override;
+  Syscall<std::string> real_path(const std::string& path) override;
+  bool is_program(const std::string& path) override;
   int pid() override { return pid_; }
   int parent_pid() override { return parent; }
   bool is_alive(int pid) override { return machine_.living.contains(pid); }

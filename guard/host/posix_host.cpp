@@ -158,6 +158,18 @@ class PosixHost final : public Host {
         .map([&](std::size_t size) { return std::string{target.data(), size}; });
   }
 
+  Syscall<std::string> real_path(const std::string& path) override {
+    std::array<char, PATH_MAX> resolved{};
+    if (realpath(path.c_str(), resolved.data()) != nullptr) return resolved.data();
+    return tl::unexpected{static_cast<std::errc>(errno)};
+  }
+
+  bool is_program(const std::string& path) override {
+    struct stat status{};
+    return stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
+           access(path.c_str(), X_OK) == 0;
+  }
+
   int pid() override { return getpid(); }
   int parent_pid() override { return getppid(); }
 

@@ -25,6 +25,9 @@ std::string printable(std::string_view text);
 /// As one word of a POSIX shell, whatever it holds.
 std::string shell_quoted(std::string_view text);
 
+/// Sixteen hex digits that stand for the text, the same in every build. Not proof against forgery.
+std::string fingerprint(std::string_view text);
+
 std::string_view trimmed(std::string_view text);
 
 /// A plain decimal number, and nothing after it.
