@@ -66,6 +66,7 @@ std::optional<std::string> MemoryHost::env(const char* name) {
 }
 
 Syscall<Fd> MemoryHost::open(const std::string& path, OpenMode mode) {
+  opening_ = path;
   return enter(Call::open).and_then([&]() -> Syscall<Fd> {
     if (!machine_.files.contains(path)) {
       if (mode == OpenMode::read || !machine_.folders.contains(parent_of(path)))

@@ -72,6 +72,10 @@ class MemoryHost final : public Host {
   std::string out;
   std::string err;
 
+  /// For `before_call`: the path that `open` is about to open, and the file behind a descriptor.
+  [[nodiscard]] std::string_view opening() const { return opening_; }
+  [[nodiscard]] const MemoryFile& file_of(Fd fd) const { return *descriptors_.at(fd).file; }
+
   /// As SIGKILL: its locks are freed, and nothing that its code does from now on has any effect.
   void kill();
 
@@ -116,6 +120,7 @@ class MemoryHost final : public Host {
   Environment environment_;
   int pid_;
   bool dead_ = false;
+  std::string_view opening_;
   std::map<Fd, Descriptor> descriptors_;
   Fd last_fd_ = standard_error;
 };

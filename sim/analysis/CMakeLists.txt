@@ -1,4 +1,7 @@
-add_layer(sim_analysis SOURCES distinct_count.cpp replay.cpp replay_output.cpp LINKS sim_logs)
+add_layer(sim_analysis
+  SOURCES distinct_count.cpp explain.cpp replay.cpp replay_output.cpp
+  LINKS sim_logs sim_scenario)
+
 add_tests(sim_analysis_test
-  SOURCES distinct_count_test.cpp replay_output_test.cpp replay_test.cpp
+  SOURCES distinct_count_test.cpp explain_test.cpp replay_output_test.cpp replay_test.cpp
   LINKS sim_analysis guard_memory_host)

@@ -28,8 +28,10 @@ std::string finding_text(const Finding& finding) {
 }
 
 std::string xml_escaped(std::string_view text) {
+  // By way of JSON, which makes it valid UTF-8.
+  const std::string valid = Json::parse(ccguard::to_text(text));
   std::string escaped;
-  for (const char character : text) {
+  for (const char character : valid) {
     const bool special = std::string_view{"<>&\""}.find(character) != std::string_view::npos;
     escaped += special ? fmt::format("&#{};", int{character}) : std::string{character};
   }

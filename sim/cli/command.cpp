@@ -1,5 +1,9 @@
 #include "sim/cli/command.hpp"
 
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
 #include "guard/host/files.hpp"
 #include "guard/host/posix_host.hpp"
 #include "guard/wire/text.hpp"
@@ -20,6 +24,14 @@ ccguard::Result<int> print_result(std::string_view text, int exit_code) {
   if (written) return exit_code;
   return ccguard::failure("cannot write to stdout: {}",
                           std::make_error_code(written.error()).message());
+}
+
+ccguard::Result<> write_output(const std::string& path, std::string_view text) {
+  std::ofstream file{path, std::ios::binary};
+  file << text;
+  file.close();
+  if (file) return {};
+  return ccguard::failure("cannot write {}: {}", path, std::strerror(errno));
 }
 
 void add_subject_options(CLI::App& command, Subject& subject) {

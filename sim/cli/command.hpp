@@ -8,6 +8,8 @@
 
 namespace ccsim {
 
+using ccguard::Result;
+
 inline constexpr int exit_good = 0;
 inline constexpr int exit_finding = 1;
 inline constexpr int exit_wrong_use = 2;
@@ -19,6 +21,8 @@ struct Command {
 };
 
 Command add_check(CLI::App& app);
+Command add_merge(CLI::App& app);
+Command add_explain(CLI::App& app);
 Command add_run(CLI::App& app);
 Command add_replay(CLI::App& app);
 
@@ -30,6 +34,9 @@ int wrong_use(const std::string& why);
 
 /// Gives `exit_code`, or an error if stdout does not take it all.
 ccguard::Result<int> print_result(std::string_view text, int exit_code);
+
+/// Writes a file that the user asked for. It may be a device, such as /dev/stdout.
+ccguard::Result<> write_output(const std::string& path, std::string_view text);
 
 /// Adds --level and --design.
 void add_subject_options(CLI::App& command, Subject& subject);

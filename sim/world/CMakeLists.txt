@@ -1,9 +1,13 @@
 # What the conformance tests share with the simulator.
 add_layer(sim_scenario
-  SOURCES outcome_format.cpp provider.cpp scenario_format.cpp timers.cpp
-  LINKS guard_host guard_wire)
+  SOURCES input_file.cpp outcome_format.cpp provider.cpp scenario_format.cpp timers.cpp
+  LINKS guard_wire)
 
 add_layer(sim_world
   SOURCES agents.cpp bytes_guard.cpp hooks.cpp main_loop.cpp payloads.cpp requests.cpp
           rules_guard.cpp status_line.cpp tools.cpp user.cpp workflow.cpp world.cpp
   LINKS sim_engine sim_scenario guard_cli guard_memory_host)
+
+add_tests(sim_scenario_test
+  SOURCES provider_test.cpp scenario_format_test.cpp timers_test.cpp
+  LINKS sim_scenario)

@@ -4,9 +4,8 @@
 
 #include <algorithm>
 
-#include "guard/host/files.hpp"
-#include "guard/host/posix_host.hpp"
 #include "guard/wire/text.hpp"
+#include "sim/world/input_file.hpp"
 #include "sim/world/outcome_format.hpp"
 #include "sim/world/schema.hpp"
 
@@ -18,7 +17,6 @@ using ccguard::printable;
 using ccguard::to_text;
 
 constexpr int scenario_version = 1;
-constexpr std::size_t max_scenario_bytes = ccguard::mebibyte;
 
 template <class T>
 concept Listed = requires(T list) { list.emplace_back(); };
@@ -245,11 +243,8 @@ Result<Scenario> parse_scenario(std::string_view text) {
 }
 
 Result<Scenario> load_scenario(const std::string& path) {
-  const auto text = ccguard::read_file(ccguard::posix_host(), path, max_scenario_bytes);
-  if (!text) return ccguard::error_of(text);
-  if (!*text) return failure("{}: no such file", path);
-  return parse_scenario(**text).map_error(
-      [&](const std::string& why) { return fmt::format("{}: {}", path, why); });
+  return read_input(path).and_then(
+      [&](const std::string& text) { return parse_scenario(text).map_error(in_file(path)); });
 }
 
 Json json_of(const Scenario& scenario) {

@@ -1,0 +1,107 @@
+// The real ccsim program, as a user or a CI job runs it, outside the checkout.
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "property_tests/process/process.hpp"
+#include "property_tests/process/scratch_directory.hpp"
+
+namespace ccguard::process {
+namespace {
+
+using nlohmann::json;
+using ::testing::HasSubstr;
+
+struct Ccsim : ::testing::Test {
+  ScratchDirectory home;
+
+  Outcome shell(const std::string& command) const {
+    const auto programs = std::filesystem::path{CCSIM_PATH}.parent_path().string();
+    return run({.argv = {"/bin/sh", "-c", command},
+                .environment = {{"HOME", home.path()},
+                                {"PATH", programs + ":/usr/local/bin:/usr/bin:/bin"}},
+                .directory = home.path()});
+  }
+};
+
+TEST_F(Ccsim, EveryCommandHasHelpWithAnExample) {
+  for (const std::string name : {"", "check", "merge", "run", "explain", "replay"}) {
+    const Outcome help = shell("ccsim " + name + " --help");
+    EXPECT_EQ(help.exit_code, 0);
+    EXPECT_THAT(help.out, HasSubstr("Example:")) << name;
+  }
+}
+
+TEST_F(Ccsim, WrongUseExits2AndNamesTheCause) {
+  put_file(home.path() / "typo.json", R"({"sessions": [{"turn": []}]})");
+  for (const auto& [arguments, cause] : std::initializer_list<std::pair<std::string, const char*>>{
+           {"check --seeds -1", "-1"},
+           {"check --design perfect", "perfect"},
+           {"check --shard 3/2", "3/2"},
+           {"check --baseline none.json", "none.json"},
+           {"check .", "typo.json: sessions[0].turn: no such field"},
+           {"merge typo.json", "typo.json"},
+           {"run", "--seed"},
+           {"run missing.json", "missing.json"},
+           {"run /dev/zero", "over 1 MiB"},
+           {"replay --5h lots x", "lots"}}) {
+    const Outcome outcome = shell("ccsim " + arguments);
+    EXPECT_EQ(outcome.exit_code, 2) << arguments;
+    EXPECT_THAT(outcome.err, HasSubstr(cause));
+    EXPECT_EQ(outcome.out, "");
+  }
+}
+
+TEST_F(Ccsim, AViolationsReproFailsAgainAndPassesWithTheRealGuard) {
+  const Outcome found = shell("ccsim check --level rules --seeds 20 --design stop-agents --json");
+  EXPECT_EQ(found.exit_code, 1);
+  const json violation = json::parse(found.out)["violations"].at(0);
+  std::string repro = violation["repro"];
+  const Outcome again = shell(repro);
+  EXPECT_EQ(again.exit_code, 1);
+  EXPECT_THAT(again.out, HasSubstr("VIOLATION of " + violation["invariant"].get<std::string>()));
+
+  const std::string design = " --design stop-agents";
+  EXPECT_EQ(shell(repro.erase(repro.find(design), design.size())).exit_code, 0);
+}
+
+TEST_F(Ccsim, AUsersScenarioFailsOnItsExpectationAndInJunit) {
+  put_file(home.path() / "mine/it's.json",
+           R"({"about": "it's $HOME", "sessions": [{"turns": [{}]}], "expect": {"requests": 2}})");
+  const Outcome outcome = shell("ccsim check mine --seeds 0 --junit out.xml --json");
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_THAT(file_bytes(home.path() / "out.xml"), HasSubstr("requests: expected 2, got 1"));
+  EXPECT_THAT(shell(json::parse(outcome.out)["violations"].at(0)["repro"]).out,
+              HasSubstr("expected 2, got 1"));
+}
+
+TEST_F(Ccsim, ShardsUnderGnuParallelMergeToTheResultOfOneRun) {
+  const std::string check = "ccsim check --level rules --seeds 90 --json";
+  const Outcome whole = shell(check + " --save-baseline baseline.json");
+  ASSERT_EQ(json::parse(whole.out)["seeds"], 90);
+  const Outcome merged =
+      shell("parallel '" + check + " --shard {}/4 > part{}.json' ::: 1 2 3 4 && " +
+            "ccsim merge part*.json --baseline baseline.json --json");
+  EXPECT_EQ(merged.exit_code, 0) << merged.err;
+  EXPECT_EQ(merged.out, whole.out);
+
+  json stricter = json::parse(file_bytes(home.path() / "baseline.json"));
+  stricter["past_threshold"] = 0;
+  put_file(home.path() / "baseline.json", stricter.dump());
+  EXPECT_EQ(shell("ccsim merge part*.json --baseline baseline.json").exit_code, 1);
+}
+
+TEST_F(Ccsim, ASimulatedLogIsTheFixtureAndReplays) {
+  const Outcome log = shell("ccsim run " FIXTURES_DIR
+                            "/scenarios/two-working-days.json --level rules --status-log");
+  EXPECT_TRUE(log.out == file_bytes(FIXTURES_DIR "/logs/simulated.jsonl"))
+      << "write the fixture again";
+  const json replay =
+      json::parse(shell("ccsim replay " FIXTURES_DIR "/logs/simulated.jsonl --5h 80 --json").out);
+  EXPECT_EQ(replay["sessions"], 2);
+  EXPECT_EQ(replay["stops"].size(), 2);
+  EXPECT_EQ(shell("ccsim replay").exit_code, 1) << "this user's sensor has logged nothing";
+}
+
+}  // namespace
+}  // namespace ccguard::process

@@ -1,0 +1,45 @@
+#include "sim/check/designs.hpp"
+
+#include <gtest/gtest.h>
+
+#include "sim/check/generator.hpp"
+#include "sim/check/shrink.hpp"
+#include "sim/world/scenario_format.hpp"
+
+namespace ccsim {
+namespace {
+
+std::optional<Scenario> first_failing_world(const Subject& subject) {
+  for (std::uint64_t seed = 1; seed <= 200; ++seed) {
+    if (auto world = generate_scenario(seed); simulate(world, subject).violation) return world;
+  }
+  return std::nullopt;
+}
+
+TEST(FlawedDesigns, EachBreaksItsInvariantWithin200SeedsAndShrinksToAShortWorld) {
+  for (const Design& design : flawed_designs()) {
+    SCOPED_TRACE(design.name);
+    const Subject subject{Level::rules, &design, design.breaks};
+    const auto world = first_failing_world(subject);
+    ASSERT_TRUE(world);
+    const Scenario small = shrink(*world, subject, design.breaks);
+    EXPECT_LT(ccguard::to_text(json_of(small)).size(), 700);
+    EXPECT_TRUE(simulate(small, {Level::bytes, &design, design.breaks}).violation);
+    EXPECT_FALSE(simulate(small, {Level::bytes}).violation) << "the real guard passes that world";
+  }
+}
+
+TEST(Invariants, ThoseThatOthersUsuallyForestallCanFailToo) {
+  const Design* never_release = find_design("never-release");
+  EXPECT_TRUE(first_failing_world({Level::rules, never_release, Invariant::clear_after_reset}));
+
+  // Each period's first response crosses the threshold, so its tool never runs.
+  const auto hopeless =
+      parse_scenario(R"({"account": {"five_hour": {"cost": 60}}, "guard": {"five_hour": 50},
+      "client": {"refresh": 0}, "sessions": [{"turns": [{"when_blocked": "retry", "steps": [{}]}]}]})");
+  EXPECT_EQ(simulate(hopeless.value(), {Level::rules}).violation.value().invariant,
+            Invariant::progress);
+}
+
+}  // namespace
+}  // namespace ccsim

@@ -1,0 +1,54 @@
+#include "sim/check/scenario_files.hpp"
+
+#include <filesystem>
+#include <set>
+
+#include "built_in_files.hpp"
+#include "sim/world/scenario_format.hpp"
+
+namespace ccsim {
+namespace {
+
+Result<std::set<std::string>> files_under(const std::string& path) try {
+  if (!std::filesystem::is_directory(path)) return std::set{path};
+  std::set<std::string> files;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator{path}) {
+    // A hidden file is an editor's or macOS's, whatever its ending.
+    const bool hidden = entry.path().filename().string().starts_with('.');
+    if (!hidden && entry.path().extension() == ".json") files.insert(entry.path());
+  }
+  if (files.empty()) return ccguard::failure("{}: no *.json file in this folder", path);
+  return files;
+} catch (const std::filesystem::filesystem_error& error) {
+  return ccguard::failure("cannot read {}: {}", path, error.code().message());
+}
+
+}  // namespace
+
+Result<std::vector<NamedScenario>> built_in_scenarios() {
+  std::vector<NamedScenario> scenarios;
+  for (const auto& [name, text] : built_in_files) {
+    auto scenario = parse_scenario(text);
+    if (!scenario) return ccguard::failure("{} (built in): {}", name, scenario.error());
+    scenarios.push_back({std::string{name}, std::move(*scenario)});
+  }
+  return scenarios;
+}
+
+Result<std::vector<NamedScenario>> load_scenarios(const std::vector<std::string>& paths) {
+  std::set<std::string> files;
+  for (const auto& path : paths) {
+    auto found = files_under(path);
+    if (!found) return ccguard::error_of(found);
+    files.merge(*found);
+  }
+  std::vector<NamedScenario> scenarios;
+  for (const auto& file : files) {
+    auto scenario = load_scenario(file);
+    if (!scenario) return ccguard::error_of(scenario);
+    scenarios.push_back({file, std::move(*scenario)});
+  }
+  return scenarios;
+}
+
+}  // namespace ccsim

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "guard/core/result.hpp"
+#include "sim/check/sweep.hpp"
+
+namespace ccsim {
+
+/// Those of fixtures/scenarios, which are built in so that a check works outside the checkout.
+ccguard::Result<std::vector<NamedScenario>> built_in_scenarios();
+
+/// Each file, and each *.json at any depth of each folder, in the order of their names.
+ccguard::Result<std::vector<NamedScenario>> load_scenarios(const std::vector<std::string>& paths);
+
+}  // namespace ccsim

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "guard/core/result.hpp"
+
+namespace ccsim {
+
+/// A small file that the user named: 1 MiB at most. It may be a pipe, which the guard's own reader
+/// would not wait for.
+ccguard::Result<std::string> read_input(const std::string& path);
+
+/// For `map_error`: puts the file's name before the error.
+inline auto in_file(const std::string& path) {
+  return [path](const std::string& why) { return path + ": " + why; };
+}
+
+}  // namespace ccsim

@@ -1,0 +1,63 @@
+#include "sim/world/scenario_format.hpp"
+
+#include <gmock/gmock.h>
+
+#include "sim/world/outcome_format.hpp"
+
+namespace ccsim {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+TEST(ScenarioFile, ReadsTimesAsNumbersOrWithUnitsAndLeavesDefaultsOut) {
+  const auto scenario =
+      parse_scenario(R"({"version": 1, "guard": {"max_age": "1h30m", "mode": "stop"},
+      "client": {"version": "2.1.9"}, "sessions": [{"start": 0.25, "turns": [{}]}]})");
+  ASSERT_TRUE(scenario) << scenario.error();
+  EXPECT_EQ(
+      ccguard::to_text(json_of(*scenario)),
+      R"({"guard":{"max_age":5400},"client":{"version":"2.1.9"},"sessions":[{"start":0.25,"turns":[{}]}]})");
+}
+
+TEST(ScenarioFile, AMistakeIsNamedWithItsPlace) {
+  for (const auto& [text, message] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"{\n\"seed\": 1,\n}", "line 3, column 1"},
+           {"[]", "expected a JSON object"},
+           {R"({"version": 2})", "version: expected"},
+           {R"({"sesions": []})", "sesions: no such field; here there are version, about"},
+           {R"({"seed": -1})", "seed: expected a whole number, found -1"},
+           {R"({"sessions": {}})", "sessions: expected a list"},
+           {R"({"sessions": [{}, {"turns": [{"after": "soon"}]}]})",
+            "sessions[1].turns[0].after: expected seconds"},
+           {R"({"sessions": [{"kind": "headless"}]})",
+            "sessions[0].turns: a headless session has one"},
+           {R"({"sessions": [{"turns": [{"steps": [{"agents": [{}]}]}]}]})",
+            "steps[0]: \"agents\" goes with"},
+           {R"({"guard": {"mode": "pause"}})", "guard.mode: expected one of stop, wait, observe"},
+           {R"({"guard": {"five_hour": 0.8}})", "guard.five_hour: expected points from 1 to 200"},
+           {R"({"client": {"version": "2.1"}})", "client.version: expected a version"},
+           {R"({"account": {"fastest": 3}})", "account.slowest: less than fastest"},
+           {R"({"faults": {"io_errors": 0.5}})", "faults.io_errors: expected a whole number"},
+           {R"({"incidents": [{"act": "sleep", "length": -1}]})", "incidents[0].length"},
+           {R"({"expect": {"request": 1}})", "expect.request: no such field"},
+           {R"({"expect": {"requests": {"max": 1}}})",
+            "expect.requests: expected a number, or bounds"}}) {
+    const auto scenario = parse_scenario(text);
+    EXPECT_THAT(scenario ? "no error" : scenario.error(), HasSubstr(message)) << text;
+  }
+}
+
+TEST(Expectation, IsAValueOrBounds) {
+  const Scenario scenario{
+      .expect = R"({"requests": 4, "results": {"at_least": 2}, "restarts": {"at_most": 1},
+      "rejected": {"at_least": 0, "at_most": 0}, "turns": ["answered"]})"};
+  const Outcome met{.requests = 4, .turns = {TurnEnd::answered}, .results = 2, .restarts = 1};
+  EXPECT_THAT(unmet_expectations(scenario, json_of(met)), ElementsAre());
+  EXPECT_THAT(unmet_expectations(scenario, json_of(Outcome{.results = 1, .restarts = 2})),
+              ElementsAre("requests: expected 4, got 0", HasSubstr("results"),
+                          HasSubstr("restarts"), HasSubstr("turns")));
+}
+
+}  // namespace
+}  // namespace ccsim
