@@ -3,6 +3,7 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 SOURCES = $(shell find guard sim property_tests bench -name '*.[ch]pp')
 
+.PHONY: check baseline coverage mutants
 .PHONY: build demo test test-sanitize lint format bench install clean
 
 build:
@@ -18,6 +19,30 @@ test: build
 	cmake --build --preset release -j $(JOBS) --target tests
 	ctest --preset release
 
+# The regression gate. After a change that is meant to move the figures, run `make baseline`.
+SWEEP = build/bin/ccsim check fixtures/scenarios --seeds 3000
+check: build
+	$(SWEEP) --baseline fixtures/baseline.json --require-probes --junit build/ccsim-check.xml
+	build/bin/ccsim check --level rules --seeds 100000
+	build/bin/ccsim check --exhaustive
+
+baseline: build
+	$(SWEEP) --save-baseline fixtures/baseline.json
+
+# Fails unless the tests of guard/core take every branch of it.
+coverage:
+	@.ci/install-packages build test coverage
+	cmake --preset coverage --log-level=WARNING
+	cmake --build build/coverage -j $(JOBS) --target guard_core_test
+	@find build/coverage -name '*.gcda' -delete
+	build/coverage/bin/guard_core_test --gtest_brief=1
+	gcovr build/coverage/guard/core --filter guard/core/ --exclude '.*test' --branches \
+	  --exclude-throw-branches --exclude-unreachable-branches --fail-under-branch 100
+
+mutants:
+	@.ci/install-packages build test
+	property_tests/mutants/run
+
 test-sanitize:
 	@.ci/install-packages build test
 	cmake --preset sanitize --log-level=WARNING
@@ -28,6 +53,8 @@ test-sanitize:
 lint:
 	@.ci/install-packages build test lint
 	cmake --preset lint --log-level=WARNING
+	shellcheck .ci/* property_tests/mutants/run
+	npx --yes oxlint@1.50.0 --deny-warnings guard/plugin
 	@clang-format-22 --dry-run --Werror $(SOURCES)
 	@echo $(filter %.cpp,$(SOURCES)) | xargs -n 1 -P $(JOBS) clang-tidy-22 -p build/lint --quiet
 
@@ -38,9 +65,10 @@ format:
 bench:
 	@.ci/install-packages build test
 	cmake --preset release --log-level=WARNING
-	cmake --build --preset release -j $(JOBS) --target hook_bench latency_bench
+	cmake --build --preset release -j $(JOBS) --target hook_bench latency_bench sim_bench
 	build/bin/hook_bench
 	build/bin/latency_bench
+	build/bin/sim_bench
 
 install: build
 	cmake --install build/release --prefix $(PREFIX)

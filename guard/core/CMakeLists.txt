@@ -3,5 +3,5 @@ add_layer(guard_core
   LINKS fmt::fmt-header-only tl::expected)
 
 add_tests(guard_core_test
-  SOURCES blocks_test.cpp breach_test.cpp decision_test.cpp forecast_test.cpp merge_test.cpp
+  SOURCES blocks_test.cpp breach_test.cpp decision_test.cpp forecast_test.cpp merge_test.cpp state_test.cpp
   LINKS guard_core)

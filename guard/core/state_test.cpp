@@ -1,0 +1,46 @@
+// The state is saved only when it differs from what was read, so no field may escape comparison.
+#include "guard/core/state.hpp"
+
+#include <gtest/gtest.h>
+
+#include "guard/core/testing.hpp"
+
+namespace ccguard::testing {
+namespace {
+
+template <class T>
+void expect_all_different(const std::vector<T>& values) {
+  for (const T& a : values) {
+    for (const T& b : values) EXPECT_EQ(a == b, &a == &b);
+  }
+}
+
+TEST(State, EachFieldOfTheAccountCounts) {
+  expect_all_different<StoredReading>({{}, {{1_pct}}, {{0_pct, noon}}, {{}, noon}, {{}, {}, noon}});
+  expect_all_different<Block>({{}, {.threshold = 1_pct}, {.session_id = "a"}});
+  expect_all_different<WindowState>(
+      {{}, {.reading = StoredReading{}}, {.snoozed_until = noon}, {.block = Block{}}});
+  expect_all_different<Hold>({{},
+                              {.pid = 1},
+                              {.session_id = "a"},
+                              {.agent = true},
+                              {.window = Window::seven_day},
+                              {.since = noon},
+                              {.until = noon}});
+  expect_all_different<Account>({{}, account_at(1_pct), {.holds = {Hold{}}}});
+}
+
+TEST(State, EachFieldOfASessionCounts) {
+  expect_all_different<Session>({{},
+                                 {.api_time = 1s},
+                                 {.last_shown = {{Reading{}}}},
+                                 {.client_pid = 1},
+                                 {.had_response = true},
+                                 {.had_limits = true},
+                                 {.reports_responses = true},
+                                 {.bypassed_turn = ""},
+                                 {.end_reason = "why"}});
+}
+
+}  // namespace
+}  // namespace ccguard::testing
