@@ -2,6 +2,7 @@
 
 #include "guard/cli/commands.hpp"
 #include "guard/cli/history.hpp"
+#include "guard/core/pace.hpp"
 #include "guard/hook/messages.hpp"
 #include "guard/hook/store.hpp"
 #include "guard/wire/settings_format.hpp"
@@ -44,6 +45,7 @@ Status gather_status(const Context& context, Account account) {
     WindowStatus each{window, level_of(window, account, settings, now, now),
                       account.windows[window], settings.thresholds[window]};
     if (each.level != Level::unknown) {
+      each.threshold = threshold_at(window, settings, *each.state.reading, now);
       each.outlook =
           forecast(window, history[window], *each.state.reading, each.threshold.value, now);
     }

@@ -10,7 +10,12 @@ constexpr Instant ageless{};
 
 bool block_lasts(Window window, const Account& account, Settings settings, bool own, Instant now) {
   if (own && settings.mode.value == Mode::observe) return false;
-  if (!own) settings.thresholds[window].value = account.windows[window].block->threshold;
+  if (!own) {
+    const Block& block = *account.windows[window].block;
+    if (block.paced_until && now >= *block.paced_until) return false;
+    settings.thresholds[window].value = block.threshold;
+    settings.pace = {};
+  }
   return level_of(window, account, settings, now, ageless) == Level::over;
 }
 
@@ -23,7 +28,9 @@ bool has_block(const Account& account) {
 
 void begin_block(Account& account, const Breach& breach, std::string_view session_id) {
   auto& block = account.windows[breach.window].block;
-  if (!block) block = Block{breach.threshold, std::string{session_id}};
+  if (block) return;
+  block = Block{breach.threshold, std::string{session_id}};
+  if (breach.paced) block->paced_until = breach.until;
 }
 
 void end_lifted_blocks(Account& account, const Settings& settings, std::string_view session_id,

@@ -1,5 +1,7 @@
 #include "guard/core/breach.hpp"
 
+#include "guard/core/pace.hpp"
+
 namespace ccguard {
 namespace {
 
@@ -19,7 +21,7 @@ Level level_of(Window window, const Account& account, const Settings& settings, 
   if (now + clock_tolerance < reading.confirmed_at) return Level::stale;
   if (aged_to > reading.confirmed_at + settings.max_age.value) return Level::stale;
 
-  const auto& threshold = settings.thresholds[window].value;
+  const auto threshold = threshold_at(window, settings, reading, now).value;
   if (!threshold || reading.used < *threshold - warning_margin) return Level::clear;
   if (reading.used < *threshold) return Level::near;
   return state.snoozed_until > now ? Level::snoozed : Level::over;
@@ -32,9 +34,11 @@ std::optional<Breach> find_breach(const Account& account, const Settings& settin
   for (const Window window : all_windows) {
     if (level_of(window, account, settings, now, aged_to) != Level::over) continue;
     const auto& reading = *account.windows[window].reading;
-    if (longest && longest->reading.resets_at >= reading.resets_at) continue;
-    const auto& threshold = settings.thresholds[window];
-    longest = Breach{window, reading, *threshold.value, threshold.origin};
+    const Instant until = clears_at(window, settings, reading, now);
+    if (longest && longest->until >= until) continue;
+    const auto [threshold, origin] = threshold_at(window, settings, reading, now);
+    const bool paced = *threshold < *settings.thresholds[window].value;
+    longest = Breach{window, reading, *threshold, origin, until, paced};
   }
   return longest;
 }

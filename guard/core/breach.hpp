@@ -22,9 +22,11 @@ struct Breach {
   StoredReading reading;
   Percent threshold;
   Origin origin = Origin::built_in;
+  Instant until;       ///< The reset, or the step of the pace that clears it.
+  bool paced = false;  ///< The threshold is today's, and will rise.
 };
 
-/// Of the windows that are over, the one that resets last. None while the guard is off.
+/// Of the windows that are over, the one that stays so longest. None while the guard is off.
 std::optional<Breach> find_breach(const Account& account, const Settings& settings, Instant now,
                                   Instant aged_to);
 

@@ -56,7 +56,7 @@ Decision decide(const Account& account, const Session& session, const Settings& 
 
   Action action = action_for(event, settings.mode.value);
   if (action == Action::hold && !event.attended &&
-      breach->reading.resets_at - began > settings.max_hold.value) {
+      breach->until - began > settings.max_hold.value) {
     action = Action::end_run;
   }
   return {settings.mode.value == Mode::observe ? Action::pass : action, action, *breach};

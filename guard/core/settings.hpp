@@ -23,6 +23,7 @@ using Threshold = Setting<std::optional<Percent>>;
 
 struct Settings {
   PerWindow<Threshold> thresholds{{{{90_pct}, {90_pct}, {std::nullopt}}}};
+  Threshold pace;  ///< The weekly threshold on the week's first day.
   Setting<Duration> max_age{900s};
   Setting<Duration> max_hold{21600s};
   Setting<Mode> mode{Mode::stop};

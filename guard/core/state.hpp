@@ -21,6 +21,7 @@ struct StoredReading : Reading {
 struct Block {
   Percent threshold;
   std::string session_id;
+  std::optional<Instant> paced_until;
 
   bool operator==(const Block&) const = default;
 };

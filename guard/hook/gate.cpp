@@ -136,7 +136,7 @@ std::optional<int> Gate::hold(const Context& context, const Breach& breach, Inst
                      .agent = event_->in_agent || event_->point == Point::agent_spawn,
                      .window = breach.window,
                      .since = *event_->held_since,
-                     .until = breach.reading.resets_at};
+                     .until = breach.until};
   if (hold_ != current) {
     hold_ = current;
     record(context, breach, hold_);

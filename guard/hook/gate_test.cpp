@@ -118,6 +118,19 @@ TEST_F(OverThreshold, HalfAPayloadOnAnOpenPipePasses) {
   EXPECT_EQ(host.out, "");
 }
 
+TEST_F(Desk, APaceBlocksEarlyInTheWeekAndSaysWhenItRises) {
+  machine.put(paths.config(), R"({"pace": 30})");
+  reset = machine.clock + 150h;
+  EXPECT_THAT(fresh("A", seven_day(35)), HasSubstr("7d 35%/30 BLOCKED"));
+  EXPECT_THAT(
+      gate().out,
+      HasSubstr("30% (today's, by the pace in your config). It rises far enough Fri 15 Jan 14:00"));
+  auto held = start_gate(agent_tool());
+  ASSERT_TRUE(held.step().held());
+  machine.clock += 6h;
+  EXPECT_TRUE(held.step().passed());
+}
+
 TEST_F(OverThreshold, ObserveRecordsWhatItWouldHaveDone) {
   environment["CC_GUARD_MODE"] = "observe";
   EXPECT_TRUE(gate(agent_tool()).passed());

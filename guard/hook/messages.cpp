@@ -8,6 +8,9 @@ namespace ccguard {
 namespace {
 
 std::string threshold_source(const Breach& breach) {
+  if (breach.paced)
+    return breach.origin == Origin::user ? "today's, by the pace in your config"
+                                         : "today's, by CC_GUARD_PACE";
   switch (breach.origin) {
     case Origin::user:
       return "from your config";
@@ -31,11 +34,11 @@ std::string describe_moment(Host& host, Instant at) {
 std::string describe_breach(Host& host, const Breach& breach) {
   const auto& traits = window_traits[breach.window];
   return fmt::format(
-      "the {} ({}) is at {}; the threshold is {} ({}). It resets {}. The reading is {} old.",
+      "the {} ({}) is at {}; the threshold is {} ({}). It {} {}. The reading is {} old.",
       traits.title, traits.label, format_percent(breach.reading.used),
       format_percent(breach.threshold), threshold_source(breach),
-      describe_moment(host, breach.reading.resets_at),
-      format_span(host.now() - breach.reading.observed_at));
+      breach.until < breach.reading.resets_at ? "rises far enough" : "resets",
+      describe_moment(host, breach.until), format_span(host.now() - breach.reading.observed_at));
 }
 
 std::string refusal_message(Host& host, const Breach& breach) {

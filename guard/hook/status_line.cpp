@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "guard/core/breach.hpp"
+#include "guard/core/pace.hpp"
 #include "guard/wire/text.hpp"
 
 namespace ccguard {
@@ -42,7 +43,7 @@ std::vector<Part> window_parts(const Account& account, const Settings& settings,
     const Level level = level_of(window, account, settings, now, now);
     if (level == Level::unknown) continue;
     const auto& reading = *account.windows[window].reading;
-    const auto& threshold = settings.thresholds[window].value;
+    const auto threshold = threshold_at(window, settings, reading, now).value;
     const Part mark = mark_for(level, settings);
     parts.push_back(
         {fmt::format("{} {}{}{} ({})", window_traits[window].label, format_percent(reading.used),

@@ -39,6 +39,15 @@ Result<std::optional<Percent>> parse_threshold(std::string_view text) {
   return Percent::of(*points);
 }
 
+SettingValue value_of(const Threshold& threshold) {
+  return {threshold.value ? json_of(*threshold.value) : Json{}, threshold.origin};
+}
+
+Result<> set_pace(Settings& settings, std::string_view text, Origin origin) {
+  return parse_threshold(text).map(
+      [&](std::optional<Percent> value) { settings.pace = {value, origin}; });
+}
+
 template <Window window>
 constexpr SettingSpec threshold_spec(const char* variable, std::string_view meaning) {
   return {window_traits[window].key, variable, meaning,
@@ -49,10 +58,7 @@ constexpr SettingSpec threshold_spec(const char* variable, std::string_view mean
               if (origin != Origin::project || lowers) threshold = {value, origin};
             });
           },
-          [](const Settings& settings) {
-            const auto& [value, origin] = settings.thresholds[window];
-            return SettingValue{value ? json_of(*value) : Json{}, origin};
-          }};
+          [](const Settings& settings) { return value_of(settings.thresholds[window]); }};
 }
 
 template <Setting<Duration> Settings::* field, int least_seconds>
@@ -101,6 +107,8 @@ constexpr std::array specs{
     threshold_spec<Window::five_hour>("CC_GUARD_5H", "threshold of the 5-hour window, in percent"),
     threshold_spec<Window::seven_day>("CC_GUARD_7D", "threshold of the weekly window"),
     threshold_spec<Window::spend_limit>("CC_GUARD_SPEND", "threshold of a gateway's spend limit"),
+    SettingSpec{"pace", "CC_GUARD_PACE", "weekly threshold on the week's first day; it rises daily",
+                set_pace, [](const Settings& settings) { return value_of(settings.pace); }},
     SettingSpec{"mode", "CC_GUARD_MODE", "stop, wait or observe", set_mode, get_mode},
     span_spec<&Settings::max_age, 1>("max_age", "CC_GUARD_MAX_AGE",
                                      "seconds without a report until a reading is stale"),

@@ -59,6 +59,8 @@ Json encode(const WindowState& state) {
   if (state.block) {
     json["block"] = {{"threshold", json_of(state.block->threshold)},
                      {"session", state.block->session_id}};
+    if (const auto until = state.block->paced_until)
+      json["block"]["paced_until_ms"] = epoch_ms(*until);
   }
   return json;
 }
@@ -73,7 +75,8 @@ WindowState decode_window(const Json& json) {
 
   const Json& block = member(json, "block");
   if (const auto threshold = percent_of(member(block, "threshold"))) {
-    state.block = Block{*threshold, std::string{string_of(member(block, "session"))}};
+    state.block = Block{*threshold, std::string{string_of(member(block, "session"))},
+                        epoch_milliseconds_of(member(block, "paced_until_ms"))};
   }
   return state;
 }

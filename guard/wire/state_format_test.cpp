@@ -47,6 +47,12 @@ TEST(StateFile, ReadsAndWritesVersion1) {
   EXPECT_EQ(StateFile{}.with(full_account(), "a", full_session()), state_version_1);
 }
 
+TEST(StateFile, KeepsTheEndOfAPacedBlock) {
+  Account account = full_account();
+  account.windows[Window::five_hour].block->paced_until = one_pm;
+  EXPECT_EQ(StateFile{StateFile{}.with(account, "", {})}.account(), account);
+}
+
 TEST(StateFile, ATornLineReadsAsAbsent) {
   for (std::size_t size = 0; size < state_version_1.size(); ++size) {
     const StateFile file{std::string{state_version_1.substr(0, size)}};

@@ -1,0 +1,71 @@
+#include "guard/core/pace.hpp"
+
+#include <gmock/gmock.h>
+
+#include "guard/core/blocks.hpp"
+#include "guard/core/decision.hpp"
+#include "guard/core/testing.hpp"
+
+namespace ccguard::testing {
+namespace {
+
+constexpr Instant week_end = noon + 168h;
+constexpr Reading first_of_week{45_pct, week_end};
+
+Settings paced(Percent first = 30_pct) {
+  return {.pace = {first, Origin::user}};
+}
+
+std::optional<Percent> weekly_at(Instant now, const Settings& settings = paced()) {
+  return threshold_at(Window::seven_day, settings, first_of_week, now).value;
+}
+
+Account early_spender() {
+  Account account;
+  store(account, Window::seven_day, first_of_week.used, week_end);
+  return account;
+}
+
+TEST(Pace, RisesInDailyStepsToTheFullThreshold) {
+  std::vector<std::optional<Percent>> days;
+  for (Instant day = noon; day < week_end; day += 24h) days.push_back(weekly_at(day));
+  EXPECT_THAT(days, ::testing::ElementsAre(30_pct, 40_pct, 50_pct, 60_pct, 70_pct, 80_pct, 90_pct));
+  EXPECT_EQ(weekly_at(noon + 24h - 1ms), 30_pct);
+  EXPECT_EQ(weekly_at(noon - 48h), 30_pct);
+  EXPECT_EQ(weekly_at(noon + 24h, paced(20_pct)), 32_pct);
+}
+
+TEST(Pace, NeverRaisesAThresholdAndLeavesOtherWindowsAlone) {
+  EXPECT_EQ(weekly_at(noon, paced(95_pct)), 90_pct);
+  EXPECT_EQ(threshold_at(Window::five_hour, paced(), first_of_week, noon).value, 90_pct);
+  Settings unguarded = paced();
+  unguarded.thresholds[Window::seven_day].value.reset();
+  EXPECT_EQ(weekly_at(noon, unguarded), std::nullopt);
+}
+
+TEST(Pace, ABreachLastsUntilTheStepThatClearsIt) {
+  const Breach breach = find_breach(early_spender(), paced(), noon, noon).value();
+  EXPECT_EQ(breach.threshold, 30_pct);
+  EXPECT_EQ(breach.until, noon + 48h);
+  EXPECT_EQ(clears_at(Window::seven_day, paced(), {40_pct, week_end}, noon), noon + 48h);
+  EXPECT_EQ(clears_at(Window::seven_day, paced(), {90_pct, week_end}, noon), week_end);
+}
+
+TEST(Pace, AnUnattendedRunWaitsForAStepWithinMaxHold) {
+  Settings settings = paced();
+  settings.max_hold.value = 48h;
+  const Event event{.point = Point::before_tool, .attended = false};
+  EXPECT_EQ(decide(early_spender(), {}, settings, event, noon).action, Action::hold);
+}
+
+TEST(Pace, AnySessionEndsItsBlockAtThatStep) {
+  Account account = early_spender();
+  begin_block(account, find_breach(account, paced(), noon, noon).value(), "a");
+  end_lifted_blocks(account, {}, "b", noon + 47h);
+  EXPECT_TRUE(has_block(account));
+  end_lifted_blocks(account, {}, "b", noon + 48h);
+  EXPECT_FALSE(has_block(account));
+}
+
+}  // namespace
+}  // namespace ccguard::testing
