@@ -72,6 +72,37 @@ void Checker::on_gate(const GateStep& step) {
   demand(!readings_were_true_ || world_.provider.is_over(world_.settings, world_.true_now()),
          Invariant::clear_after_reset,
          "the gate blocked while the account was under its thresholds");
+  check_remedy(step);
+}
+
+void Checker::check_remedy(const GateStep& step) {
+  const GateCall& call = step.call;
+  if (step.reply && !step.reply->terminates) {
+    // Where a stop loses work, that invariant says so better.
+    const bool may_stop = world_.settings.mode != Mode::wait || call.agent != 0 || !call.attended;
+    demand(may_stop, Invariant::right_remedy, "the gate stopped a turn in mode wait");
+    demand(call.hook != Hook::before_tool || (step.reply->refuses && step.reply->stops),
+           Invariant::right_remedy, "the gate did not both deny the tool and end the turn");
+    return;
+  }
+  const Instant began = step.held_since.value_or(world_.now());
+  bool may_be_too_long = false;
+  bool must_be_too_long = false;
+  for (const Window window : plan_windows) {
+    const auto now = question(window, began - world_.settings.max_age);
+    auto at_limit = now;
+    at_limit.now = std::max(now.now, began + world_.settings.max_hold);
+    may_be_too_long |= oracle_.may_be_over(at_limit);
+    must_be_too_long |= waivers_.snoozed(window, now.now) == Certainty::no &&
+                        oracle_.must_be_over(now) && oracle_.must_be_over(at_limit);
+  }
+  if (step.reply) {
+    demand(!call.attended && may_be_too_long, Invariant::right_remedy,
+           "the gate ended a run that could have waited");
+  } else {
+    demand(call.attended || !must_be_too_long, Invariant::right_remedy,
+           "an unattended run is held past max_hold");
+  }
 }
 
 void Checker::count_rarities(const GateStep& step, Certainty over) {

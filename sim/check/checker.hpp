@@ -32,6 +32,7 @@ class Checker final : public Witness {
   [[nodiscard]] ReadingOracle::Question question(Window window, Instant confirmed_since) const;
   [[nodiscard]] Certainty breach(Instant aged_to) const;
   [[nodiscard]] Certainty exemption(const GateStep& step) const;
+  void check_remedy(const GateStep& step);
   void count_rarities(const GateStep& step, Certainty over);
 
   World& world_;

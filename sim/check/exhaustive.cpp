@@ -148,7 +148,9 @@ class Trial {
       return "no_lost_update";
 
     run_alone(sensor_, payload_of({3, {99, 99}, 1}));
-    return stored() == Usage{99, 99} ? "" : "progress";
+    if (stored() != Usage{99, 99}) return "progress";
+    // The client's settings, and our state, lock and log. The write has cleared what a kill left.
+    return machine_.files.size() == 4 ? "" : "bounded_state";
   }
 
   const SmallWorld& world_;

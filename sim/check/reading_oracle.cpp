@@ -38,6 +38,7 @@ ReadingOracle::Claim ReadingOracle::classify(const SensorCall& call, Window wind
   if (!last.sure) return {doubt};
   if (!last.reading) return {hearsay, responded ? Instant::max() : now - call.session_age};
   if (!responded && last.reading == call.legible(window)) return {repeat};
+  if (session.surely_has_mod) return {hearsay, Instant::min()};
   return {call.response.serial > last.serial && !session.has_mod ? news : hearsay};
 }
 
@@ -94,6 +95,7 @@ void ReadingOracle::deliver(const SensorCall& call, Instant now, bool faulted) {
     if (faulted) session.shown[window].sure = false;
   }
   session.has_mod |= call.requested_at.has_value();
+  session.surely_has_mod |= call.requested_at && !faulted;
   session.may_have_responded |= call.requested_at || call.api_time > 0s;
   if (!call.requested_at) session.api_time = call.api_time;
 }
@@ -105,7 +107,7 @@ void ReadingOracle::forget() {
 void ReadingOracle::damage() {
   for (auto& possible : windows_.values) possible.none = true;
   for (auto& [id, session] : sessions_) {
-    session.surely_had_limits = false;
+    session.surely_had_limits = session.surely_has_mod = false;
     for (auto& shown : session.shown.values) shown.sure = false;
   }
 }

@@ -61,6 +61,7 @@ class ReadingOracle {
     PerWindow<Shown> shown;
     std::optional<Duration> api_time;
     bool has_mod = false;
+    bool surely_has_mod = false;
     bool may_have_responded = false;
     bool surely_had_limits = false;
   };

@@ -1,11 +1,10 @@
 #include "sim/check/sweep.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <thread>
 
 #include "sim/check/generator.hpp"
 #include "sim/check/shrink.hpp"
+#include "sim/engine/parallel.hpp"
 #include "sim/world/schema.hpp"
 
 namespace ccsim {
@@ -67,24 +66,16 @@ Totals& Totals::operator+=(const Totals& other) {
 Totals sweep(const SweepPlan& plan, const std::function<void(double)>& progress) {
   const std::uint64_t files = plan.scenarios.size();
   const std::uint64_t worlds = files + plan.seeds;
-  std::atomic<std::uint64_t> next = plan.shard.index - 1;
-  const auto work = [&](Totals& own, bool reports) {
-    for (std::uint64_t world = 0; (world = next.fetch_add(plan.shard.count)) < worlds;) {
-      const NamedScenario each =
-          world < files ? plan.scenarios[world]
-                        : NamedScenario{"", generate_scenario(plan.first_seed + (world - files))};
-      add_run(own, each.name, each.scenario, simulate(each.scenario, plan.subject));
-      if (reports && progress)
-        progress(static_cast<double>(world + 1) / static_cast<double>(worlds));
-    }
-  };
-
+  const auto [index, count] = plan.shard;
   std::vector<Totals> parts(plan.jobs);
-  std::vector<std::thread> helpers;
-  for (unsigned job = 1; job < plan.jobs; ++job)
-    helpers.emplace_back(work, std::ref(parts[job]), false);
-  work(parts[0], true);
-  for (auto& helper : helpers) helper.join();
+  const auto run_world = [&](std::uint64_t nth, unsigned worker) {
+    const std::uint64_t world = nth * plan.shard.count + plan.shard.index - 1;
+    const NamedScenario each =
+        world < files ? plan.scenarios[world]
+                      : NamedScenario{"", generate_scenario(plan.first_seed + (world - files))};
+    add_run(parts[worker], each.name, each.scenario, simulate(each.scenario, plan.subject));
+  };
+  for_each_in_parallel((worlds + count - index) / count, plan.jobs, run_world, progress);
 
   Totals totals;
   for (const Totals& part : parts) totals += part;

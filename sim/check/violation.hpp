@@ -12,6 +12,7 @@ enum class Invariant : std::uint8_t {
   silent_pass,
   no_call_when_blocked,
   blocks_when_over,
+  right_remedy,
   bounded_overshoot,
   no_lost_work,
   no_stall_from_hold,
@@ -23,10 +24,11 @@ enum class Invariant : std::uint8_t {
 };
 
 constexpr auto names_of(Invariant) {
-  return std::array{"fail_open",          "silent_pass",       "no_call_when_blocked",
-                    "blocks_when_over",   "bounded_overshoot", "no_lost_work",
-                    "no_stall_from_hold", "holds_end",         "clear_after_reset",
-                    "bounded_state",      "progress",          "expectation"};
+  return std::array{"fail_open",         "silent_pass",        "no_call_when_blocked",
+                    "blocks_when_over",  "right_remedy",       "bounded_overshoot",
+                    "no_lost_work",      "no_stall_from_hold", "holds_end",
+                    "clear_after_reset", "bounded_state",      "progress",
+                    "expectation"};
 }
 
 struct Violation {
