@@ -65,10 +65,11 @@ format:
 bench:
 	@.ci/install-packages build test
 	cmake --preset release --log-level=WARNING
-	cmake --build --preset release -j $(JOBS) --target hook_bench latency_bench sim_bench
+	cmake --build --preset release -j $(JOBS) --target hook_bench latency_bench sim_bench whatif_bench
 	build/bin/hook_bench
 	build/bin/latency_bench
 	build/bin/sim_bench
+	build/bin/whatif_bench
 
 install: build
 	cmake --install build/release --prefix $(PREFIX)

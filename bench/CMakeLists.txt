@@ -10,5 +10,8 @@ target_link_libraries(latency_bench PRIVATE test_login)
 add_executable(sim_bench sim_bench.cpp)
 target_link_libraries(sim_bench PRIVATE sim_check)
 
+add_executable(whatif_bench whatif_bench.cpp)
+target_link_libraries(whatif_bench PRIVATE sim_whatif)
+
 # Built with the tests so that they do not rot, but never run as one: a time is noise in CI.
-add_dependencies(tests hook_bench latency_bench sim_bench)
+add_dependencies(tests hook_bench latency_bench sim_bench whatif_bench)

@@ -1,12 +1,12 @@
 // `ccsim check`, and `ccsim merge`, which finishes a check that was run in shards.
 #include <memory>
-#include <thread>
 
 #include "sim/check/scenario_files.hpp"
 #include "sim/check/verdicts.hpp"
 #include "sim/cli/command.hpp"
 #include "sim/cli/exhaustive.hpp"
 #include "sim/cli/progress_bar.hpp"
+#include "sim/engine/parallel.hpp"
 #include "sim/world/input_file.hpp"
 
 namespace ccsim {
@@ -25,7 +25,7 @@ struct ReportOptions {
 
 struct CheckOptions : ReportOptions {
   std::vector<std::string> paths;
-  SweepPlan plan{.jobs = std::max(1U, std::thread::hardware_concurrency())};
+  SweepPlan plan{.jobs = all_cores()};
   std::optional<std::uint64_t> seed;
   std::optional<std::uint64_t> seeds;
   std::string shard = "1/1";

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <fstream>
 
+#include "guard/hook/context.hpp"
 #include "guard/host/files.hpp"
 #include "guard/host/posix_host.hpp"
 #include "guard/wire/text.hpp"
@@ -32,6 +33,13 @@ ccguard::Result<> write_output(const std::string& path, std::string_view text) {
   file.close();
   if (file) return {};
   return ccguard::failure("cannot write {}: {}", path, std::strerror(errno));
+}
+
+ccguard::Settings own_settings(ccguard::Host& host) {
+  const auto context = ccguard::Context::load(host);
+  if (!context) return {};
+  for (const auto& problem : context->problems) warn_of(problem);
+  return context->settings;
 }
 
 void add_subject_options(CLI::App& command, Subject& subject) {

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "guard/core/result.hpp"
+#include "guard/host/host.hpp"
 #include "sim/check/simulation.hpp"
 
 namespace ccsim {
@@ -25,6 +26,7 @@ Command add_merge(CLI::App& app);
 Command add_explain(CLI::App& app);
 Command add_run(CLI::App& app);
 Command add_replay(CLI::App& app);
+Command add_whatif(CLI::App& app);
 
 /// Prints "ccsim: PROBLEM" on stderr.
 void warn_of(const std::string& problem);
@@ -37,6 +39,9 @@ ccguard::Result<int> print_result(std::string_view text, int exit_code);
 
 /// Writes a file that the user asked for. It may be a device, such as /dev/stdout.
 ccguard::Result<> write_output(const std::string& path, std::string_view text);
+
+/// The user's own settings, with a warning for each bad one. With no home, the defaults.
+ccguard::Settings own_settings(ccguard::Host& host);
 
 /// Adds --level and --design.
 void add_subject_options(CLI::App& command, Subject& subject);

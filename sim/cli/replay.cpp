@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <memory>
 
-#include "guard/hook/context.hpp"
 #include "guard/host/posix_host.hpp"
 #include "guard/wire/settings_format.hpp"
 #include "guard/wire/text.hpp"
@@ -23,13 +22,9 @@ std::string threshold_flag(Window window) {
   return fmt::format("--{}", window_traits[window].label);
 }
 
-/// The user's own settings, under the flags. With no home to hold any, the defaults.
+/// The user's own settings, under the flags.
 Result<Settings> replay_settings(Host& host, const ReplayOptions& options) {
-  Settings settings;
-  if (const auto context = Context::load(host)) {
-    std::ranges::for_each(context->problems, warn_of);
-    settings = context->settings;
-  }
+  Settings settings = own_settings(host);
   for (const Window window : all_windows) {
     const auto& text = options.thresholds[window];
     if (!text) continue;

@@ -32,12 +32,21 @@ void Provider::roll(Instant now) {
 }
 
 bool Provider::charge(Instant now) {
+  return spend(now, {{plan_.five_hour.cost, plan_.seven_day.cost}},
+               std::chrono::floor<TenMinutes>(now + 5h));
+}
+
+bool Provider::charge(Instant now, const PerWindow<Percent>& cost) {
+  return spend(now, cost, now + 5h);
+}
+
+bool Provider::spend(Instant now, const PerWindow<Percent>& cost, Instant new_period_ends) {
   if (wall_until(now)) return false;
   if (auto& hours = periods_[Window::five_hour]; !hours && plan_.five_hour.exists) {
-    hours = Reading{0_pct, std::chrono::floor<TenMinutes>(now + 5h)};
+    hours = Reading{0_pct, new_period_ends};
   }
   for (const Window window : plan_windows) {
-    if (auto& period = periods_[window]) period->used = period->used + plan_of(window).cost;
+    if (auto& period = periods_[window]) period->used = period->used + cost[window];
   }
   return true;
 }

@@ -15,6 +15,10 @@ class Provider {
   /// Charges one request, and opens a 5-hour period if none is open. False at the 100% wall.
   bool charge(Instant now);
 
+  /// The same for a piece of work from a log, which has its own cost. A period that it opens lasts
+  /// exactly five hours, so that the log's own periods come out as they were.
+  bool charge(Instant now, const PerWindow<Percent>& cost);
+
   /// The open periods, to the hundredth of a point.
   Readings usage(Instant now);
 
@@ -30,6 +34,7 @@ class Provider {
   void move_reset(Window window, Duration by, Instant now);
 
  private:
+  bool spend(Instant now, const PerWindow<Percent>& cost, Instant new_period_ends);
   void roll(Instant now);
   [[nodiscard]] const WindowPlan& plan_of(Window window) const;
 

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "guard/wire/json.hpp"
+
+namespace ccsim {
+
+/// Indented, with each column aligned to the right. The cells are ASCII.
+std::string aligned_table(const std::vector<std::vector<std::string>>& lines);
+
+/// A list of objects of one shape, with nested members as `outer_inner`. Nothing is quoted, so the
+/// values must be numbers, nulls or plain words.
+std::string csv_of(const ccguard::Json& rows);
+
+}  // namespace ccsim
