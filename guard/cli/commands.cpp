@@ -4,6 +4,7 @@
 #include <array>
 
 #include "guard/hook/gate.hpp"
+#include "guard/hook/input.hpp"
 #include "guard/hook/sensor.hpp"
 #include "guard/wire/text.hpp"
 
@@ -13,11 +14,17 @@ namespace {
 constexpr std::array gate_options{
     Option{"tool", "", "the event is not a prompt: under the threshold, do not read it"}};
 
+constexpr std::array sensor_options{
+    Option{"after", "COMMAND", "show your own status line, which this shell command prints, first"},
+    Option{"every", "SECONDS", "run COMMAND this often, and not only when the payload changes"},
+    Option{"inherited", "", "for `uninstall`: COMMAND comes from another settings file"}};
+
 // These two are here for the help alone. No argument may make a hook fail, so they bypass the
 // parser.
 constexpr Command sensor_command{
     .name = "sensor",
     .summary = "Store the usage in a status line payload on stdin, and print a status line.",
+    .options = sensor_options,
     .example = R"("statusLine": {"type": "command", "command": "ccguard sensor"})"};
 constexpr Command gate_command{
     .name = "gate",
@@ -26,9 +33,9 @@ constexpr Command gate_command{
     .example = R"({"type": "command", "command": "ccguard", "args": ["gate"], "timeout": 700000})"};
 
 constexpr std::array all_commands{
-    &install_command, &uninstall_command, &status_command, &config_command, &snooze_command,
-    &resume_command,  &off_command,       &on_command,     &forget_command, &check_command,
-    &wait_command,    &sensor_command,    &gate_command,
+    &install_command, &uninstall_command, &doctor_command, &status_command, &config_command,
+    &snooze_command,  &resume_command,    &off_command,    &on_command,     &forget_command,
+    &check_command,   &wait_command,      &sensor_command, &gate_command,
 };
 
 std::string overview() {
@@ -42,6 +49,12 @@ std::string overview() {
   return text + "\nExample:\n  ccguard config five_hour 80\n";
 }
 
+/// A client from before exec-form hooks leaves out their arguments.
+bool is_run_as_bare_hook(Host& host) {
+  return host.env("CLAUDE_PROJECT_DIR") && host.await_input(standard_input, 200ms) &&
+         read_payload(host).value_or("").find("\"hook_event_name\"") != std::string::npos;
+}
+
 }  // namespace
 
 int run_ccguard(Host& host, std::span<const std::string_view> arguments,
@@ -51,6 +64,10 @@ int run_ccguard(Host& host, std::span<const std::string_view> arguments,
     return exit_good;
   };
   if (arguments.empty()) {
+    if (is_run_as_bare_hook(host)) {
+      complain(host, "this Claude Code is too old to be guarded; see `ccguard doctor`");
+      return exit_finding;  // Exit 2 would refuse every prompt.
+    }
     (void)write_all(host, standard_error, overview());
     return exit_wrong_use;
   }
@@ -62,7 +79,8 @@ int run_ccguard(Host& host, std::span<const std::string_view> arguments,
     const bool gate = name == gate_command.name;
     if (given("--help") || given("-h"))
       return print(help_for(gate ? gate_command : sensor_command));
-    return gate ? Gate{host, GateOptions{.tool_event = given("--tool")}}.run() : run_sensor(host);
+    return gate ? Gate{host, GateOptions{.tool_event = given("--tool")}}.run()
+                : run_sensor_after(host, own_line_in(rest));
   }
   if (name == "--help" || name == "-h" || name == "help") return print(overview());
   if (name == "--version") return print("ccguard " CCGUARD_VERSION "\n");

@@ -6,6 +6,7 @@ namespace ccguard {
 
 extern const Command install_command;
 extern const Command uninstall_command;
+extern const Command doctor_command;
 extern const Command status_command;
 extern const Command config_command;
 extern const Command snooze_command;

@@ -6,7 +6,7 @@ namespace {
 TEST_F(Terminal, EveryCommandHasHelpWithAnExample) {
   const std::string overview = ccguard({"--help"}).out;
   for (const char* name : {"sensor", "gate", "status", "config", "snooze", "resume", "off", "on",
-                           "forget", "check", "wait"}) {
+                           "forget", "check", "wait", "install", "uninstall", "doctor"}) {
     EXPECT_THAT(overview, HasSubstr(fmt::format("\n  {} ", name)));
     const Outcome help = ccguard({name, "--help"});
     EXPECT_EQ(help.exit_code, 0);
@@ -33,6 +33,13 @@ TEST_F(Terminal, WrongUseExits2AndNamesTheWord) {
 TEST_F(Terminal, NoArgumentMakesAHookFail) {
   EXPECT_TRUE(ccguard({"gate", "--from-a-later-release", "x"}, to_text(tool())).passed());
   EXPECT_EQ(ccguard({"sensor", "--what"}, "{}").exit_code, 0);
+}
+
+TEST_F(Terminal, AClientThatDropsAHooksArgumentsIsNotBlocked) {
+  const Outcome outcome = ccguard({}, to_text(prompt("hello")));
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("too old"));
+  EXPECT_EQ(ccguard({}).exit_code, 2);
 }
 
 TEST_F(Terminal, ConfigSetsShowsAndRemovesASetting) {

@@ -54,7 +54,7 @@ Result<> perform(const Invocation& call, Scope scope, const Plan& plan) {
 std::string_view effect_of(Mode mode) {
   if (mode == Mode::observe) return "only records what it would have stopped";
   if (mode == Mode::wait) return "holds all work until the reset";
-  return "refuses your prompts, ends the turn, and holds agents and `claude -p` until the reset";
+  return "refuses prompts, ends the turn, and holds agents and `claude -p`";
 }
 
 void print_what_will_happen(const Invocation& call) {

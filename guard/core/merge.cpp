@@ -104,6 +104,7 @@ bool merge(Account& account, Session& session, const Report& report, Instant now
     if (!report.requested_at) session.last_shown[window] = reading;
   }
   if (report.requested_at) session.reports_responses = session.had_response = true;
+  if (!report.client_version.empty()) session.client_version = report.client_version;
   if (report.api_time) {
     session.api_time = report.api_time;
     session.had_response |= *report.api_time > 0s;

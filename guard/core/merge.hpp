@@ -15,6 +15,7 @@ struct Report {
   std::optional<Duration> session_age;
   /// Set on a report of one response, as the mod sends it. A status line has no such time.
   std::optional<Instant> requested_at;
+  std::string client_version;  ///< A status line tells it.
 };
 
 /// `/clear` starts a new session that still shows the old one's readings. They are repeats, however

@@ -64,6 +64,7 @@ struct Session {
   bool reports_responses = false;            ///< The mod runs in it.
   std::optional<std::string> bypassed_turn;  ///< A prompt id, empty if the client gave none.
   std::string end_reason;  ///< Why the gate ended the run, until the client has been told.
+  std::string client_version;
 
   bool operator==(const Session&) const = default;
 };

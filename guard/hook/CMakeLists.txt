@@ -1,7 +1,7 @@
 add_layer(guard_hook
-  SOURCES context.cpp gate.cpp input.cpp messages.cpp sensor.cpp status_line.cpp store.cpp
+  SOURCES context.cpp gate.cpp input.cpp messages.cpp own_line.cpp sensor.cpp status_line.cpp store.cpp
   LINKS guard_host guard_wire)
 
 add_tests(guard_hook_test
-  SOURCES gate_test.cpp hold_test.cpp sensor_test.cpp
+  SOURCES gate_test.cpp hold_test.cpp own_line_test.cpp sensor_test.cpp
   LINKS guard_hook guard_memory_host)

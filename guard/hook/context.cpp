@@ -24,9 +24,13 @@ bool apply_file(Context& context, const std::string& path, Origin origin) {
   return true;
 }
 
-void apply_environment(Context& context) {
+VariableLookup variables_of(Host& host) {
+  return [&host](const char* name) { return host.env(name); };
+}
+
+void apply_environment(Context& context, const VariableLookup& env) {
   const auto apply = [&](const char* variable, auto set) {
-    const auto text = variable == nullptr ? std::nullopt : context.host.env(variable);
+    const auto text = variable == nullptr ? std::nullopt : env(variable);
     if (!text) return;
     if (const Result<> applied = set(*text); !applied) {
       context.problems.push_back(fmt::format("{}: {}", variable, applied.error()));
@@ -54,6 +58,10 @@ Result<Paths> Paths::of(Host& host) {
 }
 
 Result<Context> Context::load(Host& host) {
+  return load(host, variables_of(host));
+}
+
+Result<Context> Context::load(Host& host, const VariableLookup& env) {
   auto paths = Paths::of(host);
   if (!paths) return error_of(paths);
   Context context{host, std::move(*paths)};
@@ -66,7 +74,7 @@ Result<Context> Context::load(Host& host) {
     context.settings.off = {true, Origin::user};
   }
   apply_file(context, context.paths.project_config(), Origin::project);
-  apply_environment(context);
+  apply_environment(context, env);
   return context;
 }
 
@@ -77,13 +85,17 @@ std::optional<int> client_pid(Host& host) {
 }
 
 const char* billing_variable(Host& host) {
+  return billing_variable(variables_of(host));
+}
+
+const char* billing_variable(const VariableLookup& env) {
   for (const char* key : {"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"}) {
-    if (host.env(key)) return key;
+    if (env(key)) return key;
   }
   for (const char* provider :
        {"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY",
         "CLAUDE_CODE_USE_MANTLE", "CLAUDE_CODE_USE_ANTHROPIC_AWS"}) {
-    const auto value = host.env(provider);
+    const auto value = env(provider);
     if (value && parse_switch(*value).value_or(true)) return provider;
   }
   return nullptr;

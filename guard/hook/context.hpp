@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,8 @@ struct Paths {
   [[nodiscard]] std::string older_readings() const { return folder() + "/readings.1.jsonl"; }
   [[nodiscard]] std::string observed() const { return folder() + "/observed.jsonl"; }
   [[nodiscard]] std::string older_observed() const { return folder() + "/observed.1.jsonl"; }
+  [[nodiscard]] std::string line_cache() const { return folder() + "/status-lines.json"; }
+  [[nodiscard]] std::string line_cache_lock() const { return folder() + "/status-lines.lock"; }
   [[nodiscard]] std::string project_config() const {
     return project_folder + "/.claude/ccguard.json";
   }
@@ -34,6 +37,9 @@ struct Paths {
 
 inline constexpr std::size_t max_config_bytes = std::size_t{64} << 10;
 inline constexpr std::size_t max_log_bytes = std::size_t{4} << 20;
+
+/// Looks up a variable, as `Host::env` does.
+using VariableLookup = std::function<std::optional<std::string>(const char* name)>;
 
 /// What every hook and command starts from.
 struct Context {
@@ -43,6 +49,8 @@ struct Context {
   std::vector<std::string> problems;  ///< Each bad setting that was skipped, with its place.
 
   static Result<Context> load(Host& host);
+  /// As a process with other variables than ours would see it.
+  static Result<Context> load(Host& host, const VariableLookup& env);
 };
 
 /// The Claude Code process that runs us, if it says.
@@ -50,6 +58,7 @@ std::optional<int> client_pid(Host& host);
 
 /// The variable, if any, that bills this process's session to an API key or a cloud provider.
 const char* billing_variable(Host& host);
+const char* billing_variable(const VariableLookup& env);
 
 /// Adds what the client says through the environment.
 Event with_environment(Event event, Host& host);

@@ -6,7 +6,7 @@
 
 namespace ccguard {
 
-Result<std::string> read_payload(Host& host) {
+Result<std::string> read_payload(Host& host, std::string* received) {
   constexpr Duration patience = 5s;
   std::string payload;
   std::array<char, 16384> buffer;
@@ -16,6 +16,7 @@ Result<std::string> read_payload(Host& host) {
       return host.read(standard_input, buffer);
     });
     if (count.value_or(0) == 0) return failure("no whole JSON object on stdin");
+    if (received != nullptr) received->append(buffer.data(), *count);
     const auto taken = framer.feed({buffer.data(), *count});
     if (!taken) return error_of(taken);
     payload.append(buffer.data(), *taken);

@@ -10,8 +10,7 @@
 namespace ccguard {
 namespace {
 
-Result<std::string> sense(Host& host) {
-  const auto report = read_payload(host).and_then(parse_report);
+Result<std::string> sense(Host& host, const Result<Report>& report) {
   if (!report) return failure("bad input: {}", report.error());
   return Context::load(host).and_then([&](const Context& context) {
     return store_report(context, *report).map([&](const Account& account) {
@@ -41,15 +40,29 @@ Result<Account> store_report(const Context& context, const Report& report) {
   return update_state(context, report.session_id, take_in, log);
 }
 
-int run_sensor(Host& host) noexcept {
+int run_sensor_after(Host& host, const OwnLine& own) noexcept {
   try {
-    const auto line = sense(host);
+    std::string received;
+    const bool has_own = !own.command.empty();
+    const auto report = read_payload(host, has_own ? &received : nullptr).and_then(parse_report);
+    const bool from_mod = report && report->requested_at;
+    // The sensor that runs the user's command has stored this payload, and shows our line.
+    if (!from_mod && host.env(inside_own_line)) return 0;
+
+    const auto ours = sense(host, report);
+    const auto theirs = has_own && !from_mod
+                            ? own_line_text(host, own, report ? report->session_id : "", received)
+                            : "";
     (void)write_all(host, standard_output,
-                    (line ? *line : "ccguard: " + printable(line.error())) + '\n');
+                    theirs + (ours ? *ours : "ccguard: " + printable(ours.error())) + '\n');
   } catch (const std::exception&) {
     (void)write_all(host, standard_output, "ccguard: internal error\n");
   }
   return 0;
+}
+
+int run_sensor(Host& host) noexcept {
+  return run_sensor_after(host, {});
 }
 
 }  // namespace ccguard

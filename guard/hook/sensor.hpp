@@ -2,6 +2,7 @@
 
 #include "guard/core/merge.hpp"
 #include "guard/hook/context.hpp"
+#include "guard/hook/own_line.hpp"
 
 namespace ccguard {
 
@@ -11,5 +12,8 @@ Result<Account> store_report(const Context& context, const Report& report);
 /// Stores the payload on stdin and prints the status line. It always exits 0: the client blanks the
 /// line on any other code, and the line is where a fault is shown.
 int run_sensor(Host& host) noexcept;
+
+/// The same, below the user's own status line. The state is saved before their command starts.
+int run_sensor_after(Host& host, const OwnLine& own) noexcept;
 
 }  // namespace ccguard

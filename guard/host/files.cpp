@@ -96,10 +96,15 @@ Result<std::optional<std::string>> read_file(Host& host, const std::string& path
   for (;;) {
     const auto count = host.read(file->fd(), buffer);
     if (!count) return tl::unexpected{cannot("read", path)(count.error())};
-    if (*count == 0) return bytes;
+    if (*count == 0) break;
     bytes.append(buffer.data(), *count);
     if (bytes.size() > limit) return failure("{} is over {} KiB", path, limit / 1024);
   }
+  // A FIFO with no writer reads as empty. Asking only then spares the hooks a call.
+  if (bytes.empty() && !host.info(file->fd()).value_or(FileInfo{}).is_regular) {
+    return failure("cannot read {}: it is not a regular file", path);
+  }
+  return bytes;
 }
 
 Result<> replace_file(Host& host, const std::string& path, std::string_view bytes) {

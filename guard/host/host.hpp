@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -28,9 +29,10 @@ enum class OpenMode : std::uint8_t { read, overwrite, append };
 struct FileInfo {
   std::size_t size = 0;
   unsigned permissions = 0;
+  bool is_regular = true;  ///< Not a pipe or a device.
 };
 
-/// A program that is started and left to itself, with no terminal and none of our streams.
+/// A program to start, with no terminal and none of our streams.
 struct Detached {
   std::vector<std::string> argv;
   std::vector<std::string> extra_environment;  ///< NAME=VALUE
@@ -78,7 +80,14 @@ class Host {
   virtual int parent_pid() = 0;
   virtual bool is_alive(int pid) = 0;
   virtual Syscall<> terminate(int pid) = 0;
+  /// Starts a program, and leaves it to itself.
   virtual Syscall<> spawn(const Detached& program) = 0;
+  /// Runs `work` in a copy of this process that outlives it. The copy has none of our locks.
+  virtual Syscall<> detach(std::function<void(Host&)> work) = 0;
+  /// Runs a program and gives its output, which is empty if it fails. It is killed, with its
+  /// children, when it has written `limit` bytes, or at the `timeout`, which is an error.
+  virtual Syscall<std::string> capture(const Detached& program, Duration timeout,
+                                       std::size_t limit) = 0;
 };
 
 }  // namespace ccguard

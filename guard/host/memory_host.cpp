@@ -211,4 +211,15 @@ Syscall<> MemoryHost::spawn(const Detached& program) {
   return enter(Call::spawn).map([&] { machine_.spawned.push_back(program); });
 }
 
+Syscall<> MemoryHost::detach(std::function<void(Host&)> work) {
+  return enter(Call::spawn).map([&] { machine_.detached.push_back(std::move(work)); });
+}
+
+Syscall<std::string> MemoryHost::capture(const Detached& program, Duration /*timeout*/,
+                                         std::size_t limit) {
+  return enter(Call::spawn)
+      .and_then([&] { return machine_.output_of(program); })
+      .map([&](const std::string& output) { return output.substr(0, limit); });
+}
+
 }  // namespace ccguard

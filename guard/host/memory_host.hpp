@@ -28,6 +28,8 @@ struct MemoryMachine {
   int last_pid = 100;
   std::vector<Detached> spawned;
   std::vector<int> terminated;
+  std::vector<std::function<void(Host&)>> detached;  ///< For a test to run when it likes.
+  std::function<Syscall<std::string>(const Detached&)> output_of;  ///< Answers `capture`.
 
   /// Makes the folders on the way, too.
   void put(const std::string& path, std::string bytes);
@@ -104,6 +106,9 @@ class MemoryHost final : public Host {
   bool is_alive(int pid) override { return machine_.living.contains(pid); }
   Syscall<> terminate(int pid) override;
   Syscall<> spawn(const Detached& program) override;
+  Syscall<> detach(std::function<void(Host&)> work) override;
+  Syscall<std::string> capture(const Detached& program, Duration timeout,
+                               std::size_t limit) override;
 
  private:
   struct Descriptor {

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
@@ -15,55 +14,15 @@
 #include <ctime>
 #include <thread>
 
+#include "guard/host/posix_calls.hpp"
+#include "guard/host/posix_process.hpp"
+
 namespace ccguard {
 namespace {
-
-/// Runs a call that gives -1 and errno on failure, again when a signal interrupts it.
-template <class Call>
-auto checked(Call call) -> Syscall<decltype(call())> {
-  for (;;) {
-    const auto result = call();
-    if (result != -1) return result;
-    if (errno != EINTR) return tl::unexpected{static_cast<std::errc>(errno)};
-  }
-}
-
-template <class Call>
-Syscall<> succeeded(Call call) {
-  return checked(call).map([](auto) {});
-}
-
-template <class Call>
-Syscall<std::size_t> counted(Call call) {
-  return checked(call).map([](auto count) { return static_cast<std::size_t>(count); });
-}
 
 int open_flags(OpenMode mode) {
   if (mode == OpenMode::read) return O_RDONLY;
   return O_WRONLY | O_CREAT | (mode == OpenMode::append ? O_APPEND : O_TRUNC);
-}
-
-/// Runs in a forked child. The client waits for whoever holds our stdout, and kills our process
-/// group, so the program gets neither.
-[[noreturn]] void become(Detached program) {
-  setsid();
-  std::FILE* input = std::tmpfile();
-  const int sink = ::open("/dev/null", O_WRONLY | O_CLOEXEC);
-  if (input == nullptr || sink == -1) _exit(1);
-  if (pwrite(fileno(input), program.input.data(), program.input.size(), 0) == -1) _exit(1);
-  dup2(fileno(input), standard_input);
-  dup2(sink, standard_output);
-  dup2(sink, standard_error);
-  if (fork() != 0) _exit(0);  // An orphan needs nobody to wait for it.
-
-  (void)std::signal(SIGPIPE, SIG_DFL);
-  for (auto& variable : program.extra_environment) putenv(variable.data());
-  std::vector<char*> argv;
-  argv.reserve(program.argv.size() + 1);
-  for (auto& argument : program.argv) argv.push_back(argument.data());
-  argv.push_back(nullptr);
-  execvp(argv[0], argv.data());
-  _exit(127);
 }
 
 class PosixHost final : public Host {
@@ -115,7 +74,8 @@ class PosixHost final : public Host {
   Syscall<FileInfo> info(Fd fd) override {
     struct stat status{};
     return checked([&] { return fstat(fd, &status); }).map([&](int) {
-      return FileInfo{static_cast<std::size_t>(status.st_size), status.st_mode & 07777U};
+      return FileInfo{static_cast<std::size_t>(status.st_size), status.st_mode & 07777U,
+                      S_ISREG(status.st_mode)};
     });
   }
 
@@ -182,10 +142,16 @@ class PosixHost final : public Host {
   }
 
   Syscall<> spawn(const Detached& program) override {
-    return checked(fork).and_then([&](pid_t child) {
-      if (child == 0) become(program);
-      return succeeded([&] { return waitpid(child, nullptr, 0); });
-    });
+    return run_orphaned([&] { become(program); });
+  }
+
+  Syscall<> detach(std::function<void(Host&)> work) override {
+    return run_orphaned([&] { work(*this); });
+  }
+
+  Syscall<std::string> capture(const Detached& program, Duration timeout,
+                               std::size_t limit) override {
+    return capture_output(program, timeout, limit);
   }
 };
 

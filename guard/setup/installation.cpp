@@ -49,8 +49,9 @@ void plan_restoration(Plan& plan, const SettingsFile& file,
   const Json stripped = without_guard(file.json, before);
   if (stripped == file.json) return;
 
-  // Compared without regard to order: the client may reorder the members when it saves.
-  const bool edited = !original || !Json::diff(stripped, without_guard(before, before)).empty();
+  // What this would be with no edit since. Order is no edit: the client may reorder when it saves.
+  const Json untouched = without_guard(with_guard(before, Json::object(), "ccguard"), before);
+  const bool edited = !original || !Json::diff(stripped, untouched).empty();
   plan.add({file.path, file.bytes, edited ? file.bytes_for(stripped) : original->bytes});
   if (has_guard(edited ? stripped : before)) {
     plan.notes.push_back(fmt::format("The calls of ccguard that you wrote stay in {}.", file.path));

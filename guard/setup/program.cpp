@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "guard/wire/json.hpp"
 #include "guard/wire/text.hpp"
 
 namespace ccguard {
@@ -43,6 +44,9 @@ Result<std::string> find_program(Host& host, std::string_view name) {
   if (!is_ccguard(*path)) {
     return failure("{} must have \"ccguard\" in its name, by which `uninstall` knows its hooks",
                    printable(*path));
+  }
+  if (parse_json(to_text(*path)) != *path) {
+    return failure("the program's path is not UTF-8, so the settings cannot hold it");
   }
   return *path;
 }

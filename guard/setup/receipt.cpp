@@ -30,7 +30,7 @@ std::string Receipt::bytes(const Site& site) const {
 
 std::string receipt_path(const Context& context, const Site& site) {
   // The user's has a fixed name, as CLAUDE_CONFIG_DIR can be spelt in many ways, and can move.
-  const auto name = site.weaker_settings.empty() ? "user" : fingerprint(site.settings);
+  const auto name = site.scope == Scope::user ? "user" : fingerprint(site.settings);
   return fmt::format("{}/installs/{}.json", context.paths.folder(), name);
 }
 

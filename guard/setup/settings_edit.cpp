@@ -6,13 +6,10 @@
 #include "guard/setup/status_line_entry.hpp"
 
 namespace ccguard {
-namespace {
 
 const Json& ceiling_of(const Json& settings) {
   return member(member(settings, "env"), wait_ceiling);
 }
-
-}  // namespace
 
 Json with_guard(Json settings, const Json& weaker, const std::string& program) {
   settings["statusLine"] = with_sensor(member(settings, "statusLine"),

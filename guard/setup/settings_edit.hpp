@@ -22,6 +22,9 @@ bool has_guard(const Json& settings);
 /// Whether they are as an install leaves them, and so not written by hand.
 bool has_installed_guard(const Json& settings);
 
+/// Null if the settings leave it unset.
+const Json& ceiling_of(const Json& settings);
+
 /// Says what the user's own `wait_ceiling` costs, if the settings have one other than 0.
 std::optional<std::string> wait_ceiling_warning(const Json& settings);
 

@@ -5,11 +5,12 @@ namespace ccguard {
 Site Site::of(const Context& context, Scope scope) {
   const Paths& paths = context.paths;
   const auto user_settings = paths.client_folder + "/settings.json";
-  if (scope == Scope::user) return {paths.client_folder, user_settings, {}};
+  if (scope == Scope::user) return {scope, paths.client_folder, user_settings, {}};
 
   const auto folder =
       context.host.real_path(paths.project_folder).value_or(paths.project_folder) + "/.claude";
-  return {folder, folder + "/settings.local.json", {user_settings, folder + "/settings.json"}};
+  return {
+      scope, folder, folder + "/settings.local.json", {user_settings, folder + "/settings.json"}};
 }
 
 std::vector<SettingsFile> readable_settings(Host& host, std::span<const std::string> paths) {

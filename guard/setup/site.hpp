@@ -14,6 +14,7 @@ enum class Scope : std::uint8_t { user, project };
 
 /// Where an install goes.
 struct Site {
+  Scope scope = Scope::user;
   std::string folder;  ///< A `.claude` folder, or what CLAUDE_CONFIG_DIR names.
   std::string settings;
   std::vector<std::string> weaker_settings;  ///< The files that it overrides, weakest first.

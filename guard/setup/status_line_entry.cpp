@@ -1,7 +1,6 @@
 #include "guard/setup/status_line_entry.hpp"
 
-#include <algorithm>
-
+#include "guard/hook/own_line.hpp"
 #include "guard/setup/program.hpp"
 #include "guard/setup/shell_words.hpp"
 #include "guard/wire/text.hpp"
@@ -20,12 +19,6 @@ Words sensor_call(const Json& entry) {
   return words.size() >= 2 && is_ccguard(words[0]) && words[1] == "sensor" ? words : Words{};
 }
 
-std::optional<std::string> value_after(const Words& words, std::string_view option) {
-  const auto found = std::ranges::find(words, option);
-  if (words.end() - found < 2) return std::nullopt;
-  return found[1];
-}
-
 }  // namespace
 
 std::optional<std::string> sensor_program(const Json& entry) {
@@ -37,12 +30,13 @@ std::optional<std::string> sensor_program(const Json& entry) {
 Json without_sensor(const Json& entry) {
   const Words call = sensor_call(entry);
   if (call.empty()) return entry;
-  const auto command = value_after(call, "--after");
-  if (!command || std::ranges::count(call, "--inherited") > 0) return nullptr;
+  const std::vector<std::string_view> arguments(call.begin(), call.end());
+  const OwnLine line = own_line_in(arguments);
+  if (line.command.empty() || line.inherited) return nullptr;
 
   Json own = entry;
-  own["command"] = *command;
-  if (const auto interval = parse_json(value_after(call, "--every").value_or(""))) {
+  own["command"] = line.command;
+  if (const auto interval = parse_json(line.every)) {
     own["refreshInterval"] = *interval;
   } else {
     own.erase("refreshInterval");
@@ -55,15 +49,12 @@ Json with_sensor(const Json& entry, const Json& inherited, const std::string& pr
   const Json& shown = own.is_null() ? inherited : own;
   const Json& interval = member(shown, "refreshInterval");
 
-  auto command = shell_quoted(program) + " sensor";
-  if (!shown.is_null()) {
-    command += " --after " + shell_quoted(string_of(member(shown, "command")));
-    if (interval.is_number()) command += " --every " + to_text(interval);
-    if (own.is_null()) command += " --inherited";
-  }
+  const std::string every = interval.is_number() ? to_text(interval) : "";
+  const OwnLine line{string_of(member(shown, "command")), every, own.is_null()};
+
   Json wrapped = entry.is_null() ? inherited : entry;
   wrapped["type"] = "command";
-  wrapped["command"] = command;
+  wrapped["command"] = shell_quoted(program) + " sensor" + sensor_arguments(line);
   wrapped["refreshInterval"] =
       number_between(interval, 1, sensor_interval) ? interval : Json(sensor_interval);
   return wrapped;

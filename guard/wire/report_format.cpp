@@ -34,7 +34,8 @@ Report report_from(const Json& payload) {
   Report report{.session_id = identifier_of(member(payload, "session_id")),
                 .api_time = milliseconds_of(member(cost, "total_api_duration_ms")),
                 .session_age = milliseconds_of(member(cost, "total_duration_ms")),
-                .requested_at = epoch_milliseconds_of(member(payload, "requested_at_ms"))};
+                .requested_at = epoch_milliseconds_of(member(payload, "requested_at_ms")),
+                .client_version = identifier_of(member(payload, "version"))};
   // The log holds only what the sensor accepted, so each line is newer than the one before.
   if (payload.contains("ccguard_log")) report.requested_at = Instant::max();
 

@@ -15,7 +15,7 @@ namespace ccguard {
 inline constexpr auto report_keys = std::to_array<std::string_view>(
     {"session_id", "cost", "total_api_duration_ms", "total_duration_ms", "rate_limits", "five_hour",
      "seven_day", "spend_limit", "used_percentage", "resets_at", "requested_at_ms", "ccguard_log",
-     "ts"});
+     "ts", "version"});
 
 /// Epoch seconds, or ISO 8601.
 std::optional<Instant> instant_of(const Json& value);

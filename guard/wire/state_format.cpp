@@ -124,6 +124,7 @@ Json encode(std::string_view id, const Session& session) {
   if (session.api_time) json["api_time_ms"] = session.api_time->count();
   if (session.bypassed_turn) json["bypassed_turn"] = *session.bypassed_turn;
   if (!session.end_reason.empty()) json["end_reason"] = session.end_reason;
+  if (!session.client_version.empty()) json["client_version"] = session.client_version;
   for (const Window window : all_windows) {
     if (const auto& last = session.last_shown[window]) {
       json[window_traits[window].key] = encode(*last);
@@ -138,7 +139,8 @@ Session decode_session(const Json& json) {
                   .had_response = member(json, "had_response") == true,
                   .had_limits = member(json, "had_limits") == true,
                   .reports_responses = member(json, "reports_responses") == true,
-                  .end_reason = std::string{string_of(member(json, "end_reason"))}};
+                  .end_reason = std::string{string_of(member(json, "end_reason"))},
+                  .client_version = std::string{string_of(member(json, "client_version"))}};
   if (const Json& turn = member(json, "bypassed_turn"); turn.is_string()) {
     session.bypassed_turn = string_of(turn);
   }
@@ -165,6 +167,15 @@ Account StateFile::account() const {
 
 Session StateFile::session(std::string_view id) const {
   return decode_session(parsed_line(bytes_, find_session(bytes_, id)));
+}
+
+std::vector<Session> StateFile::sessions() const {
+  std::vector<Session> all;
+  for (auto end = bytes_.find('\n'); end != std::string::npos; end = bytes_.find('\n', end + 1)) {
+    if (const Json line = parsed_line(bytes_, end + 1); line.contains("session"))
+      all.push_back(decode_session(line));
+  }
+  return all;
 }
 
 Session StateFile::session_of_client(int pid) const {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "guard/core/state.hpp"
 
@@ -19,6 +20,9 @@ class StateFile {
 
   [[nodiscard]] Account account() const;
   [[nodiscard]] Session session(std::string_view id) const;
+
+  /// The latest first.
+  [[nodiscard]] std::vector<Session> sessions() const;
 
   /// The latest session of a client process.
   [[nodiscard]] Session session_of_client(int pid) const;

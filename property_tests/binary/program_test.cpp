@@ -29,6 +29,14 @@ TEST(Program, KeepsItsFilesPrivateWhateverTheUmask) {
                                     {"state.jsonl", "600"}}));
 }
 
+TEST(Program, DoesNotTakeAFifoForAnEmptyConfig) {
+  Login login;
+  login.report({.used = 95});
+  ASSERT_EQ(mkfifo((login.folder() / "config.json").c_str(), 0600), 0);
+  EXPECT_TRUE(passes(login.run({"gate"}, tool_event())));
+  EXPECT_THAT(login.run({"doctor"}).out, HasSubstr("config.json: it is not a regular file"));
+}
+
 #ifdef __GLIBC__
 TEST(Program, LoadsNoLibraryInAStaticBuild) {
   const Login login;

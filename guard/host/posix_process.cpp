@@ -1,0 +1,119 @@
+#include "guard/host/posix_process.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstdlib>
+
+#include "guard/core/result.hpp"
+#include "guard/host/posix_calls.hpp"
+
+namespace ccguard {
+namespace {
+
+constexpr int exit_not_started = 127;
+
+/// `to` takes the place of `from`.
+void move_descriptor(Fd from, Fd to) {
+  if (from == to) return;
+  dup2(from, to);
+  close(from);
+}
+
+void silence(Fd stream) {
+  move_descriptor(open("/dev/null", O_RDWR), stream);
+}
+
+/// A process of its own writes it, since a pipe holds little and the program may read none of it.
+void feed_standard_input(const std::string& input) {
+  std::array<Fd, 2> ends{};
+  if (pipe(ends.data()) == -1) _exit(exit_not_started);
+  if (!input.empty() && fork() == 0) {
+    close(ends[0]);
+    _exit(write(ends[1], input.data(), input.size()) == -1 ? 1 : 0);
+  }
+  close(ends[1]);
+  move_descriptor(ends[0], standard_input);
+}
+
+/// Takes what has come so far. False at the end of the stream.
+bool drain(Fd fd, std::string& output, std::size_t limit) {
+  std::array<char, 4096> buffer;
+  while (output.size() < limit) {
+    const auto wanted = std::min(buffer.size(), limit - output.size());
+    const auto count = counted([&] { return read(fd, buffer.data(), wanted); });
+    if (count.value_or(0) == 0) return !count;
+    output.append(buffer.data(), *count);
+  }
+  return true;
+}
+
+/// Goes by the end of the process, not of the stream, which a child of its own may hold open.
+Syscall<std::string> collect(pid_t child, Fd fd, Duration timeout, std::size_t limit) {
+  constexpr int poll_milliseconds = 5;
+  const auto deadline = std::chrono::steady_clock::now() + timeout;
+  std::string output;
+  while (output.size() < limit && std::chrono::steady_clock::now() < deadline) {
+    int status = 0;
+    const bool ended = waitpid(child, &status, WNOHANG) != 0;
+    pollfd request{drain(fd, output, limit) ? fd : -1, POLLIN, 0};
+    if (ended) return status == 0 ? output : "";
+    poll(&request, 1, poll_milliseconds);
+  }
+  kill(-child, SIGKILL);
+  waitpid(child, nullptr, 0);
+  if (output.size() < limit) return tl::unexpected{std::errc::timed_out};
+  return output;
+}
+
+}  // namespace
+
+Syscall<> run_orphaned(const std::function<void()>& work) {
+  return checked(fork).and_then([&](pid_t child) {
+    if (child != 0) return succeeded([&] { return waitpid(child, nullptr, 0); });
+    setsid();
+    for (const Fd stream : {standard_input, standard_output, standard_error}) silence(stream);
+    try {
+      if (fork() == 0) work();
+    } catch (const std::exception&) {
+      _exit(1);  // The copy must not go on with its parent's work.
+    }
+    _exit(0);
+  });
+}
+
+void become(Detached program) {
+  feed_standard_input(program.input);
+  (void)std::signal(SIGPIPE, SIG_DFL);
+  for (auto& variable : program.extra_environment) putenv(variable.data());
+  std::vector<char*> argv;
+  argv.reserve(program.argv.size() + 1);
+  for (auto& argument : program.argv) argv.push_back(argument.data());
+  argv.push_back(nullptr);
+  execvp(argv[0], argv.data());
+  _exit(exit_not_started);
+}
+
+Syscall<std::string> capture_output(const Detached& program, Duration timeout, std::size_t limit) {
+  std::array<Fd, 2> ends{};
+  if (const auto made = succeeded([&] { return pipe(ends.data()); }); !made) return error_of(made);
+  const auto child = checked(fork);
+  if (child == 0) {
+    setsid();
+    close(ends[0]);
+    move_descriptor(ends[1], standard_output);
+    silence(standard_error);
+    become(program);
+  }
+  close(ends[1]);
+  fcntl(ends[0], F_SETFL, O_NONBLOCK);
+  auto output = child.and_then([&](pid_t pid) { return collect(pid, ends[0], timeout, limit); });
+  close(ends[0]);
+  return output;
+}
+
+}  // namespace ccguard

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+
+#include "guard/host/host.hpp"
+
+// How the POSIX host starts processes.
+namespace ccguard {
+
+/// Runs `work` in a grandchild with a session of its own and /dev/null for its streams. The client
+/// waits for whoever holds our stdout, and signals our process group and our descendants.
+Syscall<> run_orphaned(const std::function<void()>& work);
+
+/// Replaces a forked child with the program.
+[[noreturn]] void become(Detached program);
+
+/// As `Host::capture`.
+Syscall<std::string> capture_output(const Detached& program, Duration timeout, std::size_t limit);
+
+}  // namespace ccguard

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+
+#include "guard/setup/doctor.hpp"
+#include "guard/setup/settings_file.hpp"
+
+// The doctor's checks of what `install` writes.
+namespace ccguard {
+
+inline constexpr std::string_view uncovered_without_mod =
+    "Without it `claude -p` brings no readings, agents that call no tool are not held, scheduled "
+    "prompts are refused as if typed, and the gate lags the status line by a response.";
+
+void examine_install(Diagnosis& diagnosis, const Context& context,
+                     std::span<const SettingsFile> files);
+
+}  // namespace ccguard
