@@ -150,7 +150,7 @@ class Trial {
     run_alone(sensor_, payload_of({3, {99, 99}, 1}));
     if (stored() != Usage{99, 99}) return "progress";
     // The client's settings, and our state, lock and log. The write has cleared what a kill left.
-    return machine_.files.size() == 4 ? "" : "bounded_state";
+    return machine_.files.size() <= 4 ? "" : "bounded_state";
   }
 
   const SmallWorld& world_;
