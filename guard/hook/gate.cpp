@@ -128,7 +128,8 @@ void Gate::note_prompt(const Context& context, Session& session) const {
 std::optional<int> Gate::hold(const Context& context, const Breach& breach, Instant now) {
   if (!hold_) {
     parent_ = host_.parent_pid();
-    slice_end_ = now + hold_slice;
+    // Only the mod says when it began to ask, and only it asks again.
+    if (event_->held_since) slice_end_ = now + hold_slice;
     event_->held_since = event_->held_since.value_or(now);
   }
   const Hold current{.pid = host_.pid(),
@@ -141,7 +142,7 @@ std::optional<int> Gate::hold(const Context& context, const Breach& breach, Inst
     hold_ = current;
     record(context, breach, hold_);
   }
-  if (event_->point == Point::agent_spawn && now >= slice_end_) return exit_still_held;
+  if (slice_end_ && now >= *slice_end_) return exit_still_held;
   return std::nullopt;
 }
 

@@ -49,7 +49,7 @@ class Gate {
   GateOptions options_;
   std::optional<Event> event_;
   std::optional<Hold> hold_;
-  Instant slice_end_;
+  std::optional<Instant> slice_end_;
   int parent_ = 0;
 };
 

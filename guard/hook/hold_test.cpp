@@ -85,6 +85,18 @@ TEST_F(Holding, LastsAcrossTheModsSlices) {
   EXPECT_EQ(slices, 7);
 }
 
+TEST_F(Holding, KeepsBackTheRequestThatFollowsAnAutomaticCompaction) {
+  Json compacted =
+      event("Compacted", {{"trigger", "auto"}, {"held_since_ms", to_epoch(machine.clock) * 1000}});
+  auto slice = start_gate(compacted);
+  EXPECT_TRUE(slice.step().held());
+  machine.clock += hold_slice;
+  EXPECT_EQ(slice.step().exit_code, exit_still_held);
+
+  compacted["trigger"] = "manual";
+  EXPECT_TRUE(gate(compacted).passed());
+}
+
 TEST_F(Holding, AnUnattendedRunPastMaxHoldIsEndedAndToldWhyOnce) {
   MemoryHost client{machine};
   environment["CLAUDE_PID"] = std::to_string(client.pid());

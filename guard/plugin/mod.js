@@ -21,6 +21,12 @@ async function report($, requestedAt) {
   await ccguard($, 'sensor', {requested_at_ms: requestedAt, rate_limits: Object.fromEntries(windows)})
 }
 
+// A process may run for ten minutes at most, so a longer hold comes in slices.
+async function askGate($, event) {
+  const input = {...event, held_since_ms: Date.now()}
+  while ((await ccguard($, 'gate', input)).exitCode === STILL_HELD) {}
+}
+
 export function register(on) {
   // For each agent, and the main loop: settles when its latest response has been reported.
   const reported = new Map()
@@ -47,9 +53,18 @@ export function register(on) {
 
   // An agent that calls no tool meets no hook that can hold it.
   on('agent.spawn', async ($, e, next) => {
-    const spawn = {hook_event_name: 'AgentSpawn', held_since_ms: Date.now()}
-    while ((await ccguard($, 'gate', spawn)).exitCode === STILL_HELD) {}
+    await askGate($, {hook_event_name: 'AgentSpawn'})
     return next(e)
+  })
+
+  // A compaction's request is no step, and the turn goes on from it without asking any hook.
+  on('session.compact', async ($, e, next) => {
+    const requestedAt = Date.now()
+    const result = await next(e)
+    if (result.skip !== undefined) return result
+    await report($, requestedAt)
+    await askGate($, {hook_event_name: 'Compacted', trigger: e.trigger, agent_id: e.agentId})
+    return result
   })
 
   // To the UserPromptSubmit hook, which runs next, a scheduled prompt looks like a typed one.

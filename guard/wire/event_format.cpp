@@ -37,6 +37,8 @@ Point point_of(const Json& payload) {
     return member(payload, "trigger") == "manual" ? Point::manual_compaction
                                                   : Point::auto_compaction;
   }
+  // From the mod. Only an automatic compaction has a request at its heels.
+  if (name == "Compacted" && member(payload, "trigger") == "auto") return Point::auto_compaction;
   if (name != "UserPromptSubmit") return Point::other;
   const auto prompt = trimmed(string_of(member(payload, "prompt")));
   const auto opens = [&](std::string_view opening) { return prompt.starts_with(opening); };
