@@ -71,6 +71,7 @@ class Generator {
     client.refresh = random_.percent(75) ? seconds(30, 120) : 0s;
     if (random_.percent(8)) client.hook_timeout = seconds(30, 600);
     client.auto_continue = random_.percent(90);
+    client.unstreamed_retry = random_.percent(50);
     client.concurrency = random_.between(1, 4);
     client.route = random_.pick(std::array{Route::direct, Route::base_url});
     if (random_.percent(20)) client.timeouts.stall = seconds(60, 900);

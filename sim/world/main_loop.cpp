@@ -13,7 +13,6 @@ struct TurnResult {
 namespace {
 
 constexpr int max_continuations = 3;
-constexpr Duration continuation_delay = 77s;
 constexpr Duration longest_oversleep = 30min;
 
 /// Nothing if the turn goes on.
@@ -60,6 +59,12 @@ Task<std::optional<TurnEnd>> admit_prompt(Client& client, Actor& actor, Author a
   co_return turn_end_for(hook);
 }
 
+Task<std::optional<TurnEnd>> admit_compaction(Client& client, Actor& actor) {
+  const GateCall call{.hook = Hook::compaction};
+  const HookResult hook = co_await ask_gate(client, actor, call);
+  co_return turn_end_for(hook);
+}
+
 Task<> tool_of(Client& client, const Step& step) {
   if (step.kind == StepKind::agents) return start_agents(client, step.agents);
   if (step.kind == StepKind::workflow || step.kind == StepKind::resume)
@@ -98,12 +103,8 @@ Task<TurnResult> run_turn(Client& client, Author author, bool bypass, Progress& 
   while (!end) {
     const bool compacts =
         !progress.steps.empty() && progress.steps.front().kind == StepKind::compact;
-    if (compacts) {
-      const GateCall call{.hook = Hook::compaction};
-      const HookResult hook = co_await ask_gate(client, actor, call);
-      end = turn_end_for(hook);
-      if (end) break;
-    }
+    if (compacts) end = co_await admit_compaction(client, actor);
+    if (end) break;
     const Answer answer = co_await request(client, actor);
     if (answer != Answer::answered) {
       end = answer == Answer::client_gone ? TurnEnd::ended : TurnEnd::failed;
@@ -114,6 +115,8 @@ Task<TurnResult> run_turn(Client& client, Author author, bool bypass, Progress& 
     if (progress.steps.empty()) break;
     if (compacts) {
       advance(progress);
+      // The mod asks again, since no hook comes between a compaction and the next request.
+      if (has_mod(client)) end = co_await admit_compaction(client, actor);
     } else {
       end = co_await take_step(client, actor, progress);
     }
@@ -128,7 +131,7 @@ Task<bool> await_continuation(Client& client) {
   const auto reset = waitable_reset(client, since::auto_continue);
   if (!reset) co_return false;
   const int typed_before = client.typed_prompts;
-  const bool waited = co_await await_reset(client, *reset + continuation_delay);
+  const bool waited = co_await await_reset(client, *reset + delay_after_reset);
   const bool overslept = world.true_now() - *reset > longest_oversleep;
   world.probes.hit("overslept_reset", overslept);
   co_return waited && !overslept && client.typed_prompts == typed_before;

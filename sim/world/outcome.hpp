@@ -28,6 +28,7 @@ constexpr auto names_of(TurnEnd) {
 struct Outcome {
   int requests = 0;             ///< Model requests that were paid for.
   int past_threshold = 0;       ///< Those made when the account was at or over a threshold.
+  int after_reset = 0;          ///< Those made after the first reset of a window.
   int rejected = 0;             ///< At the 100% wall.
   std::vector<TurnEnd> turns;   ///< Of the plan, session by session.
   std::vector<int> exit_codes;  ///< Of the headless sessions.

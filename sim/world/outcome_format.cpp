@@ -28,11 +28,17 @@ bool meets(const Json& found, const Json& wanted) {
 Json json_of(const Outcome& outcome) {
   Json turns = Json::array();
   for (const TurnEnd end : outcome.turns) turns.push_back(name_of(end));
-  return {{"requests", outcome.requests},           {"past_threshold", outcome.past_threshold},
-          {"rejected", outcome.rejected},           {"turns", turns},
-          {"exit_codes", outcome.exit_codes},       {"results", outcome.results},
-          {"empty_results", outcome.empty_results}, {"null_results", outcome.null_results},
-          {"restarts", outcome.restarts},           {"failures", outcome.failures}};
+  return {{"requests", outcome.requests},
+          {"past_threshold", outcome.past_threshold},
+          {"after_reset", outcome.after_reset},
+          {"rejected", outcome.rejected},
+          {"turns", turns},
+          {"exit_codes", outcome.exit_codes},
+          {"results", outcome.results},
+          {"empty_results", outcome.empty_results},
+          {"null_results", outcome.null_results},
+          {"restarts", outcome.restarts},
+          {"failures", outcome.failures}};
 }
 
 Json json_of(const Outcome& outcome, const Measures& measures) {

@@ -25,9 +25,13 @@ const WindowPlan& Provider::plan_of(Window window) const {
 }
 
 void Provider::roll(Instant now) {
-  if (auto& hours = periods_[Window::five_hour]; hours && hours->resets_at <= now) hours.reset();
+  if (auto& hours = periods_[Window::five_hour]; hours && hours->resets_at <= now) {
+    hours.reset();
+    has_reset_ = true;
+  }
   for (auto& week = periods_[Window::seven_day]; week && week->resets_at <= now;) {
     week = Reading{0_pct, week->resets_at + 168h};
+    has_reset_ = true;
   }
 }
 
@@ -49,6 +53,18 @@ bool Provider::spend(Instant now, const PerWindow<Percent>& cost, Instant new_pe
     if (auto& period = periods_[window]) period->used = period->used + cost[window];
   }
   return true;
+}
+
+Billing Provider::bill(const GuardPlan& guard, Instant now, Outcome& outcome) {
+  const bool past_threshold = is_over(guard, now);
+  if (!charge(now)) {
+    ++outcome.rejected;
+    return Billing::rejected;
+  }
+  ++outcome.requests;
+  if (has_reset_) ++outcome.after_reset;
+  if (past_threshold) ++outcome.past_threshold;
+  return past_threshold ? Billing::paid_past_threshold : Billing::paid;
 }
 
 Readings Provider::usage(Instant now) {

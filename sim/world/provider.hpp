@@ -1,11 +1,13 @@
 #pragma once
 
-#include "sim/world/scenario.hpp"
+#include "sim/world/outcome.hpp"
 
 namespace ccsim {
 
 /// The windows that the simulator models.
 inline constexpr std::array plan_windows{Window::five_hour, Window::seven_day};
+
+enum class Billing : std::uint8_t { paid, paid_past_threshold, rejected };
 
 /// The account as the provider keeps it: the ground truth. Times must not go backward.
 class Provider {
@@ -18,6 +20,9 @@ class Provider {
   /// The same for a piece of work from a log, which has its own cost. A period that it opens lasts
   /// exactly five hours, so that the log's own periods come out as they were.
   bool charge(Instant now, const PerWindow<Percent>& cost);
+
+  /// Charges a client's request, and counts it in `outcome`.
+  Billing bill(const GuardPlan& guard, Instant now, Outcome& outcome);
 
   /// The open periods, to the hundredth of a point.
   Readings usage(Instant now);
@@ -40,6 +45,7 @@ class Provider {
 
   AccountPlan plan_;
   Readings periods_;
+  bool has_reset_ = false;
 };
 
 }  // namespace ccsim

@@ -14,17 +14,19 @@ constexpr Duration longest_backoff = 32s;
 /// False at the wall.
 bool pay(Client& client, const Actor& actor) {
   World& world = client.world;
-  const bool past_threshold =
-      !client.plan.api_key && world.provider.is_over(world.settings, world.true_now());
-  if (!client.plan.api_key && !world.provider.charge(world.true_now())) {
-    ++world.outcome.rejected;
+  Billing billing = Billing::paid;
+  if (client.plan.api_key) {
+    ++world.outcome.requests;
+  } else {
+    billing = world.provider.bill(world.settings, world.true_now(), world.outcome);
+  }
+  if (billing == Billing::rejected) {
     world.probes.hit("wall_hit");
     world.note(actor.name, "request: rejected at the wall");
     return false;
   }
-  ++world.outcome.requests;
+  const bool past_threshold = billing == Billing::paid_past_threshold;
   if (past_threshold) {
-    ++world.outcome.past_threshold;
     world.measures.overshoot = world.measures.overshoot + world.scenario.account.five_hour.cost;
     world.probes.hit("request_past_threshold");
   }
@@ -77,6 +79,7 @@ Task<Answer> request(Client& client, Actor& actor, std::optional<Trouble> troubl
   const Instant requested_at = world.now();
   Duration silent_for{};
   Duration backoff = first_backoff;
+  bool streams = true;
   for (int retries = 0; retries <= max_retries; ++retries) {
     if (client.exit_code) co_return Answer::client_gone;
     world.probes.hit("request_retried", retries > 0);
@@ -102,8 +105,13 @@ Task<Answer> request(Client& client, Actor& actor, std::optional<Trouble> troubl
     const bool stalls = actor.stall_window && silent_for + silence >= *actor.stall_window;
     co_await world.scheduler.sleep(stalls ? *actor.stall_window - silent_for : silence);
     if (stalls) co_return Answer::stalled;
-    if (cut_midway && actor.stall_window) co_return Answer::lost;
     silent_for += silence;
+    if (cut_midway && client.setup().unstreamed_retry) {
+      if (!std::exchange(streams, false)) break;
+      silent_for = {};
+    } else if (cut_midway && actor.stall_window) {
+      co_return Answer::lost;
+    }
     backoff = std::min(2 * backoff, longest_backoff);
   }
   co_return Answer::failed;

@@ -73,7 +73,8 @@ struct ClientPlan {
   Duration refresh = 5s;  ///< The status line's timer. Zero for none.
   Duration hook_timeout = 700'000s;
   bool auto_continue = true;
-  int concurrency = 16;  ///< Of a workflow's agents.
+  bool unstreamed_retry = true;  ///< It asks again without streaming when a stream is cut.
+  int concurrency = 16;          ///< Of a workflow's agents.
   Route route = Route::direct;
   int request_kb = 0;
   Timeouts timeouts;

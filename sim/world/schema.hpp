@@ -85,6 +85,7 @@ void describe(auto& field, ClientPlan& plan) {
   field("refresh", plan.refresh, 0s, 24h);
   field("hook_timeout", plan.hook_timeout, 1s, longest_time);
   field("auto_continue", plan.auto_continue);
+  field("unstreamed_retry", plan.unstreamed_retry);
   field("concurrency", plan.concurrency, 1, 256);
   field("route", plan.route);
   field("request_kb", plan.request_kb, 0, 100'000);

@@ -12,7 +12,11 @@ inline constexpr Version first_byte_deadline{2, 1, 242};
 inline constexpr Version usage_pause{2, 1, 271};
 inline constexpr Version workflow_stall_variable{2, 1, 286};
 inline constexpr Version mods{2, 1, 287};
+inline constexpr Version resume_keeps_siblings{2, 1, 305};
 }  // namespace since
+
+/// How long after a reset the client goes on. The real one draws it anew each time.
+inline constexpr Duration delay_after_reset = 77s;
 
 /// A workflow agent gets its first attempt and five restarts.
 inline constexpr int max_attempts = 6;

@@ -8,15 +8,23 @@ namespace ccsim {
 namespace {
 
 constexpr int max_pauses = 2;
-constexpr Duration pause_margin = 5s;
 constexpr Duration sibling_delay = 5s;
 
-/// Agents are replayed in start order, up to the first that failed or whose prompt changed.
-std::set<AgentKey> reusable(const Journal& journal, std::optional<int> changed) {
+/// Agents are replayed in start order, up to the first that failed or whose prompt changed. Later
+/// clients keep what finished beside the one that failed, too.
+std::set<AgentKey> reusable(const Journal& journal, std::optional<int> changed, Version version) {
   std::set<AgentKey> saved;
-  for (const AgentKey& key : journal.started) {
-    if (!journal.completed.contains(key) || changed == static_cast<int>(saved.size())) break;
-    saved.insert(key);
+  std::optional<int> failed_stage;
+  for (int place = 0; const AgentKey& key : journal.started) {
+    const int stage = key.front();
+    if (changed == place++ || failed_stage.value_or(stage) != stage) break;
+    if (journal.completed.contains(key)) {
+      saved.insert(key);
+      continue;
+    }
+    const StageKind kind = (*journal.script)[static_cast<std::size_t>(stage)].kind;
+    if (kind == StageKind::sequence || version < since::resume_keeps_siblings) break;
+    failed_stage = stage;
   }
   return saved;
 }
@@ -57,14 +65,14 @@ class WorkflowRun {
   Task<> run_item(const Stage& stage, int item) {
     const int depth = stage.kind == StageKind::pipeline ? stage.depth : 1;
     Ending ending;
-    for (int level = 0; level < depth && ending.failure.empty(); ++level) {
+    for (int level = 0; level < depth && !ending.failed; ++level) {
       const AgentKey key{stage_, item, level};
       ending = co_await call_agent(stage.agents[static_cast<std::size_t>(item)], key);
     }
-    if (ending.failure.empty()) {
+    if (!ending.failed) {
       ++(ending.empty ? delivery_.empty_results : delivery_.results);
-    } else if (stage.kind == StageKind::sequence) {
-      failure_ = ending.failure;
+    } else if (stage.kind == StageKind::sequence && !ending.thrown.empty()) {
+      failure_ = ending.thrown;
     } else {
       ++delivery_.null_results;
     }
@@ -73,8 +81,9 @@ class WorkflowRun {
   }
 
   struct Ending {
-    std::string_view failure;
+    bool failed = false;
     bool empty = false;
+    std::string_view thrown;  ///< After an API error nothing is: `agent()` gives null.
   };
 
   Task<Ending> call_agent(const AgentPlan& plan, AgentKey key) {
@@ -96,7 +105,7 @@ class WorkflowRun {
       --running_;
       world_.scheduler.notify(changed_);
     }
-    if (ending.failure.empty()) journal_.completed.insert(key);
+    if (!ending.failed) journal_.completed.insert(key);
     co_return ending;
   }
 
@@ -129,7 +138,7 @@ class WorkflowRun {
       const AgentEnd end = co_await attempt_task(client_, actor, plan, trouble, ask);
       if (end != AgentEnd::stalled && end != AgentEnd::lost && end != AgentEnd::restarted) {
         ending.empty = end == AgentEnd::empty;
-        if (end != AgentEnd::result && !ending.empty) ending.failure = "API Error";
+        ending.failed = end != AgentEnd::result && !ending.empty;
         co_return ending;
       }
       world_.probes.hit("stall_restart", end == AgentEnd::stalled);
@@ -138,9 +147,9 @@ class WorkflowRun {
       ends.insert(end);
     }
     world_.probes.hit("all_attempts_failed");
-    ending.failure = mixed_endings;
-    if (ends.size() == 1 && ends.contains(AgentEnd::stalled)) ending.failure = all_stalled;
-    if (ends.size() == 1 && ends.contains(AgentEnd::lost)) ending.failure = all_lost;
+    ending = {.failed = true, .thrown = mixed_endings};
+    if (ends.size() == 1 && ends.contains(AgentEnd::stalled)) ending.thrown = all_stalled;
+    if (ends.size() == 1 && ends.contains(AgentEnd::lost)) ending.thrown = all_lost;
     co_return ending;
   }
 
@@ -166,7 +175,7 @@ class WorkflowRun {
     world_.probes.hit("workflow_paused");
     world_.note(actor.name, "waits for the usage limit to reset");
     ++paused_;
-    const bool goes_on = co_await await_reset(client_, *reset + pause_margin);
+    const bool goes_on = co_await await_reset(client_, *reset + delay_after_reset);
     --paused_;
     world_.probes.hit("pause_turned_off", !goes_on);
     world_.scheduler.notify(changed_);
@@ -192,7 +201,8 @@ class WorkflowRun {
 Task<> run_workflow(Client& client, const Step& step) {
   std::optional<WorkflowRun> run;
   if (step.kind == StepKind::resume) {
-    run.emplace(client, *client.journal->script, reusable(*client.journal, step.changed));
+    run.emplace(client, *client.journal->script,
+                reusable(*client.journal, step.changed, client.setup().version));
   } else {
     run.emplace(client, step.stages, std::nullopt);
   }
