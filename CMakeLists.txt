@@ -35,16 +35,20 @@ function(add_layer name)
   target_link_libraries(${name} PUBLIC ${ARG_LINKS})
 endfunction()
 
-# One folder's tests. They link that layer alone, so a call against the layering does not link.
-function(add_tests name)
-  if(NOT BUILD_TESTING)
-    return()
-  endif()
+function(add_test_program name)
   cmake_parse_arguments(ARG "" "" "SOURCES;LINKS" ${ARGN})
   add_executable(${name} EXCLUDE_FROM_ALL ${ARG_SOURCES})
   target_link_libraries(${name} PRIVATE ${ARG_LINKS} GTest::gmock GTest::gtest_main)
   target_compile_options(${name} PRIVATE -O0) # They spend more time compiling than running.
   target_compile_definitions(${name} PRIVATE FIXTURES_DIR="${PROJECT_SOURCE_DIR}/fixtures")
+endfunction()
+
+# One folder's tests. They link that layer alone, so a call against the layering does not link.
+function(add_tests name)
+  if(NOT BUILD_TESTING)
+    return()
+  endif()
+  add_test_program(${name} ${ARGN})
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
   add_dependencies(tests ${name})
 endfunction()

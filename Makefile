@@ -4,7 +4,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 SOURCES = $(shell find guard sim property_tests bench -name '*.[ch]pp')
 
 .PHONY: check baseline coverage mutants
-.PHONY: build demo test test-sanitize lint format bench install clean
+.PHONY: build demo test test-sanitize test-client lint format bench install clean
 
 build:
 	@.ci/install-packages build test
@@ -49,11 +49,24 @@ test-sanitize:
 	cmake --build --preset sanitize -j $(JOBS) --target all tests
 	ctest --preset sanitize
 
+# The conformance tests, on the real client. `make test-client FILTER='*wall*'` runs some alone.
+CLIENT_PACKAGE = @anthropic-ai/claude-code-linux-x64
+CLIENT_VERSION = 2.1.358
+CLIENT_PREFIX = build/client-$(CLIENT_VERSION)
+CLIENT = $(CLIENT_PREFIX)/node_modules/$(CLIENT_PACKAGE)/claude
+test-client:
+	@.ci/install-packages build test client
+	test -x $(CLIENT) || npm install --silent --ignore-scripts --no-save --prefix $(CLIENT_PREFIX) \
+	  $(CLIENT_PACKAGE)@$(CLIENT_VERSION)
+	cmake --preset release --log-level=WARNING
+	cmake --build --preset release -j $(JOBS) --target client_test
+	property_tests/client/run build/bin/client_test $(CLIENT) build/client-logs '$(FILTER)'
+
 # `make lint SOURCES=FILE...` checks some files alone.
 lint:
-	@.ci/install-packages build test lint
+	@.ci/install-packages build test client lint
 	cmake --preset lint --log-level=WARNING
-	shellcheck .ci/* property_tests/mutants/run
+	shellcheck .ci/* property_tests/mutants/run property_tests/client/run
 	npx --yes oxlint@1.50.0 --deny-warnings guard/plugin
 	@clang-format-22 --dry-run --Werror $(SOURCES)
 	@echo $(filter %.cpp,$(SOURCES)) | xargs -n 1 -P $(JOBS) clang-tidy-22 -p build/lint --quiet

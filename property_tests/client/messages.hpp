@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/world/scenario_format.hpp"
+
+// The wire format of the Messages API, as far as the client needs it.
+namespace ccsim::client {
+
+/// A request's body, taken apart.
+struct Conversation {
+  std::string model;
+  bool offers_tools = false;  ///< Side requests, as for a title, do not.
+  bool from_agent = false;    ///< Not from the main loop.
+  bool streams = false;
+  int replies = 0;                  ///< How many of its messages are the model's.
+  std::vector<std::string> inputs;  ///< The text of each other message, with its tools' results.
+};
+
+Conversation parse_conversation(std::string_view body);
+
+/// What the model says: text, or tool calls.
+struct Message {
+  std::vector<Json> blocks;
+  int context_tokens = 1000;
+};
+
+Json text_block(std::string_view text);
+Json tool_block(std::string_view name, Json input);
+
+/// The whole streamed response. `id` names the message and its tool calls.
+std::string event_stream(const Message& message, std::string_view model, std::string_view id);
+/// The part of a stream before the end of its first block.
+std::string cut_short(const std::string& stream);
+std::string ping_event();
+
+std::string limit_error();
+std::map<std::string, std::string> limit_headers(const Readings& usage, bool rejected);
+
+}  // namespace ccsim::client

@@ -1,0 +1,79 @@
+#include "property_tests/client/terminal.hpp"
+
+#include <thread>
+
+#include "guard/wire/text.hpp"
+
+namespace ccsim::client {
+
+bool comes_true(const std::function<bool()>& condition, Duration timeout) {
+  const auto look = [&] {
+    std::this_thread::sleep_for(250ms);
+    return condition();
+  };
+  return process::eventually(look, timeout);
+}
+
+int occurrences(std::string_view text, std::string_view part) {
+  int count = 0;
+  for (auto at = text.find(part); at != std::string_view::npos; at = text.find(part, at + 1)) {
+    ++count;
+  }
+  return count;
+}
+
+Terminal::Terminal(process::Launch client) : client_{std::move(client)} {
+  // So large that no line wraps and nothing scrolls away.
+  Arguments arguments{"new-session", "-d", "-x", "220", "-y", "120", "/usr/bin/env"};
+  arguments.insert(arguments.end(), client_.argv.begin(), client_.argv.end());
+  const auto started = tmux(arguments);
+  if (started.exit_code != 0) throw std::runtime_error{"tmux failed: " + started.err};
+}
+
+Terminal::~Terminal() {
+  // The client writes to its HOME as it ends, so it must be gone before that is removed.
+  const auto pid =
+      ccguard::parse_number(ccguard::trimmed(tmux({"display-message", "-p", "#{pane_pid}"}).out));
+  if (pid) kill(static_cast<int>(*pid), SIGKILL);
+  tmux({"kill-server"});
+}
+
+std::string Terminal::screen() const {
+  return std::string{ccguard::trimmed(tmux({"capture-pane", "-p"}).out)};
+}
+
+void Terminal::submit(const std::string& line) const {
+  // Keys that come too early are dropped, and an Enter right after text is taken for a paste.
+  const auto shows_line = [&] {
+    const auto box = input_box();
+    return box && box->ends_with(line) && occurrences(*box, line) == 1;
+  };
+  const bool typed = comes_true([&] {
+    if (!input_box()) return false;
+    tmux({"send-keys", "C-e", "C-u"});
+    tmux({"send-keys", "-l", line});
+    return comes_true(shows_line, 10s);
+  });
+  if (!typed) throw std::runtime_error{"the client takes no input"};
+  tmux({"send-keys", "Enter"});
+}
+
+process::Outcome Terminal::tmux(Arguments arguments) const {
+  process::Launch launch = client_;
+  launch.argv = {"/usr/bin/tmux", "-f", "/dev/null", "-S",
+                 client_.environment.at("HOME") + "/tmux"};
+  launch.argv.insert(launch.argv.end(), arguments.begin(), arguments.end());
+  return process::run(std::move(launch));
+}
+
+std::optional<std::string> Terminal::input_box() const {
+  // Dialogs and past prompts have the same mark, but not right under a rule.
+  constexpr std::string_view opening = "─\n❯";
+  const std::string shown = screen();
+  const auto start = shown.rfind(opening);
+  if (start == std::string::npos) return std::nullopt;
+  const auto rest = std::string_view{shown}.substr(start + opening.size());
+  return std::string{rest.substr(0, rest.find('\n'))};
+}
+
+}  // namespace ccsim::client
