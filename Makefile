@@ -3,7 +3,7 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 SOURCES = $(shell find guard sim property_tests bench -name '*.[ch]pp')
 
-.PHONY: check baseline coverage mutants
+.PHONY: check baseline coverage mutants test-browser
 .PHONY: build demo test test-sanitize test-client lint format bench install clean
 
 build:
@@ -14,10 +14,18 @@ build:
 demo: build
 	build/bin/ccsim replay fixtures/logs/real-client.jsonl --5h 50
 	build/bin/ccsim check --seeds 100
+	@# With no environment, none of your own settings apply.
+	env -i TZ=UTC build/bin/ccsim whatif fixtures/logs/simulated-month.jsonl --reserve 20 \
+	  --html build/whatif.html
 
 test: build
 	cmake --build --preset release -j $(JOBS) --target tests
 	ctest --preset release
+
+test-browser: build
+	@.ci/install-packages browser
+	cmake --build --preset release -j $(JOBS) --target browser_test
+	build/bin/browser_test --gtest_brief=1
 
 # The regression gate. After a change that is meant to move the figures, run `make baseline`.
 SWEEP = build/bin/ccsim check fixtures/scenarios --seeds 3000
@@ -67,7 +75,7 @@ lint:
 	@.ci/install-packages build test client lint
 	cmake --preset lint --log-level=WARNING
 	shellcheck .ci/* property_tests/mutants/run property_tests/client/run
-	npx --yes oxlint@1.50.0 --deny-warnings guard/plugin
+	npx --yes oxlint@1.50.0 --deny-warnings guard/plugin sim/analysis/page property_tests/browser
 	@clang-format-22 --dry-run --Werror $(SOURCES)
 	@echo $(filter %.cpp,$(SOURCES)) | xargs -n 1 -P $(JOBS) clang-tidy-22 -p build/lint --quiet
 

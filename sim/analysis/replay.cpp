@@ -28,7 +28,7 @@ class Replayer {
     if (!id.empty()) session_ids_.add(id);
 
     Session& session = sessions_[id];
-    if (merge(account_, session, record.report, record.at)) note_peaks();
+    if (merge(account_, session, record.report, record.at)) note_usage(record.at);
     const Event prompt{.point = Point::typed_prompt};
     if (decide(account_, session, settings_, prompt, record.at).intended != Action::pass) {
       note_stops(record);
@@ -43,10 +43,12 @@ class Replayer {
   }
 
  private:
-  void note_peaks() {
+  void note_usage(Instant at) {
     for (const Window window : all_windows) {
       const auto& reading = account_.windows[window].reading;
-      if (reading && reading->used > replay_.peaks[window]) replay_.peaks[window] = reading->used;
+      if (!reading) continue;
+      replay_.usage[window].add(at, *reading);
+      if (reading->used > replay_.peaks[window]) replay_.peaks[window] = reading->used;
     }
   }
 

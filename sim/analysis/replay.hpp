@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "guard/core/settings.hpp"
+#include "sim/analysis/usage_series.hpp"
 #include "sim/logs/log_reader.hpp"
 
 namespace ccsim {
@@ -30,7 +31,8 @@ struct Replay {
   std::size_t sessions = 0;
   std::size_t estimated_times = 0;
   ccguard::PerWindow<std::optional<ccguard::Percent>> peaks;  ///< Of the readings it accepted.
-  std::vector<Stop> stops;                                    ///< The earliest first.
+  ccguard::PerWindow<UsageSeries> usage;
+  std::vector<Stop> stops;  ///< The earliest first.
 };
 
 /// Takes each record through the sensor's merge, then asks the gate's rules about a prompt typed in

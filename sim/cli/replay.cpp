@@ -4,6 +4,7 @@
 #include "guard/host/posix_host.hpp"
 #include "guard/wire/settings_format.hpp"
 #include "guard/wire/text.hpp"
+#include "sim/analysis/page.hpp"
 #include "sim/analysis/replay_output.hpp"
 #include "sim/cli/command.hpp"
 #include "sim/logs/history.hpp"
@@ -16,6 +17,7 @@ struct ReplayOptions {
   std::vector<std::string> logs;
   PerWindow<std::optional<std::string>> thresholds;
   bool json = false;
+  std::optional<std::string> html;
 };
 
 std::string threshold_flag(Window window) {
@@ -44,6 +46,10 @@ Result<int> run_replay(const ReplayOptions& options) {
   if (!logs) return error_of(logs);
   const auto replay = replay_logs(host, *logs, *settings, warn_of);
   if (!replay) return error_of(replay);
+  if (options.html) {
+    const auto written = write_output(*options.html, replay_page(*replay, *settings, options.logs));
+    if (!written) return error_of(written);
+  }
 
   return print_result(options.json ? replay_json(*replay) : replay_text(*replay, host), exit_good);
 }
@@ -61,6 +67,7 @@ Command add_replay(CLI::App& app) {
     command->add_option(threshold_flag(window), options->thresholds[window], help)->type_name("N");
   }
   command->add_flag("--json", options->json, "print one JSON object");
+  command->add_option("--html", options->html, "also write a page with charts")->type_name("FILE");
   command->footer("Example:\n  ccsim replay status.jsonl --5h 80 --7d 95");
   return {command, [options] { return run_replay(*options); }};
 }

@@ -4,6 +4,7 @@
 
 #include "guard/host/posix_host.hpp"
 #include "sim/analysis/grid.hpp"
+#include "sim/analysis/page.hpp"
 #include "sim/analysis/whatif_output.hpp"
 #include "sim/cli/command.hpp"
 #include "sim/cli/progress_bar.hpp"
@@ -35,6 +36,7 @@ struct WhatIfOptions {
   double reserve = Question{}.reserve.points();
   bool json = false;
   bool csv = false;
+  std::optional<std::string> html;
 };
 
 Result<Question> pose_question(WhatIfOptions options, ccguard::Host& host) {
@@ -90,6 +92,10 @@ Result<int> run_whatif(const WhatIfOptions& options) {
   question->utc_offset = host.utc_offset(demand->end);
 
   const WhatIf whatif = answer_with_progress(std::move(*demand), std::move(*question));
+  if (options.html) {
+    const auto written = write_output(*options.html, whatif_page(whatif, options.logs));
+    if (!written) return ccguard::error_of(written);
+  }
   if (options.json) return print_result(ccguard::to_text(whatif_json(whatif)) + '\n', exit_good);
   return print_result(options.csv ? whatif_csv(whatif) : whatif_text(whatif), exit_good);
 }
@@ -113,6 +119,7 @@ Command add_whatif(CLI::App& app) {
       ->check(whole_number());
   auto* json = command->add_flag("--json", options->json, "print one JSON object");
   command->add_flag("--csv", options->csv, "print the rows as CSV")->excludes(json);
+  command->add_option("--html", options->html, "also write a page with charts")->type_name("FILE");
   command->footer("Example:\n  ccsim whatif --reserve 20");
   return {command, [options] { return run_whatif(*options); }};
 }

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace ccguard::process {
+
+/// What Chromium makes of a page, on a light desktop and on a dark phone.
+struct Sight {
+  std::vector<std::string> faults;  ///< Those that inspector.js finds, and each console message.
+  int charts = 0;
+  std::string text;
+};
+
+/// Runs the `chromium` on PATH, which can resolve no host. Throws if it gives no findings.
+Sight look_at(const std::filesystem::path& page);
+
+}  // namespace ccguard::process
