@@ -20,8 +20,8 @@ function answer(data) {
   const weekly = (name, outcome) => [name, number(outcome.mean, 1), `${interval(outcome)} in 90% of weeks`]
   const reserveOf = ({key, title}) => [
     `Reserve, ${title}`,
-    `${reserveText(week[`reserve_${key}`])} points`,
-    `${reserveText(unguarded[`reserve_${key}`])} with no guard`,
+    `${reserveText(week[`reserve_${key}`])}%`,
+    `${reserveText(unguarded[`reserve_${key}`])}% with no guard`,
   ]
   return [
     element('h1', {}, `Stop at ${thresholdsText(data)}`),
