@@ -1,11 +1,10 @@
 #include "guard/wire/json.hpp"
 
-#include <algorithm>
 #include <cctype>
-#include <vector>
 
 #include "guard/core/window.hpp"
 #include "guard/wire/json_framer.hpp"
+#include "guard/wire/json_pruner.hpp"
 
 namespace ccguard {
 namespace {
@@ -43,79 +42,7 @@ std::string mend_lone_surrogates(std::string text) {
   return text;
 }
 
-/// The SAX handler of `parse_selected`.
-class Selector {
- public:
-  explicit Selector(std::span<const std::string_view> keys) : keys_{keys} {}
-
-  Result<Json> parse(std::string_view text) && {
-    if (!Json::sax_parse(text, this)) return tl::unexpected{error_};
-    if (!root_.is_object()) return failure("not a JSON object");
-    return std::move(root_);
-  }
-
-  bool null() { return keep(nullptr); }
-  bool boolean(bool value) { return keep(value); }
-  bool number_integer(std::int64_t value) { return keep(value); }
-  bool number_unsigned(std::uint64_t value) { return keep(value); }
-  bool number_float(double value, const std::string& /*text*/) { return keep(value); }
-  bool string(std::string& value) { return keep(std::move(value)); }
-  bool binary(Json::binary_t& /*value*/) { return keep(nullptr); }
-
-  bool key(std::string& name) {
-    const bool wanted = skipped_depth_ == 0 && std::ranges::find(keys_, name) != keys_.end();
-    slot_ = wanted ? &(*open_.back())[name] : nullptr;
-    return true;
-  }
-
-  bool start_object(std::size_t size) {
-    if (slot_ == nullptr || open_.size() == max_kept_depth) return start_array(size);
-    open_.push_back(slot_);
-    return keep(Json::value_t::object);
-  }
-
-  bool end_object() {
-    if (skipped_depth_ > 0) return end_array();
-    open_.pop_back();
-    return true;
-  }
-
-  bool start_array(std::size_t /*size*/) {
-    ++skipped_depth_;
-    return keep(nullptr);
-  }
-
-  bool end_array() {
-    --skipped_depth_;
-    return true;
-  }
-
-  bool parse_error(std::size_t /*at*/, const std::string& /*token*/, const Json::exception& error) {
-    error_ = describe(error);
-    return false;
-  }
-
- private:
-  static constexpr std::size_t max_kept_depth = 4;
-
-  template <class T>
-  bool keep(T&& value) {
-    if (slot_ != nullptr) *std::exchange(slot_, nullptr) = Json(std::forward<T>(value));
-    return true;
-  }
-
-  std::span<const std::string_view> keys_;
-  Json root_;
-  Json* slot_ = &root_;  // Where the next value goes, if it is kept.
-  std::vector<Json*> open_;
-  std::size_t skipped_depth_ = 0;
-  std::string error_;
-};
-
-}  // namespace
-
-Result<Json> parse_json(std::string_view text) {
-  if (const auto framed = JsonFramer{}.feed(text); !framed) return error_of(framed);
+Result<Json> parse_within_limits(std::string_view text) {
   try {
     return Json::parse(text);
   } catch (const Json::exception& error) {
@@ -123,9 +50,15 @@ Result<Json> parse_json(std::string_view text) {
   }
 }
 
+}  // namespace
+
+Result<Json> parse_json(std::string_view text) {
+  if (const auto framed = JsonFramer{}.feed(text); !framed) return error_of(framed);
+  return parse_within_limits(text);
+}
+
 Result<Json> parse_selected(std::string_view text, std::span<const std::string_view> keys) {
-  if (text.find("\\u") == std::string_view::npos) return Selector{keys}.parse(text);
-  return Selector{keys}.parse(mend_lone_surrogates(std::string{text}));
+  return prune_json(text, keys).map(mend_lone_surrogates).and_then(parse_within_limits);
 }
 
 std::string to_text(const Json& value, int indent) {

@@ -5,6 +5,10 @@ namespace ccguard {
 Result<std::size_t> JsonFramer::feed(std::string_view bytes) {
   std::size_t taken = 0;
   while (taken < bytes.size() && !complete_) {
+    // Most bytes are plain text, and this loop runs through them in registers.
+    if (in_string_ && !escaped_) {
+      while (taken + 1 < bytes.size() && bytes[taken] != '"' && bytes[taken] != '\\') ++taken;
+    }
     const char byte = bytes[taken++];
     if (escaped_) {
       escaped_ = false;

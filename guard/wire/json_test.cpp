@@ -39,14 +39,40 @@ TEST(ParseSelected, KeepsOnlyTheNamedMembers) {
   EXPECT_EQ(selected(R"({"x": {"a": 1}, "a": {"y": [{"b": 2}], "b": "s"}, "b": true})"),
             R"({"a":{"b":"s"},"b":true})");
   EXPECT_EQ(selected(R"({"a": [1, {"b": 2}], "b": -1.5})"), R"({"a":null,"b":-1.5})");
-  EXPECT_EQ(selected(R"({"a":{"a":{"a":{"a":{"a":1}}}},"b":1})"),
-            R"({"a":{"a":{"a":{"a":null}}},"b":1})");
+  EXPECT_EQ(selected(R"({"a":{"a":{"a":{"a":{"a":{"a":1}}}}},"b":1})"),
+            R"({"a":{"a":{"a":{"a":{"a":null}}}},"b":1})");
+  EXPECT_EQ(selected(R"({"\u0061": {}, "\u0078": 2, "b": 1, "b": "{"})"), R"({"a":{},"b":"{"})");
 }
 
 TEST(ParseSelected, RefusesWhatIsNotOneObject) {
   for (const char* text : {"", "[]", "7", "{", R"({"x": tru})", "{} {}"}) {
     EXPECT_THAT(selected(text), ::testing::StartsWith("error: ")) << text;
   }
+}
+
+TEST(ParseSelected, AgreesWithTheLibraryOnEveryOneByteChange) {
+  const std::string valid =
+      R"({"x": [-0.5e+1, 10, true, false, null, {"y": "\n\u00e9\\"}, [], {}], "a": 12, "z": "s"})";
+  for (std::size_t at = 0; at < valid.size(); ++at) {
+    for (const char byte : std::string_view{"{}[]\",:\\/ \t\n\x01-+.019eEaux"}) {
+      for (const auto& text :
+           {std::string{valid}.replace(at, 1, 1, byte), std::string{valid}.insert(at, 1, byte),
+            std::string{valid}.erase(at, 1)}) {
+        const auto whole = Json::parse(text, nullptr, false);
+        const auto part = parse_selected(text, std::array<std::string_view, 1>{"a"});
+        ASSERT_EQ(part.has_value(), whole.is_object()) << text;
+        ASSERT_EQ(member(part.value_or(Json{}), "a"), member(whole, "a")) << text;
+      }
+    }
+  }
+}
+
+TEST(ParseSelected, RefusesNestingPastTheLimit) {
+  const auto nested = [](std::size_t depth) {
+    return selected("{\"x\":" + std::string(depth - 1, '[') + std::string(depth - 1, ']') + '}');
+  };
+  EXPECT_EQ(nested(max_json_depth), "{}");
+  EXPECT_THAT(nested(1'000'000), HasSubstr("error: "));
 }
 
 TEST(ParseSelected, ReadsHalfAnEmojiAsJavaScriptDoes) {
