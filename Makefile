@@ -28,7 +28,7 @@ test-browser: build
 	build/bin/browser_test --gtest_brief=1
 
 # The regression gate. After a change that is meant to move the figures, run `make baseline`.
-SWEEP = build/bin/ccsim check fixtures/scenarios --seeds 3000
+SWEEP = build/bin/ccsim check fixtures/scenarios fixtures/recordings --seeds 3000
 check: build
 	$(SWEEP) --baseline fixtures/baseline.json --require-probes --junit build/ccsim-check.xml
 	build/bin/ccsim check --level rules --seeds 100000
@@ -84,12 +84,14 @@ format:
 	@clang-format-22 -i $(SOURCES)
 
 bench:
-	@.ci/install-packages build test
+	@.ci/install-packages build test bench
 	cmake --preset release --log-level=WARNING
-	cmake --build --preset release -j $(JOBS) --target hook_bench latency_bench sim_bench whatif_bench
+	cmake --build --preset release -j $(JOBS) --target hook_bench latency_bench sim_bench \
+	  replay_bench whatif_bench
 	build/bin/hook_bench
 	build/bin/latency_bench
 	build/bin/sim_bench
+	build/bin/replay_bench
 	build/bin/whatif_bench
 
 install: build

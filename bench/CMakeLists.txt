@@ -7,6 +7,12 @@ target_link_libraries(hook_bench
 add_executable(latency_bench latency_bench.cpp latency_cases.cpp)
 target_link_libraries(latency_bench PRIVATE test_login)
 
+add_executable(replay_bench replay_bench.cpp)
+target_link_libraries(replay_bench PRIVATE test_login)
+target_compile_definitions(replay_bench PRIVATE
+  CCSIM_PATH="$<TARGET_FILE:ccsim>" FIXTURES_DIR="${PROJECT_SOURCE_DIR}/fixtures")
+add_dependencies(replay_bench ccsim)
+
 add_executable(sim_bench sim_bench.cpp)
 target_link_libraries(sim_bench PRIVATE sim_check)
 
@@ -14,4 +20,4 @@ add_executable(whatif_bench whatif_bench.cpp)
 target_link_libraries(whatif_bench PRIVATE sim_whatif)
 
 # Built with the tests so that they do not rot, but never run as one: a time is noise in CI.
-add_dependencies(tests hook_bench latency_bench sim_bench whatif_bench)
+add_dependencies(tests hook_bench latency_bench replay_bench sim_bench whatif_bench)

@@ -71,6 +71,8 @@ class Host {
   /// Removes a file or an empty folder.
   virtual Syscall<> remove(const std::string& path) = 0;
   virtual Syscall<> make_directory(const std::string& path) = 0;
+  /// The names in a folder, in no order.
+  virtual Syscall<std::vector<std::string>> list_directory(const std::string& path) = 0;
   virtual Syscall<std::string> read_link(const std::string& path) = 0;
   /// Absolute, with no link or dot in it. Fails if nothing is there.
   virtual Syscall<std::string> real_path(const std::string& path) = 0;

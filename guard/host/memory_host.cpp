@@ -185,6 +185,18 @@ Syscall<> MemoryHost::make_directory(const std::string& path) {
   });
 }
 
+Syscall<std::vector<std::string>> MemoryHost::list_directory(const std::string& path) {
+  if (machine_.files.contains(path)) return tl::unexpected{std::errc::not_a_directory};
+  if (!machine_.folders.contains(path)) return no_such_file;
+  std::vector<std::string> names;
+  const auto add = [&](const std::string& entry) {
+    if (!entry.empty() && parent_of(entry) == path) names.push_back(entry.substr(path.size() + 1));
+  };
+  for (const auto& folder : machine_.folders) add(folder);
+  for (const auto& [file, content] : machine_.files) add(file);
+  return names;
+}
+
 Syscall<std::string> MemoryHost::read_link(const std::string& path) {
   return enter(Call::read_link).and_then([&]() -> Syscall<std::string> {
     const auto found = machine_.links.find(path);

@@ -98,6 +98,7 @@ class MemoryHost final : public Host {
   Syscall<> rename(const std::string& from, const std::string& to) override;
   Syscall<> remove(const std::string& path) override;
   Syscall<> make_directory(const std::string& path) override;
+  Syscall<std::vector<std::string>> list_directory(const std::string& path) override;
   Syscall<std::string> read_link(const std::string& path) override;
   Syscall<std::string> real_path(const std::string& path) override;
   bool is_program(const std::string& path) override;

@@ -1,5 +1,6 @@
 #include "guard/host/posix_host.hpp"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
@@ -110,6 +111,18 @@ class PosixHost final : public Host {
 
   Syscall<> make_directory(const std::string& path) override {
     return succeeded([&] { return mkdir(path.c_str(), 0700); });
+  }
+
+  Syscall<std::vector<std::string>> list_directory(const std::string& path) override {
+    DIR* folder = opendir(path.c_str());
+    if (folder == nullptr) return tl::unexpected{static_cast<std::errc>(errno)};
+    std::vector<std::string> names;
+    while (const dirent* entry = readdir(folder)) {
+      const std::string_view name = entry->d_name;
+      if (name != "." && name != "..") names.emplace_back(name);
+    }
+    closedir(folder);
+    return names;
   }
 
   Syscall<std::string> read_link(const std::string& path) override {

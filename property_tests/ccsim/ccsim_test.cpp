@@ -25,7 +25,7 @@ struct Ccsim : ::testing::Test {
 };
 
 TEST_F(Ccsim, EveryCommandHasHelpWithAnExample) {
-  for (const std::string name : {"", "check", "merge", "run", "explain", "replay"}) {
+  for (const std::string name : {"", "check", "merge", "run", "explain", "replay", "record"}) {
     const Outcome help = shell("ccsim " + name + " --help");
     EXPECT_EQ(help.exit_code, 0);
     EXPECT_THAT(help.out, HasSubstr("Example:")) << name;
@@ -89,6 +89,43 @@ TEST_F(Ccsim, ShardsUnderGnuParallelMergeToTheResultOfOneRun) {
   stricter["past_threshold"] = 0;
   put_file(home.path() / "baseline.json", stricter.dump());
   EXPECT_EQ(shell("ccsim merge part*.json --baseline baseline.json").exit_code, 1);
+}
+
+TEST_F(Ccsim, ARecordedLogPassesItsCheckUntilAStopDiffers) {
+  const std::string log = FIXTURES_DIR "/logs/real-client.jsonl";
+  EXPECT_TRUE(shell("ccsim record - --5h 50 --7d 20 < " + log).out ==
+              file_bytes(FIXTURES_DIR "/recordings/real-client.json"))
+      << "record the fixture again";
+  ASSERT_EQ(shell("mkdir mine && ccsim record " + log + " --5h 50 -o mine/a.json").exit_code, 0);
+  EXPECT_EQ(shell("ccsim check mine --seeds 0").exit_code, 0);
+
+  json recording = json::parse(file_bytes(home.path() / "mine/a.json"));
+  recording["stops"][0]["used"] = 77;
+  put_file(home.path() / "mine/a.json", recording.dump());
+  EXPECT_EQ(shell("ccsim check mine --seeds 0 --junit out.xml").exit_code, 1);
+  EXPECT_THAT(file_bytes(home.path() / "out.xml"), HasSubstr("mine/a.json: expectation: stop 1:"));
+  EXPECT_EQ(shell("cp " + log + " log && ccsim record log -o ./log").exit_code, 2);
+}
+
+TEST_F(Ccsim, ALogWithNoLimitsIsAFailureAndNotOneWithNoStops) {
+  put_file(home.path() / "logs/api-key.jsonl", R"({"ts": 1800000000, "session_id": "A"})");
+  for (const char* command : {"ccsim replay logs --json", "ccsim record logs"}) {
+    const Outcome outcome = shell(command);
+    EXPECT_EQ(outcome.exit_code, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("no record shows the usage"));
+  }
+}
+
+TEST_F(Ccsim, LocalTimesFollowTheZoneThroughARepeatedHour) {
+  put_file(home.path() / "log.csv",
+           "time,5h %,5h reset,7d %,7d reset\n"
+           "2026-11-01 01:50,91,2026-11-01 04:00,10,2026-11-03 00:00\n"
+           "2026-11-01 01:10,92,2026-11-01 04:00,95,2026-11-03 00:00\n");
+  const json replay = json::parse(shell("TZ=America/New_York ccsim replay log.csv --json").out);
+  EXPECT_EQ(replay["stops"].at(0)["at"], 1793512200);     // 05:50 UTC
+  EXPECT_EQ(replay["stops"].at(1)["at"], 1793513400);     // 06:10 UTC
+  EXPECT_EQ(replay["stops"].at(0)["until"], 1793523600);  // 09:00 UTC
+  EXPECT_THAT(replay["assumptions"].dump(), HasSubstr("an hour that the clock repeats"));
 }
 
 TEST_F(Ccsim, ASimulatedLogIsTheFixtureAndReplays) {

@@ -1,9 +1,11 @@
 add_layer(sim_analysis
-  SOURCES distinct_count.cpp explain.cpp replay.cpp replay_output.cpp usage_series.cpp
+  SOURCES distinct_count.cpp explain.cpp recording.cpp recording_format.cpp replay.cpp
+          replay_output.cpp usage_series.cpp
   LINKS sim_logs sim_scenario)
 
 add_tests(sim_analysis_test
-  SOURCES distinct_count_test.cpp explain_test.cpp replay_output_test.cpp replay_test.cpp
+  SOURCES distinct_count_test.cpp explain_test.cpp recording_test.cpp replay_output_test.cpp
+          replay_test.cpp
   LINKS sim_analysis guard_memory_host)
 
 add_layer(sim_whatif

@@ -24,6 +24,7 @@ class Replayer {
   void take(const Record& record) {
     const auto& id = record.report.session_id;
     ++replay_.readings;
+    if (record.has_usable_limits()) ++replay_.usable_readings;
     if (record.at_estimated) ++replay_.estimated_times;
     if (!id.empty()) session_ids_.add(id);
 
@@ -36,6 +37,7 @@ class Replayer {
   }
 
   void skip() { ++replay_.skipped; }
+  void assume(const std::string& sentence) { replay_.assumptions.push_back(sentence); }
 
   Replay finish() && {
     replay_.sessions = session_ids_.count();
@@ -84,7 +86,16 @@ Result<Replay> replay_logs(Host& host, std::span<const std::string> paths, const
     replayer.skip();
     on_skip(message);
   };
-  return read_history(host, paths, take, skip).map([&] { return std::move(replayer).finish(); });
+  const auto assume = [&](const std::string& sentence) { replayer.assume(sentence); };
+  return read_history(host, paths, take, skip, assume).map([&] {
+    return std::move(replayer).finish();
+  });
+}
+
+Replay replay_records(std::span<const Record> records, const Settings& settings) {
+  Replayer replayer{settings};
+  for (const Record& record : records) replayer.take(record);
+  return std::move(replayer).finish();
 }
 
 Duration blocked_time(const Replay& replay) {

@@ -19,12 +19,10 @@ std::string counts_line(const Replay& replay) {
                      count_of(replay.sessions, "session"), replay.skipped);
 }
 
-std::string estimates_note(const Replay& replay) {
-  if (replay.estimated_times == 0) return {};
-  return fmt::format(
-      "The log gives no time for {}. Times marked ~ are estimated from reset times\n"
-      "and session ages, and are the earliest that fit.\n",
-      count_of(replay.estimated_times, "reading"));
+std::string assumptions_note(const Replay& replay) {
+  std::string note;
+  for (const auto& sentence : replay.assumptions) note += fmt::format("- {}\n", sentence);
+  return note;
 }
 
 std::string windows_table(const Replay& replay) {
@@ -50,6 +48,7 @@ std::string stops_table(const Replay& replay, Host& host) {
                          window_traits[stop.window].title, format_percent(stop.used),
                          local(stop.until), format_span(stop.until - stop.at));
   }
+  if (std::ranges::any_of(replay.stops, &Stop::at_estimated)) table += "\n ~ An estimated time.\n";
   return table;
 }
 
@@ -71,32 +70,38 @@ Json json_by_window(const PerWindow<std::optional<Percent>>& shares) {
 }  // namespace
 
 std::string replay_text(const Replay& replay, Host& host) {
-  const auto head = counts_line(replay) + estimates_note(replay);
-  if (replay.peaks == decltype(replay.peaks){}) {
+  const auto head = counts_line(replay) + assumptions_note(replay);
+  if (replay.usable_readings == 0) {
     return head +
            "\nNo reading shows the usage of an open window, so the guard had nothing to go by.\n";
   }
   return fmt::format("{}\n{}\n{}", head, windows_table(replay), verdict(replay, host));
 }
 
-std::string replay_json(const Replay& replay) {
-  Json stops = Json::array();
-  for (const Stop& stop : replay.stops) {
+Json stops_json(const std::vector<Stop>& stops) {
+  Json json = Json::array();
+  for (const Stop& stop : stops) {
     Json entry{{"window", window_traits[stop.window].key},
                {"used", json_of(stop.used)},
                {"at", to_epoch(stop.at)},
                {"until", to_epoch(stop.until)}};
     if (stop.at_estimated) entry["at_estimated"] = true;
-    stops.push_back(std::move(entry));
+    json.push_back(std::move(entry));
   }
+  return json;
+}
+
+std::string replay_json(const Replay& replay) {
   const Json json{{"readings", replay.readings},
+                  {"usable_readings", replay.usable_readings},
                   {"skipped", replay.skipped},
                   {"sessions", replay.sessions},
                   {"estimated_times", replay.estimated_times},
                   {"thresholds", json_by_window(replay.thresholds)},
                   {"peaks", json_by_window(replay.peaks)},
                   {"blocked_seconds", whole_seconds(blocked_time(replay))},
-                  {"stops", std::move(stops)}};
+                  {"stops", stops_json(replay.stops)},
+                  {"assumptions", replay.assumptions}};
   return to_text(json) + '\n';
 }
 

@@ -5,7 +5,7 @@ add_layer(sim_check
   SOURCES checker.cpp designs.cpp exhaustive.cpp generator.cpp interleaver.cpp overshoot.cpp
           reading_oracle.cpp report.cpp scenario_files.cpp shrink.cpp simulation.cpp sweep.cpp
           verdicts.cpp waivers.cpp
-  LINKS sim_world Boost::context Threads::Threads)
+  LINKS sim_analysis sim_world Boost::context Threads::Threads)
 
 file(GLOB scenario_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/fixtures/scenarios/*.json)
 embed_files(sim_check built_in_files ${scenario_files})

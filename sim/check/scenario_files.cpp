@@ -4,6 +4,9 @@
 #include <set>
 
 #include "built_in_files.hpp"
+#include "guard/wire/json_framer.hpp"
+#include "sim/analysis/recording_format.hpp"
+#include "sim/world/input_file.hpp"
 #include "sim/world/scenario_format.hpp"
 
 namespace ccsim {
@@ -23,6 +26,15 @@ Result<std::set<std::string>> files_under(const std::string& path) try {
   return ccguard::failure("cannot read {}: {}", path, error.code().message());
 }
 
+Result<> add_file(SweepPlan& plan, const std::string& name, const Json& json) {
+  if (is_recording(json)) {
+    return recording_from(json).map(
+        [&](Recording recording) { plan.recordings.push_back({name, std::move(recording)}); });
+  }
+  return scenario_from(json).map(
+      [&](Scenario scenario) { plan.scenarios.push_back({name, std::move(scenario)}); });
+}
+
 }  // namespace
 
 Result<std::vector<NamedScenario>> built_in_scenarios() {
@@ -35,20 +47,21 @@ Result<std::vector<NamedScenario>> built_in_scenarios() {
   return scenarios;
 }
 
-Result<std::vector<NamedScenario>> load_scenarios(const std::vector<std::string>& paths) {
+Result<> add_files(SweepPlan& plan, const std::vector<std::string>& paths) {
   std::set<std::string> files;
   for (const auto& path : paths) {
     auto found = files_under(path);
     if (!found) return ccguard::error_of(found);
     files.merge(*found);
   }
-  std::vector<NamedScenario> scenarios;
   for (const auto& file : files) {
-    auto scenario = load_scenario(file);
-    if (!scenario) return ccguard::error_of(scenario);
-    scenarios.push_back({file, std::move(*scenario)});
+    const auto text = read_input(file, ccguard::max_json_bytes);
+    if (!text) return ccguard::error_of(text);
+    const auto added = ccguard::parse_json(*text).and_then(
+        [&](const Json& json) { return add_file(plan, file, json); });
+    if (!added) return added.map_error(in_file(file));
   }
-  return scenarios;
+  return {};
 }
 
 }  // namespace ccsim

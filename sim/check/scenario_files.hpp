@@ -8,7 +8,8 @@ namespace ccsim {
 /// Those of fixtures/scenarios, which are built in so that a check works outside the checkout.
 ccguard::Result<std::vector<NamedScenario>> built_in_scenarios();
 
-/// Each file, and each *.json at any depth of each folder, in the order of their names.
-ccguard::Result<std::vector<NamedScenario>> load_scenarios(const std::vector<std::string>& paths);
+/// Adds each file, and each *.json at any depth of each folder, in the order of their names. A file
+/// is a scenario or a recording.
+ccguard::Result<> add_files(SweepPlan& plan, const std::vector<std::string>& paths);
 
 }  // namespace ccsim

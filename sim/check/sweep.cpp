@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "guard/wire/text.hpp"
 #include "sim/check/generator.hpp"
 #include "sim/check/shrink.hpp"
 #include "sim/engine/parallel.hpp"
@@ -42,7 +43,21 @@ void add_run(Totals& totals, const std::string& name, const Scenario& scenario, 
   keep_first_findings(totals.findings);
 }
 
+void add_replay(Totals& totals, const NamedRecording& file) {
+  totals.events += file.recording.records.size();
+  totals.scenarios.push_back(file.name);
+  const auto difference = first_difference(file.recording);
+  if (!difference) return;
+  ++totals.failures;
+  totals.findings.push_back(
+      {.invariant = std::string{name_of(Invariant::expectation)},
+       .scenario = file.name,
+       .detail = *difference,
+       .repro = fmt::format("ccsim check {} --seeds 0", ccguard::shell_quoted(file.name))});
+}
+
 void add_repro(Finding& finding, const SweepPlan& plan) {
+  if (!finding.repro.empty()) return;
   const auto file = std::ranges::find(plan.scenarios, finding.scenario, &NamedScenario::name);
   const Scenario failing =
       finding.scenario.empty() ? generate_scenario(finding.seed) : file->scenario;
@@ -66,16 +81,21 @@ Totals& Totals::operator+=(const Totals& other) {
 Totals sweep(const SweepPlan& plan, const std::function<void(double)>& progress) {
   const std::uint64_t files = plan.scenarios.size();
   const std::uint64_t worlds = files + plan.seeds;
+  const std::uint64_t cases = worlds + plan.recordings.size();
   const auto [index, count] = plan.shard;
   std::vector<Totals> parts(plan.jobs);
   const auto run_world = [&](std::uint64_t nth, unsigned worker) {
     const std::uint64_t world = nth * plan.shard.count + plan.shard.index - 1;
+    if (world >= worlds) {
+      add_replay(parts[worker], plan.recordings[world - worlds]);
+      return;
+    }
     const NamedScenario each =
         world < files ? plan.scenarios[world]
                       : NamedScenario{"", generate_scenario(plan.first_seed + (world - files))};
     add_run(parts[worker], each.name, each.scenario, simulate(each.scenario, plan.subject));
   };
-  for_each_in_parallel((worlds + count - index) / count, plan.jobs, run_world, progress);
+  for_each_in_parallel((cases + count - index) / count, plan.jobs, run_world, progress);
 
   Totals totals;
   for (const Totals& part : parts) totals += part;

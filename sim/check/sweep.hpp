@@ -3,6 +3,7 @@
 #include <functional>
 #include <vector>
 
+#include "sim/analysis/recording.hpp"
 #include "sim/check/simulation.hpp"
 
 namespace ccsim {
@@ -10,6 +11,11 @@ namespace ccsim {
 struct NamedScenario {
   std::string name;
   Scenario scenario;
+};
+
+struct NamedRecording {
+  std::string name;
+  Recording recording;
 };
 
 /// Part `index` of `count`, from 1.
@@ -23,6 +29,7 @@ struct SweepPlan {
   std::uint64_t first_seed = 1;
   std::uint64_t seeds = 0;
   std::vector<NamedScenario> scenarios;
+  std::vector<NamedRecording> recordings;
   Shard shard;
   unsigned jobs = 1;
 };

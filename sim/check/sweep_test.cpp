@@ -24,15 +24,18 @@ TEST(Sweep, TheBuiltInScenariosMeetTheirExpectations) {
   SweepPlan plan{.scenarios = built_in_scenarios().value()};
   const Report report = report_of(plan);
   EXPECT_TRUE(report.is_good()) << report_text(report);
-  EXPECT_EQ(report.totals.scenarios.size(),
-            load_scenarios({FIXTURES_DIR "/scenarios"}).value().size());
+  SweepPlan from_files;
+  ASSERT_TRUE(add_files(from_files, {FIXTURES_DIR "/scenarios"}));
+  EXPECT_EQ(report.totals.scenarios.size(), from_files.scenarios.size());
 }
 
 TEST(Sweep, GivesOneResultWhateverTheJobsAndShards) {
   SweepPlan plan = plan_of(40, "stop-agents");
   plan.scenarios = {{"b", {.expect = R"({"requests": 1})"}}, {"a", {}}};
+  plan.recordings = {{"c", {.expected_stops = {{{"used", 91}}}}}, {"d", {}}};
   const auto whole = report_json(report_of(plan));
   ASSERT_GT(whole["violations"].size(), 2);
+  ASSERT_EQ(whole["scenarios"].size(), 4);
   plan.jobs = 3;
   EXPECT_EQ(report_json(report_of(plan)), whole);
 

@@ -88,8 +88,10 @@ Result<SweepPlan> plan_sweep(const CheckOptions& options) {
   if (!fits) return ccguard::error_of(fits);
 
   const bool asks_one_thing = plan.subject.design != nullptr || (options.seed && !options.seeds);
-  if (options.paths.empty() && asks_one_thing) return plan;
-  auto scenarios = options.paths.empty() ? built_in_scenarios() : load_scenarios(options.paths);
+  if (!options.paths.empty())
+    return add_files(plan, options.paths).map([&] { return std::move(plan); });
+  if (asks_one_thing) return plan;
+  auto scenarios = built_in_scenarios();
   if (!scenarios) return ccguard::error_of(scenarios);
   plan.scenarios = std::move(*scenarios);
   return plan;
@@ -139,8 +141,9 @@ Command add_check(CLI::App& app) {
   const auto options = std::make_shared<CheckOptions>();
   auto* command =
       app.add_subcommand("check", "Hold scenario files and generated worlds to the invariants");
-  command->add_option("SCENARIO", options->paths,
-                      "scenario files, or folders of them (default: the built-in ones)");
+  command->add_option(
+      "SCENARIO", options->paths,
+      "scenario files, recordings, or folders of them (default: the built-in scenarios)");
   command->add_option("--seeds", options->seeds, "how many seeds (default: 200, or 1 with --seed)")
       ->check(whole_number());
   command->add_option("--seed", options->seed, "the first seed (default: 1)")

@@ -26,6 +26,7 @@ Command add_merge(CLI::App& app);
 Command add_explain(CLI::App& app);
 Command add_run(CLI::App& app);
 Command add_replay(CLI::App& app);
+Command add_record(CLI::App& app);
 Command add_whatif(CLI::App& app);
 
 /// Prints "ccsim: PROBLEM" on stderr.

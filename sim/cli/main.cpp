@@ -9,7 +9,8 @@ int main(int argc, char** argv) {
   app.footer("Example:\n  ccsim check --seeds 1000");
   app.require_subcommand(1);
   const std::vector<Command> commands{add_check(app),   add_merge(app),  add_run(app),
-                                      add_explain(app), add_replay(app), add_whatif(app)};
+                                      add_explain(app), add_replay(app), add_record(app),
+                                      add_whatif(app)};
 
   try {
     app.parse(argc, argv);

@@ -1,22 +1,114 @@
 #include "sim/logs/history.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <list>
+#include <map>
 
 #include "guard/hook/context.hpp"
 #include "guard/wire/text.hpp"
+#include "sim/logs/log_files.hpp"
+#include "sim/logs/record_format.hpp"
 
 namespace ccsim {
 using namespace ccguard;
 namespace {
 
+auto no_readings_in(std::string_view name) {
+  return failure("{} holds no readings; expected {}", name, expected_records);
+}
+
+/// Whether its time rests on anything. If not, it is merely the earliest there is.
+bool is_anchored(const Record& record) {
+  return !record.at_estimated || record.has_usable_limits();
+}
+
+/// When a file's history begins, or nothing if it holds no record.
+Result<std::optional<Instant>> start_of(Host& host, const std::string& path) {
+  auto input = LogInput::open(host, path);
+  if (!input) return error_of(input);
+  Assumptions unheard;
+  LogReader reader{host, std::move(*input), unheard};
+  for (std::optional<Instant> start;;) {
+    const auto record = reader.next([](const std::string& /*message*/) {});
+    if (!record) return error_of(record);
+    if (!*record) return start;
+    start = (*record)->at;
+    if (is_anchored(**record)) return start;
+  }
+}
+
 struct OpenLog {
+  OpenLog(Host& host, LogInput input, Assumptions& assumptions)
+      : reader{host, std::move(input), assumptions} {}
+
   LogReader reader;
   std::optional<Record> head;
+  bool had_limits = false;
+};
 
-  Result<> advance(const OnSkip& on_skip) {
-    return reader.next(on_skip).map([&](std::optional<Record> next) { head = std::move(next); });
+class Interleaving {
+ public:
+  Interleaving(Host& host, Assumptions& assumptions, const OnSkip& on_skip)
+      : host_{host}, assumptions_{assumptions}, on_skip_{on_skip} {}
+
+  /// A folder may hold more logs than can be open at once, so each of them waits for its time.
+  Result<> add(const LogFile& file) {
+    if (!file.from_folder) return open(file.path);
+    return start_of(host_, file.path).map([&](std::optional<Instant> start) {
+      if (start) {
+        waiting_.emplace(*start, file.path);
+      } else {
+        assumptions_.note(Assumption::no_log, [&] { return printable(file.path); });
+      }
+    });
   }
+
+  [[nodiscard]] bool empty() const { return open_.empty() && waiting_.empty(); }
+
+  /// Opens the next log or hands over the next record, whichever comes first.
+  Result<> step(const std::function<void(const Record&)>& on_record) {
+    const auto log = std::ranges::min_element(open_, {}, [](auto& each) { return each.head->at; });
+    if (!waiting_.empty() && (open_.empty() || waiting_.begin()->first < log->head->at)) {
+      return open(waiting_.extract(waiting_.begin()).mapped());
+    }
+    Record& record = *log->head;
+    if (!is_anchored(record)) record.at = std::max(record.at, now_);
+    now_ = record.at;
+    log->had_limits |= record.has_usable_limits();
+    on_record(record);
+
+    return advance(*log).map([&] {
+      if (log->head) return;
+      if (!log->had_limits) {
+        assumptions_.note(Assumption::log_without_limits, [&] { return log->reader.name(); });
+      }
+      open_.erase(log);
+    });
+  }
+
+ private:
+  Result<> open(const std::string& path) {
+    auto input = LogInput::open(host_, path);
+    if (!input) return error_of(input);
+    OpenLog& log = open_.emplace_back(host_, std::move(*input), assumptions_);
+    auto advanced = advance(log);
+    if (advanced && !log.head) return no_readings_in(log.reader.name());
+    return advanced;
+  }
+
+  Result<> advance(OpenLog& log) {
+    return log.reader.next(on_skip_).map(
+        [&](std::optional<Record> next) { log.head = std::move(next); });
+  }
+
+  Host& host_;
+  Assumptions& assumptions_;
+  const OnSkip& on_skip_;
+  std::list<OpenLog> open_;
+  std::multimap<Instant, std::string> waiting_;
+  Instant now_;
 };
 
 }  // namespace
@@ -37,22 +129,18 @@ Result<std::vector<std::string>> sensor_logs(Host& host) {
 }
 
 Result<> read_history(Host& host, std::span<const std::string> paths,
-                      const std::function<void(const Record&)>& on_record, const OnSkip& on_skip) {
-  std::list<OpenLog> logs;
-  for (const auto& path : paths) {
-    auto opened = LogReader::open(host, path).and_then([&](LogReader reader) {
-      logs.push_back({std::move(reader)});
-      return logs.back().advance(on_skip);
-    });
-    if (!opened) return opened;
+                      const std::function<void(const Record&)>& on_record, const OnSkip& on_skip,
+                      const OnAssumption& on_assumption) {
+  Assumptions assumptions;
+  Interleaving logs{host, assumptions, on_skip};
+  for (const auto& file : find_log_files(host, paths, assumptions)) {
+    if (auto added = logs.add(file); !added) return added;
   }
+  if (logs.empty()) return no_readings_in(printable(fmt::format("{}", fmt::join(paths, ", "))));
   while (!logs.empty()) {
-    const auto earliest =
-        std::ranges::min_element(logs, {}, [](const OpenLog& log) { return log.head->at; });
-    on_record(*earliest->head);
-    if (auto advanced = earliest->advance(on_skip); !advanced) return advanced;
-    if (!earliest->head) logs.erase(earliest);
+    if (auto stepped = logs.step(on_record); !stepped) return stepped;
   }
+  if (on_assumption) std::ranges::for_each(assumptions.sentences(), on_assumption);
   return {};
 }
 

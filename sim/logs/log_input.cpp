@@ -10,17 +10,38 @@ namespace {
 
 constexpr Duration pipe_patience = 24h;
 
-auto cannot_read(const std::string& name, std::errc error) {
-  return failure("cannot read {}: {}", name, std::make_error_code(error).message());
+auto cannot_read(const std::string& name, std::string_view why) {
+  return failure("cannot read {}: {}", name, why);
+}
+
+std::string message_of(std::errc error) {
+  return std::make_error_code(error).message();
 }
 
 }  // namespace
 
 Result<LogInput> LogInput::open(Host& host, const std::string& path) {
-  if (path == stdin_path) return LogInput{host, "stdin", std::nullopt};
-  auto file = File::open(host, path, OpenMode::read);
-  if (!file) return cannot_read(printable(path), file.error());
-  return LogInput{host, printable(path), std::move(*file)};
+  LogInput input{host, path == stdin_path ? "stdin" : printable(path)};
+  if (path != stdin_path) {
+    auto file = File::open(host, path, OpenMode::read);
+    if (!file) return cannot_read(input.name_, message_of(file.error()));
+    input.file_.emplace(std::move(*file));
+  }
+  input.settle_encoding();
+  return input;
+}
+
+void LogInput::settle_encoding() {
+  peek(byte_order_mark.size() - 1);
+  if (buffer_.starts_with(byte_order_mark)) consume(byte_order_mark.size());
+  if (!Utf16Decoder::is_marked(buffer_)) return;
+  const auto head = std::exchange(buffer_, {});
+  if (auto decoder = Utf16Decoder::open()) {
+    utf16_ = std::move(*decoder);
+    append(head);
+  } else {
+    fail(decoder.error());
+  }
 }
 
 std::string_view LogInput::peek(std::size_t offset) {
@@ -45,10 +66,25 @@ void LogInput::read_more() {
   // The host opens files without blocking, and a path may name a pipe: `<(zcat log.gz)`.
   const auto count =
       host_.await_input(fd, pipe_patience).and_then([&] { return host_.read(fd, chunk); });
-  if (!count) status_ = cannot_read(name_, count.error());
+  if (!count) fail(message_of(count.error()));
   ended_ = count.value_or(0) == 0;
   buffer_.erase(0, std::exchange(consumed_, 0));
-  buffer_.append(chunk.data(), count.value_or(0));
+  append({chunk.data(), count.value_or(0)});
+}
+
+void LogInput::append(std::string_view bytes) {
+  if (!utf16_) {
+    buffer_ += bytes;
+  } else if (const auto text = utf16_->decode(bytes)) {
+    buffer_ += *text;
+  } else {
+    fail(text.error());
+  }
+}
+
+void LogInput::fail(std::string_view why) {
+  status_ = cannot_read(name_, why);
+  ended_ = true;
 }
 
 }  // namespace ccsim

@@ -6,13 +6,16 @@
 #include <string_view>
 
 #include "guard/host/files.hpp"
+#include "sim/logs/utf16.hpp"
 
 namespace ccsim {
 
 /// The path that stands for standard input.
 inline constexpr std::string_view stdin_path = "-";
 
-/// The bytes of a file or a pipe. Only those that were looked at and not yet consumed are kept.
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+/// The text of a file or a pipe, in UTF-8. Only what was looked at and not yet consumed is kept.
 class LogInput {
  public:
   static ccguard::Result<LogInput> open(ccguard::Host& host, const std::string& path);
@@ -30,14 +33,17 @@ class LogInput {
   [[nodiscard]] const ccguard::Result<>& status() const { return status_; }
 
  private:
-  LogInput(ccguard::Host& host, std::string name, std::optional<ccguard::File> file)
-      : host_{host}, name_{std::move(name)}, file_{std::move(file)} {}
+  LogInput(ccguard::Host& host, std::string name) : host_{host}, name_{std::move(name)} {}
 
   void read_more();
+  void append(std::string_view bytes);
+  void fail(std::string_view why);
+  void settle_encoding();
 
   ccguard::Host& host_;
   std::string name_;
   std::optional<ccguard::File> file_;  // None for standard input.
+  std::optional<Utf16Decoder> utf16_;
   std::string buffer_;
   std::size_t consumed_ = 0;
   std::size_t line_ = 1;

@@ -64,12 +64,12 @@ TEST_F(LogReading, EachSkipNamesItsLineAndCause) {
                         "{\n  \"name\": 1\n}\n" + "{\"session_id\":\"X\",}\n" +
                         R"({"ts":"noon","session_id":"X"})" + '\n' + line("B"));
   EXPECT_EQ(got.sessions(), "AB");
-  EXPECT_THAT(
-      got.skips,
-      ElementsAre("/log:2: skipped: a record that breaks off", "/log:3: skipped: not a JSON object",
-                  "/log:5: skipped: not a JSON object",
-                  HasSubstr("/log:6: skipped: an object with no \"session_id\""),
-                  "/log:9: skipped: not valid JSON", HasSubstr("/log:10: skipped: \"ts\"")));
+  EXPECT_THAT(got.skips, ElementsAre("/log:2: skipped: a record that breaks off",
+                                     "/log:3: skipped: not a JSON object",
+                                     "/log:5: skipped: not a JSON object",
+                                     HasSubstr("/log:6: skipped: an object with no \"session_id\""),
+                                     "/log:9: skipped: not valid JSON",
+                                     HasSubstr("/log:10: skipped: the time \"noon\"")));
 }
 
 TEST_F(LogReading, RecordsAndLinesCarryOverManyReads) {
@@ -86,11 +86,49 @@ TEST_F(LogReading, AFileWithNoReadingsSaysWhatWasExpected) {
   }
 }
 
-TEST_F(LogReading, Utf16IsNamed) {
-  using namespace std::string_literals;
-  for (const auto& bytes : {"\xFF\xFE{\0"s, "\xFE\xFF\0{"s, "{\0\"\0"s}) {
-    EXPECT_THAT(read(bytes).error, HasSubstr("/log is UTF-16"));
-  }
+TEST_F(LogReading, Utf16CarriesACharacterOverTwoReads) {
+  const std::u16string text =
+      u"\uFEFF" + std::u16string(32'751, u' ') + u"{\"session_id\":\"\U0001F600\"}";
+  ASSERT_EQ(text[32'767], 0xD83D);
+  std::string little_endian;
+  for (const char16_t unit : text)
+    little_endian += {static_cast<char>(unit), static_cast<char>(unit >> 8)};
+  EXPECT_EQ(read(little_endian).sessions(), "\U0001F600");
+  EXPECT_THAT(read("\xFF\xFE\x01\xDC").error, HasSubstr("/log: it opens as UTF-16"));
+}
+
+TEST_F(LogReading, AnArrayThatBreaksOffKeepsItsWholeElements) {
+  const Read got = read("[" + wrapped("A") + "," + wrapped("B") + "," + wrapped("C").substr(0, 40));
+  EXPECT_EQ(got.sessions(), "AB");
+  EXPECT_EQ(got.skips.size(), 1U);
+}
+
+TEST_F(LogReading, APrefixThatIsNoTimeCostsItsRecord) {
+  const Read got =
+      read("18000" + fmt::format("1800000000 {}\n1800000001: {}", bare("A"), bare("B")));
+  EXPECT_EQ(got.sessions(), "B");
+  EXPECT_THAT(got.skips, ElementsAre(HasSubstr(R"(/log:1: skipped: the time "180001800000000")")));
+}
+
+TEST_F(LogReading, AnEventMayTellOfOneWindowOrOnlyOfTheWall) {
+  const auto event = [&](Json info) {
+    info.update({{"rateLimitType", "five_hour"}, {"resetsAt", to_epoch(reset)}});
+    return read(to_text({{"rate_limit_info", info}})).five_hour();
+  };
+  EXPECT_EQ(event({{"utilization", 0.91}}), (Reading{91_pct, reset}));
+  EXPECT_EQ(event({{"status", "rejected"}}), (Reading{100_pct, reset}));
+  EXPECT_EQ(event({{"status", "allowed"}}), std::nullopt);
+}
+
+TEST_F(LogReading, WhatIsLeftOutOrAssumedIsSaid) {
+  const Read got =
+      read(R"({"five_hour": 91, "observed_at": 1800000000})"
+           "\n"
+           R"({"five_hour": 92, "five_hour_resets_at": 1800003600, "ts": 1799990000})");
+  EXPECT_EQ(got.five_hour(), (Reading{92_pct, reset}));
+  EXPECT_THAT(got.assumptions,
+              ElementsAre(HasSubstr("oldest first (/log:2)"), HasSubstr("no session"),
+                          HasSubstr("(/log:1: five_hour has the reset time null)")));
 }
 
 TEST_F(LogReading, ARecordPastTheLimitsIsRefused) {

@@ -8,8 +8,6 @@ namespace ccsim {
 using namespace ccguard;
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
 /// Bounds the search for a newline, which some logs never have.
 constexpr std::size_t longest_feed = 4096;
 
@@ -22,11 +20,31 @@ bool continues_record(char byte) {
   return is_blank(byte) || byte == '"' || byte == ',' || byte == '}' || byte == ']';
 }
 
-}  // namespace
+/// The time that stands before an object on its line: "1800000000 " or "[2027-01-15T08:00:00Z] ".
+std::string_view peek_time_prefix(LogInput& input) {
+  constexpr std::size_t longest = 64;
+  if (input.peek().starts_with('{')) return {};
+  input.peek(longest);
+  const auto ahead = input.peek().substr(0, longest);
+  const auto end = ahead.find_first_of("{}\"\r\n");
+  const bool opens_with_digit =
+      ahead.find_first_of("0123456789") == (ahead.starts_with('[') ? 1 : 0);
+  if (!opens_with_digit || end == std::string_view::npos || ahead[end] != '{') return {};
+  return ahead.substr(0, end);
+}
 
-bool skip_blanks(LogInput& input) {
+std::string time_in_prefix(std::string_view prefix) {
+  if (prefix.starts_with('[')) prefix.remove_prefix(1);
+  return std::string{prefix.substr(0, prefix.find_last_not_of("] \t:,;|-") + 1)};
+}
+
+/// Consumes blanks, byte order marks and the punctuation of an array, whose elements thus stream as
+/// lines do. False at the end of the input.
+bool skip_to_entry(LogInput& input) {
   for (auto ahead = input.peek(); !ahead.empty(); ahead = input.peek()) {
-    if (is_blank(ahead.front())) {
+    const char byte = ahead.front();
+    const bool opens_array = byte == '[' && peek_time_prefix(input).empty();
+    if (is_blank(byte) || byte == ',' || byte == ']' || opens_array) {
       input.consume(1);
       continue;
     }
@@ -37,6 +55,7 @@ bool skip_blanks(LogInput& input) {
   return false;
 }
 
+/// Consumes text that opens no object, up to where a record may begin.
 void skip_stray_text(LogInput& input) {
   char last_mark = 0;  // The last byte that was no blank.
   bool at_line_start = false;
@@ -52,6 +71,21 @@ void skip_stray_text(LogInput& input) {
   }
 }
 
+/// How much of an unreadable object is lost. A writer that is killed leaves no newline, so the next
+/// record may follow at any byte; it is known by opening as the torn one did.
+std::size_t damaged_size(std::string_view text) {
+  const auto opening_end = text.find_first_of(":{", 1);
+  if (opening_end == std::string_view::npos) return text.size();
+  if (text[opening_end] == '{') return opening_end;
+  return std::min(text.find(text.substr(0, opening_end), 1), text.size());
+}
+
+struct Frame {
+  std::string_view text;  ///< Lives until the next `peek`.
+  bool whole = false;     ///< False if it breaks off.
+};
+
+/// The object that the input opens with, not consumed. One past the limits of JSON is an error.
 Result<Frame> peek_object(LogInput& input) {
   JsonFramer framer;
   std::size_t size = 0;
@@ -76,11 +110,34 @@ Result<Frame> peek_object(LogInput& input) {
   return Frame{input.peek().substr(0, size), framer.complete()};
 }
 
-std::size_t damaged_size(std::string_view text) {
-  const auto opening_end = text.find_first_of(":{", 1);
-  if (opening_end == std::string_view::npos) return text.size();
-  if (text[opening_end] == '{') return opening_end;
-  return std::min(text.find(text.substr(0, opening_end), 1), text.size());
+Result<Json> take_object(LogInput& input, const Frame& frame) {
+  if (frame.whole) {
+    if (auto object = parse_record_object(frame.text)) {
+      input.consume(frame.text.size());
+      return object;
+    }
+  }
+  input.consume(damaged_size(frame.text));
+  return failure("{}", frame.whole ? "not valid JSON" : "a record that breaks off");
+}
+
+}  // namespace
+
+Result<std::optional<LogEntry>> next_json_entry(LogInput& input) {
+  if (!skip_to_entry(input)) return std::nullopt;
+  const auto line = input.line();
+  const auto prefix = peek_time_prefix(input);
+  const auto time = time_in_prefix(prefix);
+  input.consume(prefix.size());
+  if (!input.peek().starts_with('{')) {
+    skip_stray_text(input);
+    return LogEntry{line, failure("not a JSON object")};
+  }
+  const auto frame = peek_object(input);
+  if (!frame) return failure("{}:{}: refused: a record {}", input.name(), line, frame.error());
+  auto object = take_object(input, *frame);
+  if (object && !time.empty()) (*object)["ts"] = time;
+  return LogEntry{line, std::move(object)};
 }
 
 }  // namespace ccsim

@@ -16,6 +16,7 @@ using ::testing::IsEmpty;
 struct Read {
   std::vector<Record> records;
   std::vector<std::string> skips;
+  std::vector<std::string> assumptions;
   std::string error;
 
   /// The records' sessions, run together.
@@ -23,6 +24,11 @@ struct Read {
     std::string ids;
     for (const auto& record : records) ids += record.report.session_id;
     return ids;
+  }
+
+  /// Of the last record.
+  [[nodiscard]] std::optional<ccguard::Reading> five_hour() const {
+    return records.at(records.size() - 1).report.readings[ccguard::Window::five_hour];
   }
 };
 
@@ -33,7 +39,8 @@ struct LogDesk : ccguard::testing::Desk {
     Read read;
     const auto done = read_history(
         from, logs, [&](const Record& record) { read.records.push_back(record); },
-        [&](const std::string& message) { read.skips.push_back(message); });
+        [&](const std::string& message) { read.skips.push_back(message); },
+        [&](const std::string& sentence) { read.assumptions.push_back(sentence); });
     if (!done) read.error = done.error();
     return read;
   }

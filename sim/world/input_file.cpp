@@ -1,20 +1,21 @@
 #include "sim/world/input_file.hpp"
 
+#include <array>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
 
 namespace ccsim {
 
-ccguard::Result<std::string> read_input(const std::string& path) {
-  constexpr std::streamsize limit = 1 << 20;
+ccguard::Result<std::string> read_input(const std::string& path, std::size_t limit) {
   std::ifstream file{path, std::ios::binary};
-  std::string text(limit + 1, '\0');
-  if (!file || file.read(text.data(), limit + 1).bad()) {
-    return ccguard::failure("cannot read {}: {}", path, std::strerror(errno));
+  std::string text;
+  for (std::array<char, 65536> chunk; file && text.size() <= limit;) {
+    text.append(chunk.data(),
+                static_cast<std::size_t>(file.read(chunk.data(), chunk.size()).gcount()));
   }
-  if (file.gcount() > limit) return ccguard::failure("{} is over 1 MiB", path);
-  text.resize(static_cast<std::size_t>(file.gcount()));
+  if (text.size() > limit) return ccguard::failure("{} is over {} MiB", path, limit >> 20);
+  if (!file.eof()) return ccguard::failure("cannot read {}: {}", path, std::strerror(errno));
   return text;
 }
 

@@ -6,9 +6,9 @@
 
 namespace ccsim {
 
-/// A small file that the user named: 1 MiB at most. It may be a pipe, which the guard's own reader
-/// would not wait for.
-ccguard::Result<std::string> read_input(const std::string& path);
+/// A file that the user named, of `limit` bytes at most. It may be a pipe, which the guard's own
+/// reader would not wait for.
+ccguard::Result<std::string> read_input(const std::string& path, std::size_t limit = 1 << 20);
 
 /// For `map_error`: puts the file's name before the error.
 inline auto in_file(const std::string& path) {

@@ -1,0 +1,113 @@
+#include "sim/logs/csv_log.hpp"
+
+#include <algorithm>
+
+#include "guard/wire/json_framer.hpp"
+#include "guard/wire/text.hpp"
+
+namespace ccsim {
+using namespace ccguard;
+namespace {
+
+/// How far into a log a header is looked for.
+constexpr std::size_t head_size = 8192;
+
+bool is_header(std::string_view line, char separator) {
+  const auto cells = CsvParser{separator}.feed(line);
+  return cells && columns_of(*cells);
+}
+
+/// With the zone that the column's name gives. An epoch needs none.
+std::string with_zone(std::string time, const Column& column) {
+  if (column.in_utc && time.find(':') != std::string::npos && !time.ends_with("UTC"))
+    time += " UTC";
+  return time;
+}
+
+/// A spreadsheet may have the day and the time of day in two columns.
+Json time_of_row(const CsvRow& cells, const Columns& columns) {
+  if (!columns.time && !columns.date) return {};
+  const Column& column = columns.time ? *columns.time : *columns.date;
+  std::string time = cells[column.index];
+  const bool lacks_day = time.find(':') <= 2;
+  if (lacks_day && columns.date) time = fmt::format("{} {}", cells[columns.date->index], time);
+  return with_zone(std::move(time), column);
+}
+
+}  // namespace
+
+std::unique_ptr<CsvLog> CsvLog::find(LogInput& input) {
+  input.peek(head_size);
+  const auto head = input.peek().substr(0, head_size);
+  const auto text = std::string{head.substr(0, head.find('{'))} + '\n';
+
+  for (std::size_t start = 0; start < text.size();) {
+    const auto line = first_line(std::string_view{text}.substr(start));
+    for (const char candidate : {',', ';', '\t'}) {
+      if (!is_header(line, candidate)) continue;
+      input.consume(start);
+      return std::make_unique<CsvLog>(candidate);
+    }
+    start += line.size();
+  }
+  return nullptr;
+}
+
+Result<std::optional<LogEntry>> CsvLog::next(LogInput& input, ValueReader& values) {
+  for (;;) {
+    const auto row = take_row(input);
+    if (!row) return failure("{}:{}: refused: a row {}", input.name(), row_line_, row.error());
+    if (!*row) return std::nullopt;
+    const CsvRow& cells = **row;
+    if (std::ranges::all_of(cells, [](const std::string& cell) { return cell.empty(); })) continue;
+
+    // Files that were joined have a header each.
+    const bool has_data = std::ranges::any_of(
+        cells, [](const std::string& cell) { return parse_number(cell).has_value(); });
+    auto header = has_data && columns_.known > 0 ? std::nullopt : columns_of(cells);
+    if (!header) return LogEntry{row_line_, state_line(cells)};
+    columns_ = std::move(*header);
+    values.move_to(row_line_, {});
+    for (const auto& name : columns_.unclear) {
+      values.assume(Assumption::unknown_column, quoted_value(name));
+    }
+  }
+}
+
+Result<std::optional<CsvRow>> CsvLog::take_row(LogInput& input) {
+  for (std::size_t size = 0; size <= max_json_bytes;) {
+    if (size == 0) row_line_ = input.line();
+    const auto line = first_line(input.peek());
+    auto row = parser_.feed(line);
+    const bool between_rows = size == 0 && (line == "\n" || line == "\r");
+    if (!between_rows) size += line.size();
+    input.consume(line.size());
+    if (row || line.empty()) return row;
+  }
+  return failure("over {} MiB", max_json_bytes >> 20);
+}
+
+Result<Json> CsvLog::state_line(const CsvRow& cells) const {
+  const auto filled = [](const std::string& cell) { return !cell.empty(); };
+  const auto width =
+      static_cast<std::size_t>(cells.rend() - std::find_if(cells.rbegin(), cells.rend(), filled));
+  if (cells.size() < columns_.least_cells || width > columns_.most_cells) {
+    return failure("a row of {} cells under a header of {}", cells.size(), columns_.most_cells);
+  }
+
+  Json line{{"ts", time_of_row(cells, columns_)}};
+  if (columns_.session) line["session_id"] = cells[columns_.session->index];
+  for (const Window window : all_windows) {
+    const auto& usage = columns_.usage[window];
+    if (!usage) continue;
+    Json& written = line[window_traits[window].key];
+    if (!filled(cells[usage->index])) continue;
+    written[usage->is_fraction ? "fraction" : "used"] = cells[usage->index];
+    if (const auto& reset = columns_.reset[window]) {
+      written["resets_at"] = with_zone(cells[reset->index], *reset);
+    }
+  }
+  return line;
+}
+
+}  // namespace ccsim
