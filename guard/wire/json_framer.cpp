@@ -5,10 +5,8 @@ namespace ccguard {
 Result<std::size_t> JsonFramer::feed(std::string_view bytes) {
   std::size_t taken = 0;
   while (taken < bytes.size() && !complete_) {
-    // Most bytes are plain text, and this loop runs through them in registers.
-    if (in_string_ && !escaped_) {
-      while (taken + 1 < bytes.size() && bytes[taken] != '"' && bytes[taken] != '\\') ++taken;
-    }
+    if (in_string_ && !escaped_) taken += plain_text_size(bytes.substr(taken));
+    if (taken == bytes.size()) break;
     const char byte = bytes[taken++];
     if (escaped_) {
       escaped_ = false;

@@ -80,8 +80,8 @@ class Pruner {
 
   bool take_string() {
     if (!take('"')) return false;
-    for (;;) {
-      take_while([](unsigned char byte) { return byte >= ' ' && byte != '"' && byte != '\\'; });
+    for (had_escape_ = false;; had_escape_ = true) {
+      rest_.remove_prefix(plain_text_size(rest_));
       if (!take('\\')) return take('"');
       if (!take_escaped()) return false;
     }
@@ -115,7 +115,11 @@ class Pruner {
         [](char byte) { return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t'; });
   }
 
-  bool take(char byte) { return take_word({&byte, 1}); }
+  bool take(char byte) {
+    if (!rest_.starts_with(byte)) return false;
+    rest_.remove_prefix(1);
+    return true;
+  }
 
   bool take_one_of(std::string_view bytes) {
     return std::ranges::any_of(bytes, [&](char byte) { return take(byte); });
@@ -140,19 +144,23 @@ class Pruner {
   }
 
   [[nodiscard]] bool is_wanted(std::string_view quoted_key) const {
-    const auto listed = [&](std::string_view key) {
-      return std::ranges::find(keys_, key) != keys_.end();
-    };
-    if (quoted_key.find('\\') == std::string_view::npos) {
-      return listed(quoted_key.substr(1, quoted_key.size() - 2));
-    }
-    return listed(string_of(Json::parse(quoted_key, nullptr, false)));
+    const auto key = quoted_key.substr(1, quoted_key.size() - 2);
+    if (!had_escape_) return is_listed(key);
+    return is_listed(string_of(Json::parse(quoted_key, nullptr, false)));
+  }
+
+  [[nodiscard]] bool is_listed(std::string_view key) const {
+    // The first byte settles most comparisons without a call.
+    return !key.empty() && std::ranges::any_of(keys_, [&](std::string_view each) {
+      return each.size() == key.size() && each.front() == key.front() && each == key;
+    });
   }
 
   std::string_view text_;
   std::string_view rest_;
   std::span<const std::string_view> keys_;
   std::string kept_;
+  bool had_escape_ = false;  // In the last string.
 };
 
 }  // namespace

@@ -17,6 +17,17 @@ std::string selected(std::string_view text) {
   return json ? to_text(*json) : "error: " + json.error();
 }
 
+TEST(PlainText, EndsAtTheFirstQuoteBackslashOrControlCharacter) {
+  for (int byte = 0; byte < 256; ++byte) {
+    for (std::size_t at = 0; at < 19; ++at) {
+      const auto text = std::string{" !#[]\x7F\x80\xFF\xA2\xDC !#[]\x7F\x80\xFF\xA2"}.replace(
+          at, 1, 1, static_cast<char>(byte));
+      const bool ends = byte < ' ' || byte == '"' || byte == '\\';
+      ASSERT_EQ(plain_text_size(text), ends ? at : text.size()) << byte;
+    }
+  }
+}
+
 TEST(JsonFramer, FindsTheEndWhereverTheBytesAreCut) {
   const std::string value = R"( {"a": "}\"\\", "b": [{}, "{"]})";
   const std::string stream = value + R"({"next": 1})";
