@@ -47,7 +47,7 @@ Result<int> finish(Report report, const ReportOptions& options) {
       options.require_probes ? unreached_probes(report) : std::vector<std::string>{};
   report.complaints.insert(report.complaints.end(), worse->begin(), worse->end());
 
-  const auto printed = print_result(
+  auto printed = print_result(
       options.json ? ccguard::to_text(report_json(report)) + '\n' : report_text(report),
       report.is_good() ? exit_good : exit_finding);
   Result<> saved;

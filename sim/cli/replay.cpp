@@ -27,9 +27,10 @@ Result<int> run_replay(const ReplayOptions& options) {
     if (!written) return error_of(written);
   }
 
-  const auto printed =
+  auto printed =
       print_result(options.json ? replay_json(*replay) : replay_text(*replay, host), exit_good);
-  return printed && replay->usable_readings == 0 ? failure("{}", no_usable_limits) : printed;
+  if (replay->usable_readings == 0) return failure("{}", no_usable_limits);
+  return printed;
 }
 
 }  // namespace

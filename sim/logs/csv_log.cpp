@@ -1,6 +1,7 @@
 #include "sim/logs/csv_log.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "guard/wire/json_framer.hpp"
 #include "guard/wire/text.hpp"
@@ -11,6 +12,10 @@ namespace {
 
 /// How far into a log a header is looked for.
 constexpr std::size_t head_size = 8192;
+
+bool is_empty_cell(const std::string& cell) {
+  return cell.empty();
+}
 
 bool is_header(std::string_view line, char separator) {
   const auto cells = CsvParser{separator}.feed(line);
@@ -59,7 +64,7 @@ Result<std::optional<LogEntry>> CsvLog::next(LogInput& input, ValueReader& value
     if (!row) return failure("{}:{}: refused: a row {}", input.name(), row_line_, row.error());
     if (!*row) return std::nullopt;
     const CsvRow& cells = **row;
-    if (std::ranges::all_of(cells, [](const std::string& cell) { return cell.empty(); })) continue;
+    if (std::ranges::all_of(cells, is_empty_cell)) continue;
 
     // Files that were joined have a header each.
     const bool has_data = std::ranges::any_of(
@@ -88,10 +93,8 @@ Result<std::optional<CsvRow>> CsvLog::take_row(LogInput& input) {
 }
 
 Result<Json> CsvLog::state_line(const CsvRow& cells) const {
-  const auto filled = [](const std::string& cell) { return !cell.empty(); };
-  const auto width =
-      static_cast<std::size_t>(cells.rend() - std::find_if(cells.rbegin(), cells.rend(), filled));
-  if (cells.size() < columns_.least_cells || width > columns_.most_cells) {
+  const auto past_header = cells | std::views::drop(columns_.most_cells);
+  if (cells.size() < columns_.least_cells || !std::ranges::all_of(past_header, is_empty_cell)) {
     return failure("a row of {} cells under a header of {}", cells.size(), columns_.most_cells);
   }
 
@@ -101,7 +104,7 @@ Result<Json> CsvLog::state_line(const CsvRow& cells) const {
     const auto& usage = columns_.usage[window];
     if (!usage) continue;
     Json& written = line[window_traits[window].key];
-    if (!filled(cells[usage->index])) continue;
+    if (cells[usage->index].empty()) continue;
     written[usage->is_fraction ? "fraction" : "used"] = cells[usage->index];
     if (const auto& reset = columns_.reset[window]) {
       written["resets_at"] = with_zone(cells[reset->index], *reset);

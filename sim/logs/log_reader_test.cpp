@@ -110,6 +110,14 @@ TEST_F(LogReading, APrefixThatIsNoTimeCostsItsRecord) {
   EXPECT_THAT(got.skips, ElementsAre(HasSubstr(R"(/log:1: skipped: the time "180001800000000")")));
 }
 
+TEST_F(LogReading, NumbersMayBeText) {
+  const Read got = read(R"({"cost": {"total_duration_ms": "2000", "total_api_duration_ms": "1000"},
+    "rate_limits": {"five_hour": {"used_percentage": "0.5", "resets_at": "1800003600"}}})");
+  EXPECT_EQ(got.five_hour(), (Reading{Percent::of(0.5), reset}));
+  EXPECT_EQ(got.records[0].report.session_age, 2s);
+  EXPECT_EQ(got.records[0].report.api_time, 1s);
+}
+
 TEST_F(LogReading, AnEventMayTellOfOneWindowOrOnlyOfTheWall) {
   const auto event = [&](Json info) {
     info.update({{"rateLimitType", "five_hour"}, {"resetsAt", to_epoch(reset)}});

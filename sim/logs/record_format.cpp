@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "guard/wire/report_format.hpp"
+#include "guard/wire/text.hpp"
 
 namespace ccsim {
 using namespace ccguard;
@@ -97,6 +98,23 @@ const Json& find_time(const Json& object, const Json& payload) {
   return first_member(member(info, "unifiedWindows"), time_keys);
 }
 
+/// Scripts that build JSON by hand write numbers as text.
+std::optional<Duration> duration_in_text(const Json& value) {
+  const auto number = parse_number(string_of(value));
+  return number ? milliseconds_of(*number) : std::nullopt;
+}
+
+/// What the sensor itself could read stands as it read it.
+void fill_gaps(Report& report, const Json& payload, ValueReader& values) {
+  const Json& cost = member(payload, "cost");
+  if (!report.api_time) report.api_time = duration_in_text(member(cost, "total_api_duration_ms"));
+  if (!report.session_age) report.session_age = duration_in_text(member(cost, "total_duration_ms"));
+  for (const Window window : all_windows) {
+    auto& reading = report.readings[window];
+    if (!reading) reading = read_window(payload, window, values);
+  }
+}
+
 /// The merge tells news from a repeat by the session. With none, the log's order is all there is.
 void settle_freshness(Report& report, const Json& payload, ValueReader& values) {
   if (report.requested_at || report.readings == Readings{}) return;
@@ -134,11 +152,7 @@ Result<Record> record_from(const Json& object, ValueReader& values) {
         quoted_value(time));
   }
   Record record{report_from(payload), at.value_or(Instant{}), !at};
-  for (const Window window : all_windows) {
-    // What the sensor itself can read stands as it read it.
-    auto& reading = record.report.readings[window];
-    if (!reading) reading = read_window(payload, window, values);
-  }
+  fill_gaps(record.report, payload, values);
   settle_freshness(record.report, payload, values);
   return record;
 }

@@ -27,10 +27,11 @@ TEST_F(Values, AnInstantHasManySpellings) {
 
 TEST_F(Values, ATimeWithNoZoneIsLocal) {
   machine.utc_offset = 6h;
-  for (const char* text : {"2027-01-15T14:00:00", "15.01.2027 14:00", "1/15/2027 2:00:00 PM"}) {
+  for (const char* text : {"2027-01-15T14:00:00", "15.01.2027 14:00", "15 Jan 2027 14:00",
+                           "15-Jan-2027 14:00", "1/15/2027 2:00:00 PM"}) {
     EXPECT_EQ(values.time(text), instant) << text;
   }
-  EXPECT_THAT(assumptions.sentences(), ElementsAre(HasSubstr("another zone (log:7, and 2 more)")));
+  EXPECT_THAT(assumptions.sentences(), ElementsAre(HasSubstr("another zone (log:7, and 4 more)")));
 }
 
 TEST_F(Values, WhatIsNoTimeIsNotGuessedAt) {

@@ -31,6 +31,8 @@ const char* fixed_day_format(std::string_view day) {
   constexpr std::size_t year_size = 4;
   const auto mark = day.find_first_of("-/.");
   if (mark == year_size) return day[mark] == '/' ? "%Y/%m/%d" : "%F";
+  const bool names_month = std::ranges::any_of(day, [](char each) { return each >= 'A'; });
+  if (names_month) return mark == std::string_view::npos ? "%d %b %Y" : "%d-%b-%Y";
   return day.find('.') != std::string_view::npos ? "%d.%m.%Y" : nullptr;
 }
 
@@ -50,9 +52,9 @@ std::string clock_format(std::string_view clock) {
 std::optional<WrittenTime> parse_written_time(std::string_view text, DateOrder order) {
   bool in_utc = remove_ending(text, "UTC");
   in_utc |= remove_ending(text, "Z");
-  const auto day_size = text.find_first_of("T ");
+  const auto day_size = text.find_last_of("T ", text.find(':'));
   if (day_size == std::string_view::npos) return std::nullopt;
-  const auto day = text.substr(0, day_size);
+  const auto day = trimmed(text.substr(0, day_size));
   std::string clock{text.substr(day_size + 1)};
   std::ranges::replace(clock, ',', '.');
 

@@ -18,7 +18,7 @@ struct WrittenTime {
 };
 
 /// A date, a time of day and perhaps a zone: ISO 8601, "2027-01-15 08:00 UTC", "15.01.2027 08:00",
-/// "1/15/2027 8:00:00 AM".
+/// "15 Jan 2027 08:00", "1/15/2027 8:00:00 AM".
 std::optional<WrittenTime> parse_written_time(std::string_view text, DateOrder order);
 
 }  // namespace ccsim
