@@ -1,4 +1,3 @@
-find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(engine)

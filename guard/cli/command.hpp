@@ -10,16 +10,13 @@
 #include <string_view>
 #include <vector>
 
+#include "guard/cli/exit_codes.hpp"
 #include "guard/hook/context.hpp"
 #include "guard/host/files.hpp"
 
 // What ccguard's commands are made of. CLI11 is not used here: its static initialisers would run
 // before every hook.
 namespace ccguard {
-
-inline constexpr int exit_good = 0;
-inline constexpr int exit_finding = 1;
-inline constexpr int exit_wrong_use = 2;
 
 /// One run of a command.
 struct Invocation {

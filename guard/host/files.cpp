@@ -6,7 +6,6 @@
 namespace ccguard {
 namespace {
 
-constexpr Duration lock_patience = 5s;
 constexpr int max_link_depth = 40;
 
 auto cannot(std::string_view verb, const std::string& path) {
@@ -154,11 +153,11 @@ Result<> remove_user_file(Host& host, const std::string& path) {
       .and_then([&](const std::string& target) { return remove_file(host, target); });
 }
 
-Result<File> lock_file(Host& host, const std::string& path) {
+Result<File> lock_file(Host& host, const std::string& path, Duration patience) {
   auto file = create(host, path, OpenMode::append);
   if (!file) return tl::unexpected{cannot("open", path)(file.error())};
   Duration pause = 1ms;
-  for (Duration waited = 0s; waited < lock_patience; waited += pause) {
+  for (Duration waited = 0s; waited < patience; waited += pause) {
     const auto locked = host.try_lock(file->fd());
     if (!locked) return tl::unexpected{cannot("lock", path)(locked.error())};
     if (*locked) return std::move(*file);

@@ -58,7 +58,7 @@ Result<> remove_file(Host& host, const std::string& path);
 /// Removes the file that `path` leads to. A symbolic link stays.
 Result<> remove_user_file(Host& host, const std::string& path);
 
-/// Takes the lock at `path`. Gives up after some seconds: its holder may be suspended.
-Result<File> lock_file(Host& host, const std::string& path);
+/// Takes the lock at `path`. Gives up after `patience`: its holder may be suspended.
+Result<File> lock_file(Host& host, const std::string& path, Duration patience = 5s);
 
 }  // namespace ccguard

@@ -71,6 +71,10 @@ std::string format_moment(Instant at, Duration utc_offset) {
                      time.hours().count(), time.minutes().count());
 }
 
+std::string format_timestamp(Instant at) {
+  return date::format("%FT%TZ", std::chrono::floor<std::chrono::seconds>(at));
+}
+
 std::string printable(std::string_view text) {
   std::string safe;
   unsigned char previous = 0;

@@ -19,6 +19,9 @@ std::string format_span(Duration span);
 /// "Sat 2 Jan 15:40", on a clock that is `utc_offset` ahead of UTC.
 std::string format_moment(Instant at, Duration utc_offset);
 
+/// "2027-01-02T15:40:00Z".
+std::string format_timestamp(Instant at);
+
 /// With control characters made harmless, for text from a file that goes to a terminal.
 std::string printable(std::string_view text);
 

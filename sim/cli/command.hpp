@@ -1,25 +1,16 @@
 #pragma once
 
-#include <CLI/CLI.hpp>
-#include <functional>
-
-#include "guard/core/result.hpp"
+#include "guard/cli/subcommands.hpp"
 #include "guard/host/host.hpp"
 #include "sim/check/simulation.hpp"
 
 namespace ccsim {
 
+using ccguard::exit_finding;
+using ccguard::exit_good;
+using ccguard::exit_wrong_use;
 using ccguard::Result;
-
-inline constexpr int exit_good = 0;
-inline constexpr int exit_finding = 1;
-inline constexpr int exit_wrong_use = 2;
-
-/// A subcommand, and what to do if it is chosen. An error is printed, and exits 1.
-struct Command {
-  CLI::App* app;
-  std::function<ccguard::Result<int>()> run;
-};
+using Command = ccguard::Subcommand;
 
 Command add_check(CLI::App& app);
 Command add_merge(CLI::App& app);

@@ -1,0 +1,4 @@
+add_subdirectory(core)
+add_subdirectory(notify)
+add_subdirectory(system)
+add_subdirectory(cli)

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "guard/task/core/manifest.hpp"
+
+namespace cctask {
+
+/// What a process is run for.
+enum class Role : std::uint8_t { check, work, verify, finalize };
+
+enum class Verdict : std::uint8_t {
+  done,
+  too_large,     ///< The output or the context limit.
+  out_of_scope,  ///< Far too long, or too many turns.
+  api_error,
+  command_failed,
+  silent,
+  local_fault,  ///< Something on this machine needs mending.
+  usage_limit,
+  interrupted,
+};
+
+struct Attempt {
+  Verdict verdict = Verdict::done;
+  std::string reason;
+  std::optional<Instant> resets_at;  ///< Of a usage limit, if the client said.
+};
+
+}  // namespace cctask
