@@ -13,8 +13,6 @@ add_layer(sim_whatif
           table.cpp whatif.cpp whatif_output.cpp
   LINKS sim_logs sim_scenario Threads::Threads)
 
-add_tests(sim_whatif_test SOURCES whatif_test.cpp LINKS sim_whatif)
-
 add_layer(sim_page SOURCES page.cpp timeline.cpp LINKS sim_analysis sim_whatif)
 
 find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED
@@ -30,3 +28,6 @@ embed_files(sim_page page_files ${page_sources}
             ${CMAKE_CURRENT_BINARY_DIR}/chart.js ${CMAKE_CURRENT_BINARY_DIR}/chart.licence)
 
 add_tests(sim_page_test SOURCES timeline_test.cpp usage_series_test.cpp LINKS sim_page)
+add_tests(sim_whatif_test SOURCES sweeps_test.cpp whatif_test.cpp LINKS sim_sweeps sim_whatif)
+
+add_layer(sim_sweeps SOURCES sweeps.cpp LINKS sim_check sim_whatif)

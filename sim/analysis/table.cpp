@@ -20,6 +20,20 @@ std::string aligned_table(const std::vector<std::vector<std::string>>& lines) {
   return text;
 }
 
+std::string aligned_table_of(const ccguard::Json& rows) {
+  std::vector<std::vector<std::string>> lines(1);
+  for (const auto& column : rows.front().items()) lines.front().push_back(column.key());
+  for (const auto& row : rows) {
+    auto& line = lines.emplace_back();
+    for (const auto& value : row) line.push_back(value.is_null() ? "-" : ccguard::to_text(value));
+  }
+  return aligned_table(lines);
+}
+
+ccguard::Json rounded(double value) {
+  return ccguard::json_of(ccguard::Percent::of(std::min(value, 1e7)));
+}
+
 std::string csv_of(const ccguard::Json& rows) {
   std::string text;
   for (const auto& row : rows) {

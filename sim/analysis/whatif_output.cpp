@@ -24,10 +24,6 @@ Json setting_of(const Settings& settings, std::string_view key) {
   return ccguard::find_setting(key).value()->get(settings).value;
 }
 
-Json rounded(double value) {
-  return ccguard::json_of(Percent::of(std::min(value, 1e7)));
-}
-
 void add_margins(Json& json, const Margins& margins) {
   json["overshoot_median"] = rounded(margins.overshoot_median);
   json["overshoot_p99"] = rounded(margins.overshoot_p99);

@@ -2,14 +2,14 @@ set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost CONFIG REQUIRED COMPONENTS context)
 
 add_layer(sim_check
-  SOURCES checker.cpp designs.cpp exhaustive.cpp generator.cpp interleaver.cpp overshoot.cpp
+  SOURCES batch.cpp checker.cpp designs.cpp exhaustive.cpp generator.cpp interleaver.cpp overshoot.cpp
           reading_oracle.cpp report.cpp scenario_files.cpp shrink.cpp simulation.cpp sweep.cpp
           verdicts.cpp waivers.cpp
-  LINKS sim_analysis sim_world Boost::context Threads::Threads)
+  LINKS sim_analysis sim_world task_core Boost::context Threads::Threads)
 
 file(GLOB scenario_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/fixtures/scenarios/*.json)
 embed_files(sim_check built_in_files ${scenario_files})
 
 add_tests(sim_check_test
-  SOURCES designs_test.cpp exhaustive_test.cpp sweep_test.cpp
+  SOURCES batch_test.cpp designs_test.cpp exhaustive_test.cpp sweep_test.cpp
   LINKS sim_check)

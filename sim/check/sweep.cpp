@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "guard/wire/text.hpp"
+#include "sim/check/batch.hpp"
 #include "sim/check/generator.hpp"
 #include "sim/check/shrink.hpp"
 #include "sim/engine/parallel.hpp"
@@ -13,7 +14,7 @@ namespace {
 
 void keep_first_findings(std::vector<Finding>& findings) {
   std::ranges::sort(findings, {}, [](const Finding& finding) {
-    return std::tuple{finding.scenario.empty(), finding.scenario, finding.seed};
+    return std::tuple{finding.scenario.empty(), finding.scenario, finding.seed, finding.invariant};
   });
   const auto first_seed = std::ranges::find(findings, "", &Finding::scenario);
   if (findings.end() - first_seed > max_seed_findings)
@@ -56,6 +57,19 @@ void add_replay(Totals& totals, const NamedRecording& file) {
        .repro = fmt::format("ccsim check {} --seeds 0", ccguard::shell_quoted(file.name))});
 }
 
+/// Each seed is a batch of cctask's, too.
+void add_batch(Totals& totals, std::uint64_t seed) {
+  const BatchRun run = simulate_batch(generate_batch(seed));
+  totals.trace_hash += run.trace_hash;
+  totals.probes += run.probes;
+  if (!run.violation) return;
+  ++totals.failures;
+  totals.findings.push_back({std::string{name_of(run.violation->invariant)}, seed, "",
+                             run.violation->detail,
+                             fmt::format("ccsim run --batch --seed {}", seed)});
+  keep_first_findings(totals.findings);
+}
+
 void add_repro(Finding& finding, const SweepPlan& plan) {
   if (!finding.repro.empty()) return;
   const auto file = std::ranges::find(plan.scenarios, finding.scenario, &NamedScenario::name);
@@ -94,6 +108,7 @@ Totals sweep(const SweepPlan& plan, const std::function<void(double)>& progress)
         world < files ? plan.scenarios[world]
                       : NamedScenario{"", generate_scenario(plan.first_seed + (world - files))};
     add_run(parts[worker], each.name, each.scenario, simulate(each.scenario, plan.subject));
+    if (world >= files) add_batch(parts[worker], each.scenario.seed);
   };
   for_each_in_parallel((cases + count - index) / count, plan.jobs, run_world, progress);
 

@@ -21,14 +21,17 @@ enum class Invariant : std::uint8_t {
   bounded_state,
   progress,
   expectation,
+  each_item_once,
+  no_call_while_open,
+  finalize_last,
 };
 
 constexpr auto names_of(Invariant) {
-  return std::array{"fail_open",         "silent_pass",        "no_call_when_blocked",
-                    "blocks_when_over",  "right_remedy",       "bounded_overshoot",
-                    "no_lost_work",      "no_stall_from_hold", "holds_end",
-                    "clear_after_reset", "bounded_state",      "progress",
-                    "expectation"};
+  return std::array{
+      "fail_open",    "silent_pass",       "no_call_when_blocked", "blocks_when_over",
+      "right_remedy", "bounded_overshoot", "no_lost_work",         "no_stall_from_hold",
+      "holds_end",    "clear_after_reset", "bounded_state",        "progress",
+      "expectation",  "each_item_once",    "no_call_while_open",   "finalize_last"};
 }
 
 struct Violation {

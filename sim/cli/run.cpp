@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "guard/wire/text.hpp"
+#include "sim/check/batch.hpp"
 #include "sim/check/generator.hpp"
 #include "sim/cli/command.hpp"
 #include "sim/world/outcome_format.hpp"
@@ -19,6 +20,7 @@ struct RunOptions {
   bool json = false;
   bool show_scenario = false;
   bool status_log = false;
+  bool batch = false;
 };
 
 Result<Scenario> chosen_scenario(const RunOptions& options) {
@@ -56,7 +58,16 @@ std::string run_summary(const Run& run, bool as_json) {
                            : "\nNo violation.\n");
 }
 
+Result<int> run_one_batch(std::uint64_t seed) {
+  const BatchRun run =
+      simulate_batch(generate_batch(seed), cctask::run_batch, print_timeline_entry);
+  if (std::fflush(stdout) != 0) return ccguard::failure("cannot write to stdout");
+  return print_result(run.violation ? "" : "\nNo violation.\n",
+                      run.violation ? exit_finding : exit_good);
+}
+
 Result<int> run_one_world(const RunOptions& options) {
+  if (options.batch) return run_one_batch(*options.seed);
   if (!options.file && !options.text && !options.seed) {
     return wrong_use("name a scenario file, or give --seed; see `ccsim run --help`");
   }
@@ -95,6 +106,9 @@ Command add_run(CLI::App& app) {
       ->excludes(json);
   command->add_flag("--show-scenario", options->show_scenario,
                     "print the scenario, and do not run it");
+  command->add_flag("--batch", options->batch, "run the seed's cctask batch instead")
+      ->needs("--seed")
+      ->excludes(file, "--inline", json);
   command->footer("Example:\n  ccsim run --seed 7");
   return {command, [options] { return run_one_world(*options); }};
 }

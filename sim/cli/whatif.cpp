@@ -8,6 +8,7 @@
 #include "sim/analysis/whatif_output.hpp"
 #include "sim/cli/command.hpp"
 #include "sim/cli/progress_bar.hpp"
+#include "sim/cli/whatif_sweeps.hpp"
 #include "sim/logs/history.hpp"
 
 namespace ccsim {
@@ -33,6 +34,7 @@ struct WhatIfOptions {
       {"--mode", "mode", "modes, as stop,wait"},
   }};
   Question question;
+  SweepOptions sweeps;
   double reserve = Question{}.reserve.points();
   bool json = false;
   bool csv = false;
@@ -84,6 +86,11 @@ WhatIf answer_with_progress(Demand demand, Question question) {
 }
 
 Result<int> run_whatif(const WhatIfOptions& options) {
+  if (options.sweeps.are_asked_for()) {
+    return run_sweep(options.sweeps, options.json  ? Layout::json
+                                     : options.csv ? Layout::csv
+                                                   : Layout::table);
+  }
   ccguard::Host& host = ccguard::posix_host();
   auto question = pose_question(options, host);
   if (!question) return wrong_use(question.error());
@@ -120,6 +127,7 @@ Command add_whatif(CLI::App& app) {
   auto* json = command->add_flag("--json", options->json, "print one JSON object");
   command->add_flag("--csv", options->csv, "print the rows as CSV")->excludes(json);
   command->add_option("--html", options->html, "also write a page with charts")->type_name("FILE");
+  add_sweep_options(*command, options->sweeps);
   command->footer("Example:\n  ccsim whatif --reserve 20");
   return {command, [options] { return run_whatif(*options); }};
 }

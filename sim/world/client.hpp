@@ -14,6 +14,7 @@ struct Actor {
   std::string name;
   int agent = 0;                         ///< Zero for the main loop.
   std::optional<Duration> stall_window;  ///< Only a workflow agent has one.
+  int paid_requests = 0;
   bool gated = false;
   bool blocked = false;  ///< The gate has refused or stopped it.
 };

@@ -45,8 +45,13 @@ struct Measures {
   int holds = 0;
   int file_changes = 0;
   int reused_results = 0;
-  Percent overshoot;   ///< Points of the 5-hour window that were spent past a threshold.
-  Duration blocked{};  ///< Summed over holds, and over waits to retry a blocked turn.
+  int failed_agents = 0;
+  int wasted_on_restarts = 0;  ///< Requests of attempts that came to nothing.
+  int wasted_on_resume = 0;    ///< Requests of finished agents that a resume would make again.
+  int dead_streams = 0;        ///< Of workflow agents.
+  Duration time_to_notice{};   ///< Summed over those.
+  Percent overshoot;           ///< Points of the 5-hour window that were spent past a threshold.
+  Duration blocked{};          ///< Summed over holds, and over waits to retry a blocked turn.
   Duration elapsed{};
 };
 

@@ -47,6 +47,9 @@ Json json_of(const Outcome& outcome, const Measures& measures) {
                {"holds", measures.holds},
                {"file_changes", measures.file_changes},
                {"reused_results", measures.reused_results},
+               {"failed_agents", measures.failed_agents},
+               {"wasted_on_restarts", measures.wasted_on_restarts},
+               {"wasted_on_resume", measures.wasted_on_resume},
                {"overshoot", ccguard::json_of(measures.overshoot)},
                {"blocked", ccguard::whole_seconds(measures.blocked)},
                {"elapsed", ccguard::whole_seconds(measures.elapsed)}});

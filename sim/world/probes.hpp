@@ -48,6 +48,13 @@ inline constexpr auto probe_names = std::to_array<std::string_view>({
     "result_reused",
     "request_retried",
     "report_mid_turn",
+    "batch_breaker_opened",
+    "batch_trial_failed",
+    "batch_killed_while_open",
+    "batch_killed_before_commit",
+    "batch_limit_wait",
+    "batch_finalized",
+    "batch_finalize_in_doubt",
     // Only at level bytes:
     "io_sensor_killed",
     "io_sensor_failed",

@@ -5,6 +5,14 @@
 #include "sim/world/timers.hpp"
 
 namespace ccsim {
+
+/// What a paid request does before its answer.
+struct Silence {
+  Trouble kind = Trouble::pings_only;
+  Duration length{};
+  bool is_dead = false;
+};
+
 namespace {
 
 constexpr int max_retries = 10;
@@ -12,7 +20,7 @@ constexpr Duration first_backoff = 500ms;
 constexpr Duration longest_backoff = 32s;
 
 /// False at the wall.
-bool pay(Client& client, const Actor& actor) {
+bool pay(Client& client, Actor& actor) {
   World& world = client.world;
   Billing billing = Billing::paid;
   if (client.plan.api_key) {
@@ -25,6 +33,7 @@ bool pay(Client& client, const Actor& actor) {
     world.note(actor.name, "request: rejected at the wall");
     return false;
   }
+  ++actor.paid_requests;
   const bool past_threshold = billing == Billing::paid_past_threshold;
   if (past_threshold) {
     world.measures.overshoot = world.measures.overshoot + world.scenario.account.five_hour.cost;
@@ -46,10 +55,23 @@ std::optional<Trouble> draw_silence(World& world) {
       std::array{Trouble::no_headers, Trouble::no_bytes, Trouble::pings_only});
 }
 
-Task<Answer> stream_response(Client& client, const Actor& actor, Instant requested_at) {
+Silence silence_of(Client& client, std::optional<Trouble> trouble, bool streams) {
+  if (const auto kind = trouble ? trouble : draw_silence(client.world))
+    return {*kind, Duration::max(), true};
+  const AccountPlan& account = client.world.scenario.account;
+  if (!client.random.percent(account.long_pauses)) return {};
+  // Pings come through unless a proxy holds them back. Short pauses are the more common.
+  const Trouble kind = streams
+                           ? client.random.pick(std::array{Trouble::pings_only, Trouble::no_bytes})
+                           : Trouble::pings_only;
+  return {kind, client.random.between(1s, client.random.between(1s, account.longest_pause))};
+}
+
+Task<Answer> stream_response(Client& client, const Actor& actor, Instant requested_at,
+                             Duration pause) {
   const AccountPlan& account = client.world.scenario.account;
   const Response response = read_limits(client);
-  const Duration latency = client.random.between(account.fastest, account.slowest);
+  const Duration latency = pause + client.random.between(account.fastest, account.slowest);
   co_await client.world.scheduler.sleep(latency);
   if (client.exit_code) co_return Answer::client_gone;
   client.api_time += latency;
@@ -85,6 +107,7 @@ Task<Answer> request(Client& client, Actor& actor, std::optional<Trouble> troubl
     world.probes.hit("request_retried", retries > 0);
     world.witness->on_request({client.index, actor.blocked, std::exchange(actor.gated, false)});
 
+    const Duration until_stall = actor.stall_window.value_or(Duration::max()) - silent_for;
     Duration silence = backoff;
     bool cut_midway = false;
     if (world.strikes(world.scenario.faults.throttled)) {
@@ -94,17 +117,22 @@ Task<Answer> request(Client& client, Actor& actor, std::optional<Trouble> troubl
     } else if (!pay(client, actor)) {
       receive(client, read_limits(client), actor, requested_at);
       co_return Answer::wall;
-    } else if (const auto kind = trouble ? trouble : draw_silence(world)) {
-      world.note(actor.name, "the stream is silent");
-      silence = first_watchdog(client.setup(), *kind).after;
-      cut_midway = kind != Trouble::no_headers;
     } else {
-      co_return co_await stream_response(client, actor, requested_at);
+      const Silence quiet = silence_of(client, trouble, streams);
+      silence = first_watchdog(client.setup(), quiet.kind).after;
+      const Duration tolerated = std::min(silence, until_stall);
+      if (quiet.length < tolerated)
+        co_return co_await stream_response(client, actor, requested_at, quiet.length);
+      world.note(actor.name, "the stream is silent");
+      cut_midway = quiet.kind != Trouble::no_headers;
+      if (quiet.is_dead && actor.stall_window) {
+        ++world.measures.dead_streams;
+        world.measures.time_to_notice += tolerated;
+      }
     }
 
-    const bool stalls = actor.stall_window && silent_for + silence >= *actor.stall_window;
-    co_await world.scheduler.sleep(stalls ? *actor.stall_window - silent_for : silence);
-    if (stalls) co_return Answer::stalled;
+    co_await world.scheduler.sleep(std::min(silence, until_stall));
+    if (silence >= until_stall) co_return Answer::stalled;
     silent_for += silence;
     if (cut_midway && client.setup().unstreamed_retry) {
       if (!std::exchange(streams, false)) break;

@@ -38,6 +38,8 @@ struct AccountPlan {
   int elsewhere = 0;  ///< Requests an hour from other machines.
   Duration fastest = 100ms;
   Duration slowest = 100ms;
+  int long_pauses = 0;  ///< The percent of healthy responses that show no progress for a while.
+  Duration longest_pause = 10min;
 };
 
 struct GuardPlan {

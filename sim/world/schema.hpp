@@ -60,6 +60,8 @@ void describe(auto& field, AccountPlan& plan) {
   field("elsewhere", plan.elsewhere, 0, 3600);
   field("fastest", plan.fastest, 1ms, 1h);
   field("slowest", plan.slowest, 1ms, 1h);
+  field("long_pauses", plan.long_pauses, 0, 100);
+  field("longest_pause", plan.longest_pause, 1s, 24h);
 }
 
 void describe(auto& field, GuardPlan& plan) {

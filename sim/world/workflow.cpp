@@ -1,5 +1,6 @@
 // A workflow's run: its agents' restarts, the usage-limit pause, and resume.
 #include <algorithm>
+#include <map>
 
 #include "sim/world/client.hpp"
 #include "sim/world/timers.hpp"
@@ -57,6 +58,10 @@ class WorkflowRun {
       world_.outcome.failures.emplace_back(failure_);
       delivery_ = {};
     }
+    const auto kept = reusable(journal_, std::nullopt, client_.setup().version);
+    for (const auto& [key, requests] : paid_for_result_) {
+      if (!kept.contains(key)) world_.measures.wasted_on_resume += requests;
+    }
     client_.journal = journal_;
     co_await report_back(client_, delivery_);
   }
@@ -102,6 +107,8 @@ class WorkflowRun {
       actor.stall_window = stall_window(client_.setup(), plan.stall_window);
       co_await follow_first_sibling(actor);
       ending = co_await attempt_until_done(actor, plan);
+      world_.measures.failed_agents += ending.failed ? 1 : 0;
+      if (!ending.failed) paid_for_result_[key] = actor.paid_requests;
       --running_;
       world_.scheduler.notify(changed_);
     }
@@ -136,6 +143,8 @@ class WorkflowRun {
       std::optional<Trouble> trouble;
       if (!saved_ && attempt < plan.troubles.size()) trouble = plan.troubles[attempt];
       const AgentEnd end = co_await attempt_task(client_, actor, plan, trouble, ask);
+      if (end != AgentEnd::result)
+        world_.measures.wasted_on_restarts += std::exchange(actor.paid_requests, 0);
       if (end != AgentEnd::stalled && end != AgentEnd::lost && end != AgentEnd::restarted) {
         ending.empty = end == AgentEnd::empty;
         ending.failed = end != AgentEnd::result && !ending.empty;
@@ -186,6 +195,7 @@ class WorkflowRun {
   World& world_;
   Journal journal_;
   std::optional<std::set<AgentKey>> saved_;  ///< On a resume.
+  std::map<AgentKey, int> paid_for_result_;
   Delivery delivery_;
   std::string_view failure_;
   Signal changed_;
