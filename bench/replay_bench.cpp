@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
-#include "property_tests/process/process.hpp"
-#include "property_tests/process/scratch_directory.hpp"
+#include "sim/process/process.hpp"
+#include "sim/process/scratch_directory.hpp"
 
 namespace ccguard::bench {
 namespace {

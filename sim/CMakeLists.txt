@@ -1,6 +1,7 @@
 find_package(Threads REQUIRED)
 
 add_subdirectory(engine)
+add_subdirectory(process)
 add_subdirectory(world)
 add_subdirectory(check)
 add_subdirectory(logs)

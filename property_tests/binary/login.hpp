@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "property_tests/binary/payloads.hpp"
-#include "property_tests/process/process.hpp"
-#include "property_tests/process/scratch_directory.hpp"
+#include "sim/process/process.hpp"
+#include "sim/process/scratch_directory.hpp"
 
 namespace ccguard::binary {
 

@@ -7,8 +7,8 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "property_tests/process/process.hpp"
-#include "property_tests/process/scratch_directory.hpp"
+#include "sim/process/process.hpp"
+#include "sim/process/scratch_directory.hpp"
 
 namespace ccguard::process {
 namespace {

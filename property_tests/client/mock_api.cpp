@@ -4,7 +4,7 @@
 
 #include "guard/host/posix_host.hpp"
 #include "guard/wire/text.hpp"
-#include "property_tests/process/process.hpp"
+#include "sim/process/process.hpp"
 
 namespace ccsim::client {
 namespace {

@@ -1,4 +1,4 @@
-#include "property_tests/process/scratch_directory.hpp"
+#include "sim/process/scratch_directory.hpp"
 
 #include <unistd.h>
 

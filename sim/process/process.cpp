@@ -1,4 +1,4 @@
-#include "property_tests/process/process.hpp"
+#include "sim/process/process.hpp"
 
 #include <fcntl.h>
 #include <poll.h>

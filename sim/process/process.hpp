@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-// Real processes, for tests and benchmarks. A failure of the system throws std::system_error.
+// Real processes, for the probe, tests and benchmarks. A system failure throws std::system_error.
 namespace ccguard::process {
 
 using Clock = std::chrono::steady_clock;

@@ -1,8 +1,8 @@
-#include "property_tests/process/process.hpp"
+#include "sim/process/process.hpp"
 
 #include <gtest/gtest.h>
 
-#include "property_tests/process/scratch_directory.hpp"
+#include "sim/process/scratch_directory.hpp"
 
 namespace ccguard::process {
 namespace {

@@ -1,2 +1,0 @@
-add_layer(test_process SOURCES process.cpp scratch_directory.cpp)
-add_tests(process_test SOURCES process_test.cpp LINKS test_process)
