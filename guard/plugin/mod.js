@@ -3,6 +3,7 @@
 const CCGUARD = '@CCGUARD@'
 const STILL_HELD = 75
 const LONGEST_RUN_MS = 600000
+const SIBLING_DELAY_MS = 5000
 
 async function ccguard($, command, input) {
   return $.process.run([CCGUARD, command], {
@@ -30,6 +31,9 @@ async function askGate($, event) {
 export function register(on) {
   // For each agent, and the main loop: settles when its latest response has been reported.
   const reported = new Map()
+  // For each workflow run: settles when the first response of an agent has been reported.
+  const warmed = new Map()
+  const cold = []
 
   on('turn.step', async function* ($, e, next) {
     const requestedAt = Date.now()
@@ -42,6 +46,7 @@ export function register(on) {
     } finally {
       reported.delete(e.agentId)
       settle()
+      if (e.agentId) cold.splice(0).forEach(warm => warm())
     }
   })
 
@@ -53,6 +58,11 @@ export function register(on) {
 
   // An agent that calls no tool meets no hook that can hold it.
   on('agent.spawn', async ($, e, next) => {
+    // The client keeps a run's other agents back until the first one's response, and then lets
+    // them ask with no hook in between. So they wait here instead, before the gate.
+    const run = e.workflow?.runId
+    if (warmed.has(run)) await Promise.race([warmed.get(run), $.clock.sleep(SIBLING_DELAY_MS)])
+    else if (run) warmed.set(run, new Promise(resolve => cold.push(resolve)))
     await askGate($, {hook_event_name: 'AgentSpawn'})
     return next(e)
   })

@@ -103,6 +103,8 @@ class WorkflowRun {
       world_.probes.hit("result_reused");
     } else {
       ++running_;
+      if (std::exchange(has_spawned_, true) && has_mod(client_))
+        co_await await_sibling(was_answered_);
       Actor actor = co_await spawn_agent(client_);
       actor.stall_window = stall_window(client_.setup(), plan.stall_window);
       co_await follow_first_sibling(actor);
@@ -116,15 +118,19 @@ class WorkflowRun {
     co_return ending;
   }
 
+  Task<> await_sibling(const bool& has_answer) {
+    const Duration deadline = world_.scheduler.elapsed() + sibling_delay;
+    while (!has_answer && world_.scheduler.elapsed() < deadline) {
+      co_await world_.scheduler.wait(changed_, deadline - world_.scheduler.elapsed());
+    }
+  }
+
   /// Siblings wait for the first one's response, which puts their common prompt in the cache.
   Task<> follow_first_sibling(Actor& actor) {
     if (first_agent_ == 0) first_agent_ = actor.agent;
-    const Duration deadline = world_.scheduler.elapsed() + sibling_delay;
-    while (!cache_is_warm_ && actor.agent != first_agent_ &&
-           world_.scheduler.elapsed() < deadline) {
-      actor.gated = false;
-      co_await world_.scheduler.wait(changed_, deadline - world_.scheduler.elapsed());
-    }
+    if (cache_is_warm_ || actor.agent == first_agent_) co_return;
+    actor.gated = false;
+    co_await await_sibling(cache_is_warm_);
   }
 
   Task<Ending> attempt_until_done(Actor& actor, const AgentPlan& plan) {
@@ -165,7 +171,8 @@ class WorkflowRun {
   Task<Answer> request_across_pauses(Actor& actor, std::optional<Trouble> trouble) {
     for (;;) {
       const Answer answer = co_await request(client_, actor, trouble);
-      if (answer == Answer::answered && !std::exchange(cache_is_warm_, true)) {
+      if (answer == Answer::answered && !(cache_is_warm_ && was_answered_)) {
+        cache_is_warm_ = was_answered_ = true;
         world_.scheduler.notify(changed_);
       }
       if (answer != Answer::wall) co_return answer;
@@ -206,6 +213,8 @@ class WorkflowRun {
   int pauses_ = 0;
   int first_agent_ = 0;
   bool cache_is_warm_ = false;
+  bool has_spawned_ = false;
+  bool was_answered_ = false;
 };
 
 Task<> run_workflow(Client& client, const Step& step) {
