@@ -75,14 +75,20 @@ TEST_F(Page, OneReadingOfOneWindowIsEnough) {
   EXPECT_THAT(shown({"whatif", "log"}, 2), Not(HasSubstr("Reserve 5h")));
 }
 
-TEST_F(Page, AFileNameStaysText) {
-  // A name has no slash, but a path has: this one holds "</script>".
-  const std::string name =
-      "script><!--<script><b class=planted>{data}\u2028" + std::string(80, 'w');
-  put_log("</" + name + "\xff", {});
-  const std::string text = shown({"replay", "</" + name + "\xff"}, 0);
-  EXPECT_THAT(text, HasSubstr(name + "\ufffd"));
-  EXPECT_THAT(text, HasSubstr("No reading shows"));
+TEST_F(Page, TheNameOfALogStaysTextInWhatWasAssumed) {
+  // With its folder, it holds "</script>".
+  const std::string path =
+      "</script><b class=planted><!--<script>{data}\u2028" + std::string(80, 'w');
+  const json limits{{"five_hour", {{"used_percentage", 12}, {"resets_at", 1'800'000'000}}}};
+  put_file(home.path() / (path + "\xff"), json{{"rate_limits", limits}}.dump());
+  const std::string text = shown({"whatif", path + "\xff"}, 2);
+  EXPECT_THAT(text, HasSubstr("Missing times are estimated"));
+  EXPECT_THAT(text, HasSubstr(path + "\ufffd"));
+}
+
+TEST_F(Page, ALogWithNoLimitsSaysSo) {
+  put_log("log", {});
+  EXPECT_THAT(shown({"replay", "log"}, 0), HasSubstr("No reading shows"));
 }
 
 TEST_F(Page, EachKindOfFaultIsSeen) {

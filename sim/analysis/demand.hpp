@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "guard/core/state.hpp"
@@ -29,6 +30,7 @@ struct Demand {
                       .seven_day = {.exists = false}};  ///< At the start.
   std::vector<Work> work;                               ///< In order of time.
   int five_hour_periods = 0;
+  std::vector<std::string> assumptions;  ///< Made in reading the log.
 
   /// The window whose points measure work.
   [[nodiscard]] Window measure() const {

@@ -35,7 +35,6 @@ std::string page_of(std::string_view command, Json report, const PerWindow<Timel
             {"report", std::move(report)},
             {"logs", Json::array()},
             {"timelines", Json::array()}};
-  // A page gets passed around, and a folder's name may be private.
   for (const auto& path : logs) data["logs"].push_back(path.substr(path.rfind('/') + 1));
   for (const Window window : ccguard::all_windows) {
     data["thresholds"][window_traits[window].key] =

@@ -7,7 +7,7 @@
 #include "sim/analysis/whatif.hpp"
 
 // Reports as one HTML file that loads nothing. Each holds the command's JSON and the timelines, and
-// the scripts in page/ draw them. `logs` are paths, of which a page shows the last part alone.
+// the scripts in page/ draw them. `logs` are the paths that the user named.
 namespace ccsim {
 
 std::string replay_page(const Replay& replay, const ccguard::Settings& settings,

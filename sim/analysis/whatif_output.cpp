@@ -157,9 +157,10 @@ std::string advice(const WhatIf& whatif) {
 
 std::string whatif_text(const WhatIf& whatif) {
   const Demand& demand = whatif.demand;
-  std::string text =
-      fmt::format("Over your log ({}, {} 5-hour windows), in points of usage:\n\n",
-                  ccguard::format_span(demand.end - demand.start), demand.five_hour_periods);
+  std::string text;
+  for (const auto& sentence : demand.assumptions) text += fmt::format("Note: {}\n", sentence);
+  text += fmt::format("Over your log ({}, {} 5-hour windows), in points of usage:\n\n",
+                      ccguard::format_span(demand.end - demand.start), demand.five_hour_periods);
   text += rows_table(
       whatif,
       {"stops", "hours blocked", "put off", "peak 5h/7d", "over p50/p99", "reserve 5h/7d", "wall"},
@@ -190,6 +191,7 @@ Json whatif_json(const WhatIf& whatif) {
             {"start", ccguard::to_epoch(whatif.demand.start)},
             {"end", ccguard::to_epoch(whatif.demand.end)},
             {"five_hour_windows", whatif.demand.five_hour_periods},
+            {"assumptions", whatif.demand.assumptions},
             {"fit", nullptr}};
   for (const Row& row : whatif.rows) json["rows"].push_back(row_json(row));
   if (const auto& habits = whatif.habits) {

@@ -72,10 +72,13 @@ Result<Demand> read_demand(ccguard::Host& host, const std::vector<std::string>& 
   const auto logs = named.empty() ? sensor_logs(host) : named;
   if (!logs) return ccguard::error_of(logs);
   DemandReader reader;
-  const auto read =
-      read_history(host, *logs, [&](const Record& record) { reader.take(record); }, warn_of);
+  std::vector<std::string> assumptions;
+  const auto take = [&](const Record& record) { reader.take(record); };
+  const auto assume = [&](const std::string& sentence) { assumptions.push_back(sentence); };
+  const auto read = read_history(host, *logs, take, warn_of, assume);
   if (!read) return ccguard::error_of(read);
   Demand demand = std::move(reader).finish();
+  demand.assumptions = std::move(assumptions);
   if (demand.account.five_hour.exists || demand.account.seven_day.exists) return demand;
   return ccguard::failure("the log has no reading of the 5-hour or the weekly window");
 }

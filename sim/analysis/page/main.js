@@ -11,10 +11,13 @@ function provenance({command, logs, report, timelines}) {
     const {min, max} = extentOf(timelines)
     parts.push([...new Set([date(min), date(report.end ?? max)])].join(' to '))
   }
+  if (report.assumptions.length > 0) {
+    parts.push(`${countOf(report.assumptions.length, 'assumption')}, listed at the end`)
+  }
   return note(parts.filter(Boolean).join(' · '))
 }
 
-function assumptionsSection({assumptions = []}) {
+function assumptionsSection({assumptions}) {
   const items = assumptions.map(text => element('li', {}, text))
   return items.length > 0 && section('What was assumed of the log', element('ul', {}, items))
 }

@@ -30,8 +30,6 @@ export function replayPage(data) {
   const sessions = `${countOf(report.sessions, 'session')}, ${number(report.skipped)} skipped`
   return [
     element('h1', {}, replayHeadline(data)),
-    report.estimated_times > 0 &&
-      paragraph(`The time of ${countOf(report.estimated_times, 'reading')} is an estimate.`),
     tiles([...timelines.map(peakOf), ['Readings', number(report.readings), sessions]]),
     timelines.length > 0 && usageSection(timelines),
     report.stops.length > 0 && stopsSection(data),
