@@ -4,6 +4,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 SOURCES = $(shell find guard sim property_tests bench -name '*.[ch]pp')
 
 .PHONY: check baseline coverage mutants test-browser
+.PHONY: release
 .PHONY: build demo test test-sanitize test-client lint format bench install clean
 
 build:
@@ -74,7 +75,8 @@ test-client:
 lint:
 	@.ci/install-packages build test client lint
 	cmake --preset lint --log-level=WARNING
-	shellcheck .ci/* property_tests/mutants/run property_tests/client/run
+	shellcheck .ci/run .ci/install-packages .ci/release/find-zig
+	shellcheck property_tests/mutants/run property_tests/client/run
 	npx --yes oxlint@1.50.0 --deny-warnings guard/plugin sim/analysis/page property_tests/browser
 	@clang-format-22 --dry-run --Werror $(SOURCES)
 	@echo $(filter %.cpp,$(SOURCES)) | xargs -n 1 -P $(JOBS) clang-tidy-22 -p build/lint --quiet
@@ -93,6 +95,17 @@ bench:
 	build/bin/sim_bench
 	build/bin/replay_bench
 	build/bin/whatif_bench
+
+# `make release TARGETS=x86_64-linux` builds one alone.
+TARGETS = x86_64-linux aarch64-linux x86_64-macos aarch64-macos
+release: $(TARGETS:%=release-%)
+	cd dist && cmake -E sha256sum */ccguard > SHA256SUMS
+
+release-%:
+	@.ci/install-packages build
+	zig=$$(.ci/release/find-zig) && \
+	  RELEASE_TARGET=$* cmake --preset dist --log-level=WARNING -D ZIG="$$zig"
+	cmake --build build/dist/$* -j $(JOBS) --target ccguard
 
 install: build
 	cmake --install build/release --prefix $(PREFIX)
