@@ -54,8 +54,8 @@ Result<Account> update_state(const Context& context, std::string_view session_id
   end_lifted_blocks(account, context.settings, session_id, now);
 
   if (account != old_account || session != old_session || file->is_sinking(session_id)) {
-    const auto saved =
-        replace_file(host, context.paths.state(), file->with(account, session_id, session));
+    const auto saved = replace_file(host, context.paths.state(),
+                                    file->with(account, session_id, session), Urgency::hot_path);
     if (!saved) return error_of(saved);
   }
   if (while_locked) while_locked(account);

@@ -33,15 +33,15 @@ Syscall<File> create(Host& host, const std::string& path, OpenMode mode) {
   return File::open(host, path, mode);
 }
 
-template <class Finish>
-Syscall<> write_then_rename(Host& host, const std::string& temporary, const std::string& path,
-                            std::string_view bytes, Finish finish) {
+/// `finish` gets the open file, and `put_in_place` runs once it is closed.
+Syscall<> write_then_move(Host& host, const std::string& temporary, std::string_view bytes,
+                          auto finish, auto put_in_place) {
   auto file = create(host, temporary, OpenMode::overwrite);
   if (!file) return error_of(file);
   const auto done = write_all(host, file->fd(), bytes)
                         .and_then([&] { return finish(file->fd()); })
                         .and_then([&] { return file->close(); })
-                        .and_then([&] { return host.rename(temporary, path); });
+                        .and_then(put_in_place);
   if (!done) (void)host.remove(temporary);
   return done;
 }
@@ -106,8 +106,19 @@ Result<std::optional<std::string>> read_file(Host& host, const std::string& path
   return bytes;
 }
 
-Result<> replace_file(Host& host, const std::string& path, std::string_view bytes) {
-  return write_then_rename(host, path + ".tmp", path, bytes, [](Fd) { return Syscall<>{}; })
+Result<> replace_file(Host& host, const std::string& path, std::string_view bytes,
+                      Urgency urgency) {
+  const auto temporary = path + ".tmp";
+  const bool swaps = urgency == Urgency::hot_path;
+  // After a kill it may be the old file, which a reader may still have open.
+  if (swaps) (void)host.remove(temporary);
+  const auto put_in_place = [&] {
+    if (!swaps || !host.exchange(temporary, path)) return host.rename(temporary, path);
+    (void)host.remove(temporary);
+    return Syscall<>{};
+  };
+  return write_then_move(
+             host, temporary, bytes, [](Fd) { return Syscall<>{}; }, put_in_place)
       .map_error(cannot("write", path));
 }
 
@@ -115,9 +126,12 @@ Result<> save_user_file(Host& host, const std::string& path, std::string_view by
   const auto save = [&](const std::string& target) {
     return permissions_of(host, target).and_then([&](unsigned permissions) {
       const auto temporary = fmt::format("{}.{}.tmp", target, host.pid());
-      return write_then_rename(host, temporary, target, bytes, [&](Fd fd) {
-        return host.set_permissions(fd, permissions).and_then([&] { return host.sync(fd); });
-      });
+      return write_then_move(
+          host, temporary, bytes,
+          [&](Fd fd) {
+            return host.set_permissions(fd, permissions).and_then([&] { return host.sync(fd); });
+          },
+          [&] { return host.rename(temporary, target); });
     });
   };
   return follow_links(host, path).and_then(save).map_error(cannot("write", path));

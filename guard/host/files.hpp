@@ -41,9 +41,14 @@ Syscall<> write_all(Host& host, Fd fd, std::string_view bytes);
 Result<std::optional<std::string>> read_file(Host& host, const std::string& path,
                                              std::size_t limit = 16 * mebibyte);
 
+/// A rename over a file makes ext4 start writing to disk, which takes as long as all the rest of a
+/// hook. On the hot path that is avoided, and a power cut may leave the file empty.
+enum class Urgency : std::uint8_t { usual, hot_path };
+
 /// Replaces a file of our own at one stroke. The caller holds a lock: the temporary file has one
 /// fixed name, so that killed writers leave one leftover between them.
-Result<> replace_file(Host& host, const std::string& path, std::string_view bytes);
+Result<> replace_file(Host& host, const std::string& path, std::string_view bytes,
+                      Urgency urgency = Urgency::usual);
 
 /// Replaces a file that the user owns: durably, through symbolic links, keeping its permissions.
 Result<> save_user_file(Host& host, const std::string& path, std::string_view bytes);

@@ -26,13 +26,23 @@ void at_each_call(const std::function<Result<>(Host&)>& operation,
 }
 
 TEST(Files, AFailedReplacementLeavesTheOldBytesAndNothingElse) {
-  for (const auto replace : {replace_file, save_user_file}) {
+  const auto usual = [](Host& host, const std::string& path, std::string_view bytes) {
+    return replace_file(host, path, bytes);
+  };
+  for (const auto replace : {+usual, save_user_file}) {
     at_each_call([&](Host& host) { return replace(host, "/d/file", "new\n"); },
                  [](const MemoryMachine& machine, bool succeeded) {
                    EXPECT_EQ(machine.get("/d/file"), succeeded ? "new\n" : "old\n");
                    EXPECT_EQ(machine.files.size(), 1);
                  });
   }
+}
+
+TEST(Files, OnTheHotPathTooAFileIsOldOrNew) {
+  at_each_call([](Host& host) { return replace_file(host, "/d/file", "new\n", Urgency::hot_path); },
+               [](const MemoryMachine& machine, bool succeeded) {
+                 EXPECT_EQ(machine.get("/d/file"), succeeded ? "new\n" : "old\n");
+               });
 }
 
 TEST(Files, AFailedAppendLeavesNoHalfLine) {
@@ -53,6 +63,15 @@ TEST_F(Disk, AFullLogBecomesTheOlderOne) {
   }
   EXPECT_EQ(machine.get("/new/folder/older"), "3\n4\n");
   EXPECT_EQ(machine.get("/new/folder/log"), "5\n");
+}
+
+TEST_F(Disk, AReaderOfAFileThatAKilledWriterSwappedOutKeepsItsBytes) {
+  machine.put("/file", "new");
+  machine.put("/file.tmp", "old");
+  const auto still_open = machine.files["/file.tmp"];
+  ASSERT_TRUE(replace_file(host, "/file", "newer", Urgency::hot_path));
+  EXPECT_EQ(still_open->bytes, "old");
+  EXPECT_EQ(machine.files.size(), 1);
 }
 
 TEST_F(Disk, AUsersFileIsSavedThroughItsLinksWithItsPermissions) {

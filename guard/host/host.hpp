@@ -68,6 +68,8 @@ class Host {
   virtual Syscall<bool> try_lock(Fd fd) = 0;
 
   virtual Syscall<> rename(const std::string& from, const std::string& to) = 0;
+  /// Swaps two files at one stroke. Only Linux can, and only on some file systems.
+  virtual Syscall<> exchange(const std::string& one, const std::string& other) = 0;
   /// Removes a file or an empty folder.
   virtual Syscall<> remove(const std::string& path) = 0;
   virtual Syscall<> make_directory(const std::string& path) = 0;

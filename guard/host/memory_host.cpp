@@ -166,6 +166,14 @@ Syscall<> MemoryHost::rename(const std::string& from, const std::string& to) {
   });
 }
 
+Syscall<> MemoryHost::exchange(const std::string& one, const std::string& other) {
+  return enter(Call::rename).and_then([&]() -> Syscall<> {
+    if (!machine_.files.contains(one) || !machine_.files.contains(other)) return no_such_file;
+    std::swap(machine_.files[one], machine_.files[other]);
+    return {};
+  });
+}
+
 Syscall<> MemoryHost::remove(const std::string& path) {
   return enter(Call::remove).and_then([&]() -> Syscall<> {
     const auto inside = machine_.files.lower_bound(path + '/');

@@ -96,6 +96,7 @@ class MemoryHost final : public Host {
   Syscall<> sync(Fd fd) override { return enter(Call::sync, fd); }
   Syscall<bool> try_lock(Fd fd) override;
   Syscall<> rename(const std::string& from, const std::string& to) override;
+  Syscall<> exchange(const std::string& one, const std::string& other) override;
   Syscall<> remove(const std::string& path) override;
   Syscall<> make_directory(const std::string& path) override;
   Syscall<std::vector<std::string>> list_directory(const std::string& path) override;

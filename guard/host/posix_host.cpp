@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
@@ -103,6 +104,19 @@ class PosixHost final : public Host {
 
   Syscall<> rename(const std::string& from, const std::string& to) override {
     return succeeded([&] { return std::rename(from.c_str(), to.c_str()); });
+  }
+
+  Syscall<> exchange([[maybe_unused]] const std::string& one,
+                     [[maybe_unused]] const std::string& other) override {
+#ifdef SYS_renameat2
+    constexpr unsigned rename_exchange = 2;  // musl has neither the flag nor the function.
+    return succeeded([&] {
+      return syscall(SYS_renameat2, AT_FDCWD, one.c_str(), AT_FDCWD, other.c_str(),
+                     rename_exchange);
+    });
+#else
+    return tl::unexpected{std::errc::not_supported};
+#endif
   }
 
   Syscall<> remove(const std::string& path) override {

@@ -11,7 +11,7 @@ constexpr std::uint64_t elsewhere_stream = 2;
 constexpr std::uint64_t first_session_stream = 10;
 
 /// More than a sensor makes, so that a fault can strike at any of them.
-constexpr int most_system_calls = 24;
+constexpr int most_system_calls = 28;
 
 }  // namespace
 
