@@ -30,6 +30,12 @@ TEST_F(Sensor, ShowsHoldsModesAndBadSettings) {
               HasSubstr("guard off · bad setting: CC_GUARD_7D: \"lots?\""));
 }
 
+TEST_F(Sensor, DoesNotSayBlockedInASessionOnAnApiKey) {
+  fresh("A", five_hour(95));
+  environment["ANTHROPIC_API_KEY"] = "made-up";
+  EXPECT_THAT(fresh("B", nullptr), HasSubstr("95%/90 over"));
+}
+
 TEST_F(Sensor, UsesColourUnlessAskedNotTo) {
   environment.erase("NO_COLOR");
   EXPECT_EQ(fresh("A", five_hour(95)), "\x1b[31m5h 95%/90 BLOCKED (1h00m)\x1b[0m\n");

@@ -19,8 +19,7 @@ struct Part {
   Tone tone = Tone::plain;
 };
 
-Part mark_for(Level level, const Settings& settings) {
-  const bool blocks = !settings.off.value && settings.mode.value != Mode::observe;
+Part mark_for(Level level, bool blocks) {
   switch (level) {
     case Level::over:
       return {blocks ? " BLOCKED" : " over", Tone::red};
@@ -37,14 +36,18 @@ Part mark_for(Level level, const Settings& settings) {
   return {};
 }
 
-std::vector<Part> window_parts(const Account& account, const Settings& settings, Instant now) {
+std::vector<Part> window_parts(const Context& context, const Account& account) {
+  const Settings& settings = context.settings;
+  const Instant now = context.host.now();
+  const bool blocks = !settings.off.value && settings.mode.value != Mode::observe &&
+                      billing_variable(context.host) == nullptr;
   std::vector<Part> parts;
   for (const Window window : all_windows) {
     const Level level = level_of(window, account, settings, now, now);
     if (level == Level::unknown) continue;
     const auto& reading = *account.windows[window].reading;
     const auto threshold = threshold_at(window, settings, reading, now).value;
-    const Part mark = mark_for(level, settings);
+    const Part mark = mark_for(level, blocks);
     parts.push_back(
         {fmt::format("{} {}{}{} ({})", window_traits[window].label, format_percent(reading.used),
                      threshold ? fmt::format("/{}", threshold->points()) : "", mark.text,
@@ -59,7 +62,7 @@ std::vector<Part> window_parts(const Account& account, const Settings& settings,
 
 std::string status_line(const Context& context, const Account& account) {
   const Settings& settings = context.settings;
-  auto parts = window_parts(account, settings, context.host.now());
+  auto parts = window_parts(context, account);
   if (!account.holds.empty()) {
     parts.push_back(
         {fmt::format("holding {}; `ccguard snooze` goes on", account.holds.size()), Tone::red});

@@ -25,7 +25,8 @@ struct Ccsim : ::testing::Test {
 };
 
 TEST_F(Ccsim, EveryCommandHasHelpWithAnExample) {
-  for (const std::string name : {"", "check", "merge", "run", "explain", "replay", "record"}) {
+  for (const std::string name :
+       {"", "check", "merge", "run", "explain", "replay", "record", "whatif", "record"}) {
     const Outcome help = shell("ccsim " + name + " --help");
     EXPECT_EQ(help.exit_code, 0);
     EXPECT_THAT(help.out, HasSubstr("Example:")) << name;
@@ -126,6 +127,23 @@ TEST_F(Ccsim, LocalTimesFollowTheZoneThroughARepeatedHour) {
   EXPECT_EQ(replay["stops"].at(1)["at"], 1793513400);     // 06:10 UTC
   EXPECT_EQ(replay["stops"].at(0)["until"], 1793523600);  // 09:00 UTC
   EXPECT_THAT(replay["assumptions"].dump(), HasSubstr("an hour that the clock repeats"));
+}
+
+TEST_F(Ccsim, WhatIfSaysWhatItAssumedOfALogWithNoTimes) {
+  const std::string bare =
+      R"(sed 's/^{"ts":[0-9]*,"payload"://; s/}$//' )" FIXTURES_DIR "/logs/simulated.jsonl";
+  EXPECT_THAT(shell(bare + " | ccsim whatif - --5h 80").out, HasSubstr("Note: Missing times"));
+  EXPECT_EQ(json::parse(shell(bare + " | ccsim whatif - --json").out)["assumptions"].size(), 1);
+}
+
+TEST_F(Ccsim, WhatIfSweepsTimersAndTheBreaker) {
+  const auto rows = [&](const std::string& flags) {
+    return json::parse(shell("ccsim whatif --seeds 2 --json " + flags).out)["rows"];
+  };
+  EXPECT_EQ(rows("--stall-ms 60000:180000:60000 --idle-ms 300000").at(2)["stall_ms"], 180000);
+  EXPECT_EQ(rows("--threshold 4 --cooldown 1m,90 --items 5").at(1)["cooldown"], 90);
+  EXPECT_EQ(shell("ccsim whatif --stall-ms 5m").exit_code, 2);
+  EXPECT_EQ(shell("ccsim whatif --stall-ms 5000 --5h 80").exit_code, 2);
 }
 
 TEST_F(Ccsim, ASimulatedLogIsTheFixtureAndReplays) {

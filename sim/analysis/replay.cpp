@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "guard/core/decision.hpp"
+#include "guard/core/pace.hpp"
 #include "sim/analysis/distinct_count.hpp"
 #include "sim/logs/history.hpp"
 #include "sim/logs/recent_sessions.hpp"
@@ -59,13 +60,14 @@ class Replayer {
     for (const Window window : all_windows) {
       if (level_of(window, account_, settings_, record.at, record.at) != Level::over) continue;
       const Reading& reading = *account_.windows[window].reading;
+      const Instant until = clears_at(window, settings_, reading, record.at);
       const auto of_this_period = [&](const Stop& stop) {
-        return stop.window == window && same_period(stop.until, reading.resets_at);
+        return stop.window == window && same_period(stop.until, until);
       };
       auto& stops = replay_.stops;
       if (std::ranges::any_of(stops | std::views::reverse, of_this_period)) continue;
       stops.insert(std::ranges::upper_bound(stops, record.at, {}, &Stop::at),
-                   {window, reading.used, record.at, reading.resets_at, record.at_estimated});
+                   {window, reading.used, record.at, until, record.at_estimated});
     }
   }
 

@@ -53,6 +53,13 @@ TEST_F(Replaying, TwoWindowsAtOnceAreTwoStopsAndOneWait) {
   EXPECT_EQ(blocked_time(got), 1h);
 }
 
+TEST_F(Replaying, UnderAPaceAStopLastsUntilTheStepThatClearsIt) {
+  settings.pace.value = 30_pct;
+  reset = start + 168h;
+  EXPECT_THAT(replay(after(0s, "A", {{"seven_day", window(35)}})).stops,
+              ElementsAre(Stop{Window::seven_day, 35_pct, start, start + 24h}));
+}
+
 TEST_F(Replaying, StopsComeInOrderThoughTheLogDoesNot) {
   const auto earlier = after(0s, "A", five_hour(91));
   reset = start + 10h;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <set>
 
 #include "guard/wire/settings_format.hpp"
@@ -95,6 +96,12 @@ std::string rows_table(const WhatIf& whatif, Cells headings, Cells (*cells_of)(c
   return aligned_table(lines);
 }
 
+/// Rounded down, so that a reserve that is just missed does not read as met.
+std::string reserve_cell(const Margins& margins) {
+  return fmt::format("{} / {}", std::floor(margins.reserve[Window::five_hour]),
+                     std::floor(margins.reserve[Window::seven_day]));
+}
+
 Cells logged_cells(const Row& row) {
   const Figures& figures = row.figures;
   const Margins& margins = row.margins;
@@ -103,8 +110,7 @@ Cells logged_cells(const Row& row) {
           fmt::format("{:.0f}", figures.put_off),
           fmt::format("{:.0f} / {:.0f}", figures.peak_five_hour, figures.peak_seven_day),
           fmt::format("{:.0f} / {:.0f}", margins.overshoot_median, margins.overshoot_p99),
-          fmt::format("{:.0f} / {:.0f}", margins.reserve[Window::five_hour],
-                      margins.reserve[Window::seven_day]),
+          reserve_cell(margins),
           fmt::format("{:.0f}", figures.wall_hits)};
 }
 
@@ -115,8 +121,7 @@ Cells forecast_cells(const Row& row) {
                        week.high.*field);
   };
   return {range(&Figures::stops), range(&Figures::blocked_hours), range(&Figures::wall_hits),
-          fmt::format("{:.0f} / {:.0f}", week.margins.reserve[Window::five_hour],
-                      week.margins.reserve[Window::seven_day])};
+          reserve_cell(week.margins)};
 }
 
 }  // namespace
