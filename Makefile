@@ -38,6 +38,11 @@ check: build
 baseline: build
 	$(SWEEP) --save-baseline fixtures/baseline.json
 
+.PHONY: budget
+budget: build
+	@.ci/install-packages budget
+	bench/budget build/bin/ccguard
+
 # Fails unless the tests of guard/core take every branch of it.
 coverage:
 	@.ci/install-packages build test coverage
@@ -63,11 +68,18 @@ CLIENT_PACKAGE = @anthropic-ai/claude-code-linux-x64
 CLIENT_VERSION = 2.1.358
 CLIENT_PREFIX = build/client-$(CLIENT_VERSION)
 CLIENT = $(CLIENT_PREFIX)/node_modules/$(CLIENT_PACKAGE)/claude
-test-client:
+.PHONY: client bench-client
+client:
 	@.ci/install-packages build test client
 	test -x $(CLIENT) || npm install --silent --ignore-scripts --no-save --prefix $(CLIENT_PREFIX) \
 	  $(CLIENT_PACKAGE)@$(CLIENT_VERSION)
 	cmake --preset release --log-level=WARNING
+
+bench-client: client
+	cmake --build --preset release -j $(JOBS) --target client_bench
+	property_tests/client/isolate $(CLIENT) build/bin/client_bench | grep '^|'
+
+test-client: client
 	cmake --build --preset release -j $(JOBS) --target client_test
 	property_tests/client/run build/bin/client_test $(CLIENT) build/client-logs '$(FILTER)'
 
@@ -75,8 +87,7 @@ test-client:
 lint:
 	@.ci/install-packages build test client lint
 	cmake --preset lint --log-level=WARNING
-	shellcheck .ci/run .ci/install-packages .ci/release/find-zig
-	shellcheck property_tests/mutants/run property_tests/client/run
+	shellcheck $$(grep -rlx '.!/usr/bin/env bash' .ci bench property_tests)
 	npx --yes oxlint@1.50.0 --deny-warnings guard/plugin sim/analysis/page property_tests/browser
 	@clang-format-22 --dry-run --Werror $(SOURCES)
 	@echo $(filter %.cpp,$(SOURCES)) | xargs -n 1 -P $(JOBS) clang-tidy-22 -p build/lint --quiet
@@ -88,10 +99,11 @@ format:
 bench:
 	@.ci/install-packages build test bench
 	cmake --preset release --log-level=WARNING
-	cmake --build --preset release -j $(JOBS) --target hook_bench latency_bench sim_bench \
+	cmake --build --preset release -j $(JOBS) --target hold_bench hook_bench latency_bench sim_bench \
 	  replay_bench whatif_bench
 	build/bin/hook_bench
 	build/bin/latency_bench
+	build/bin/hold_bench
 	build/bin/sim_bench
 	build/bin/replay_bench
 	build/bin/whatif_bench

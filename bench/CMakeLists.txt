@@ -7,6 +7,9 @@ target_link_libraries(hook_bench
 add_executable(latency_bench latency_bench.cpp latency_cases.cpp)
 target_link_libraries(latency_bench PRIVATE test_login)
 
+add_executable(hold_bench hold_bench.cpp)
+target_link_libraries(hold_bench PRIVATE test_login)
+
 add_executable(replay_bench replay_bench.cpp)
 target_link_libraries(replay_bench PRIVATE test_login)
 target_compile_definitions(replay_bench PRIVATE
@@ -20,4 +23,9 @@ add_executable(whatif_bench whatif_bench.cpp)
 target_link_libraries(whatif_bench PRIVATE sim_whatif)
 
 # Built with the tests so that they do not rot, but never run as one: a time is noise in CI.
-add_dependencies(tests hook_bench latency_bench replay_bench sim_bench whatif_bench)
+add_dependencies(tests hold_bench hook_bench latency_bench replay_bench sim_bench whatif_bench)
+
+if(TARGET test_client)
+  add_executable(client_bench EXCLUDE_FROM_ALL client_bench.cpp)
+  target_link_libraries(client_bench PRIVATE test_client)
+endif()

@@ -1,8 +1,9 @@
-// The hooks as whole processes, from posix_spawn to wait, beside two baselines.
+// The hooks as whole processes, from posix_spawn to wait, beside baselines.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <numeric>
 #include <random>
 #include <stdexcept>
@@ -13,34 +14,45 @@ namespace ccguard::bench {
 namespace {
 
 constexpr std::size_t warm_up_rounds = 20;
-constexpr std::size_t timed_rounds = 2000;
+constexpr std::size_t timed_rounds = 1000;
 
 /// In microseconds.
 using Samples = std::vector<double>;
 
 double time_once(const Case& each, std::size_t round) {
   const auto& [launch, prints] = each.runs[round % each.runs.size()];
-  const auto outcome = process::run(launch);
-  const bool right =
-      prints.empty() ? outcome.out.empty() : outcome.out.find(prints) != std::string::npos;
-  if (outcome.exit_code != 0 || !right) {
-    throw std::runtime_error{
-        fmt::format("{}: wrong answer: {}{}", each.name, outcome.out, outcome.err)};
+  std::deque<process::Process> running;
+  const auto began = process::Clock::now();
+  while (running.size() < each.at_once) running.emplace_back(launch);
+  process::Clock::duration took{};
+  for (auto& one : running) {
+    const auto outcome = one.finish();
+    took = each.at_once == 1 ? outcome.wall_time : process::Clock::now() - began;
+    const bool right =
+        prints.empty() ? outcome.out.empty() : outcome.out.find(prints) != std::string::npos;
+    if (outcome.exit_code != 0 || !right) {
+      throw std::runtime_error{
+          fmt::format("{}: wrong answer: {}{}", each.name, outcome.out, outcome.err)};
+    }
   }
-  return std::chrono::duration<double, std::micro>{outcome.wall_time}.count();
+  return std::chrono::duration<double, std::micro>{took}.count() /
+         static_cast<double>(each.at_once);
 }
 
 /// Each round runs every case once, so that a busy spell slows all alike. It does so in a new
 /// order, so that no case always finds the caches as the same other one left them.
 std::vector<Samples> time_interleaved(const std::vector<Case>& cases) {
   std::vector<Samples> samples(cases.size());
+  std::vector<process::Clock::time_point> last_run(cases.size());
   std::vector<std::size_t> order(cases.size());
   std::iota(order.begin(), order.end(), 0);
   std::mt19937 random{std::random_device{}()};
   for (std::size_t round = 0; round < warm_up_rounds + timed_rounds; ++round) {
     std::ranges::shuffle(order, random);
     for (const auto index : order) {
+      if (process::Clock::now() < last_run[index] + cases[index].rest) continue;
       const double time = time_once(cases[index], round);
+      last_run[index] = process::Clock::now();
       if (round >= warm_up_rounds) samples[index].push_back(time);
     }
   }

@@ -19,6 +19,8 @@ struct Case {
   std::string name;
   std::unique_ptr<binary::Login> login;  ///< Its own, so that no case changes another's state.
   std::vector<Run> runs;                 ///< They take turns.
+  std::size_t at_once = 1;               ///< Copies that start together. The time is for each.
+  std::chrono::milliseconds rest{};      ///< Between two runs, at least.
 };
 
 /// The first is the yardstick: a shell script that only tests for a file.

@@ -7,7 +7,11 @@ if(NOT httplib_FOUND)
   return()
 endif()
 
-add_test_program(client_test
-  SOURCES drivable.cpp messages.cpp mock_api.cpp real_client_test.cpp reports.cpp scenario_test.cpp
-          script.cpp subscriber.cpp terminal.cpp tool_calls.cpp trial.cpp
-  LINKS sim_check test_login PkgConfig::httplib)
+add_library(test_client STATIC EXCLUDE_FROM_ALL
+  drivable.cpp messages.cpp mock_api.cpp reports.cpp script.cpp subscriber.cpp terminal.cpp
+  tool_calls.cpp trial.cpp)
+target_link_libraries(test_client PUBLIC sim_check test_login GTest::gtest PkgConfig::httplib)
+target_compile_options(test_client PRIVATE -O0)
+target_compile_definitions(test_client PRIVATE FIXTURES_DIR="${PROJECT_SOURCE_DIR}/fixtures")
+
+add_test_program(client_test SOURCES real_client_test.cpp scenario_test.cpp LINKS test_client)

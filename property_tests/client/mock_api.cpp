@@ -126,7 +126,13 @@ void MockApi::fall_silent(Trouble trouble, std::string opening, httplib::Respons
       });
 }
 
+std::vector<std::chrono::steady_clock::time_point> MockApi::arrivals() const {
+  const std::scoped_lock lock{mutex_};
+  return arrivals_;
+}
+
 void MockApi::note(std::string_view who, const Conversation& conversation) {
+  arrivals_.push_back(std::chrono::steady_clock::now());
   const Instant now = ccguard::posix_host().now();
   const Percent used = provider_->usage(now)[Window::five_hour].value_or(Reading{}).used;
   log_ += fmt::format("{:6.1f} s  {:<12}  5h {:>3}%  {:.120}\n", in_seconds(now - opened_at_), who,

@@ -29,6 +29,8 @@ class MockApi {
   [[nodiscard]] bool has_every_report() const;
   /// The body of each paid request, by who asked and when.
   [[nodiscard]] std::map<std::string, std::string> bodies() const;
+  /// When each request came.
+  [[nodiscard]] std::vector<std::chrono::steady_clock::time_point> arrivals() const;
   /// A line for each request.
   [[nodiscard]] std::string log() const;
 
@@ -56,6 +58,7 @@ class MockApi {
   Outcome outcome_;
   std::map<std::string, std::string> bodies_;
   std::string log_;
+  std::vector<std::chrono::steady_clock::time_point> arrivals_;
 };
 
 }  // namespace ccsim::client

@@ -1,0 +1,54 @@
+// What the user feels: the time from one request of the real client to the next, across a tool
+// call, with and without the guard. `make bench-client` runs it in isolation. Prints Markdown.
+#include <fmt/format.h>
+
+#include "property_tests/client/trial.hpp"
+#include "sim/analysis/quantile.hpp"
+
+namespace {
+
+using namespace ccsim;
+
+constexpr int bench_rounds = 8;
+constexpr int calls_a_round = 40;
+constexpr std::size_t warm_up_calls = 5;
+
+struct Setup {
+  const char* name;
+  bool installed;
+  bool mod;
+  std::vector<double> milliseconds;
+};
+
+void add_round(Setup& setup) {
+  const TurnPlan turn{.steps = {{.times = calls_a_round}}};
+  client::Trial trial{
+      {.account = {.five_hour = {true, 0_pct, 1h, 1_pct}, .fastest = 1ms, .slowest = 1ms},
+       .guard = {.installed = setup.installed},
+       .client = {.mod = setup.mod, .route = Route::base_url},
+       .sessions = {{.kind = SessionKind::headless, .turns = {turn}}}}};
+  if (trial.play().requests != calls_a_round + 1)
+    throw std::runtime_error{"the turn did not run to its end"};
+  const auto arrivals = trial.api().arrivals();
+  for (std::size_t call = warm_up_calls; call < arrivals.size(); ++call) {
+    setup.milliseconds.push_back(
+        std::chrono::duration<double, std::milli>{arrivals[call] - arrivals[call - 1]}.count());
+  }
+}
+
+}  // namespace
+
+int main() {
+  std::array<Setup, 3> setups{{{"no guard", false, false},
+                               {"hooks alone", true, false},
+                               {"hooks and the mod", true, true}}};
+  for (int round = 0; round < bench_rounds; ++round) {
+    for (Setup& setup : setups) add_round(setup);
+  }
+  fmt::print("| a tool call | p50 ms | p99 ms | added at p50 |\n|---|---|---|---|\n");
+  for (const Setup& setup : setups) {
+    const double median = quantile(setup.milliseconds, 0.5);
+    fmt::print("| {} | {:.1f} | {:.1f} | {:.1f} |\n", setup.name, median,
+               quantile(setup.milliseconds, 0.99), median - quantile(setups[0].milliseconds, 0.5));
+  }
+}
