@@ -5,27 +5,35 @@ const STILL_HELD = 75
 const LONGEST_RUN_MS = 600000
 const SIBLING_DELAY_MS = 5000
 
-async function ccguard($, command, input) {
-  return $.process.run([CCGUARD, command], {
-    stdin: JSON.stringify({session_id: await $.session.id(), ...input}),
-    env: await $.process.hookEnv(),
-    timeoutMs: LONGEST_RUN_MS,
-  })
+// Gives a function that runs ccguard. Make it early: what it needs is fetched in the background.
+function runner($) {
+  const ready = Promise.all([$.session.id(), $.process.hookEnv()])
+  ready.catch(() => {})
+  return async (command, input) => {
+    const [id, env] = await ready
+    const stdin = JSON.stringify({session_id: id, ...input})
+    return $.process.run([CCGUARD, command], {stdin, env, timeoutMs: LONGEST_RUN_MS})
+  }
 }
 
-async function report($, requestedAt) {
-  const {rateLimits} = await $.session.usage()
-  const windows = rateLimits.map(limit => [
-    limit.kind,
-    {used_percentage: limit.percentUsed, resets_at: Date.parse(limit.resetsAt) / 1000},
-  ])
-  await ccguard($, 'sensor', {requested_at_ms: requestedAt, rate_limits: Object.fromEntries(windows)})
+// Call it before a request, and what it gives after the response.
+function reporter($) {
+  const requestedAt = Date.now()
+  const run = runner($)
+  return async () => {
+    const {rateLimits} = await $.session.usage()
+    const windows = rateLimits.map(limit => [
+      limit.kind,
+      {used_percentage: limit.percentUsed, resets_at: Date.parse(limit.resetsAt) / 1000},
+    ])
+    await run('sensor', {requested_at_ms: requestedAt, rate_limits: Object.fromEntries(windows)})
+  }
 }
 
-// A process may run for ten minutes at most, so a longer hold comes in slices.
 async function askGate($, event) {
+  const run = runner($)
   const input = {...event, held_since_ms: Date.now()}
-  while ((await ccguard($, 'gate', input)).exitCode === STILL_HELD) {}
+  while ((await run('gate', input)).exitCode === STILL_HELD) {}
 }
 
 export function register(on) {
@@ -36,12 +44,12 @@ export function register(on) {
   const cold = []
 
   on('turn.step', async function* ($, e, next) {
-    const requestedAt = Date.now()
+    const report = reporter($)
     let settle
     reported.set(e.agentId, new Promise(resolve => (settle = resolve)))
     try {
       const result = yield* next(e)
-      await report($, requestedAt).catch(() => {})
+      await report().catch(() => {})
       return result
     } finally {
       reported.delete(e.agentId)
@@ -69,10 +77,10 @@ export function register(on) {
 
   // A compaction's request is no step, and the turn goes on from it without asking any hook.
   on('session.compact', async ($, e, next) => {
-    const requestedAt = Date.now()
+    const report = reporter($)
     const result = await next(e)
     if (result.skip !== undefined) return result
-    await report($, requestedAt)
+    await report()
     await askGate($, {hook_event_name: 'Compacted', trigger: e.trigger, agent_id: e.agentId})
     return result
   })

@@ -18,6 +18,8 @@ constexpr std::size_t server_threads = 32;
 }  // namespace
 
 MockApi::MockApi(const Scenario& scenario) : account_{scenario.account}, guard_{scenario.guard} {
+  // Nagle's algorithm would hold back the end of each stream for 40 ms.
+  server_.set_tcp_nodelay(true);
   server_.new_task_queue = [] { return new httplib::ThreadPool{server_threads}; };
   // A request that met the server closing an idle connection would be sent again.
   server_.set_keep_alive_max_count(1);
