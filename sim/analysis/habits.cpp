@@ -17,6 +17,8 @@ constexpr Duration longest_break = 30min;
 /// A longer gap is a holiday, or a time when nothing was logged, and no part of a usual week.
 constexpr Duration longest_idle = days{7};
 
+constexpr int least_whole_days = 4;
+
 HourlyPoints points_by_hour(const Demand& demand, Duration utc_offset) {
   HourlyPoints points{};
   for (const Work& work : demand.work) {
@@ -79,9 +81,18 @@ Habits::Habits(const Demand& demand, Duration utc_offset) : utc_offset_{utc_offs
   frame_.work.clear();
   const HourlyPoints by_hour = points_by_hour(demand, utc_offset);
   day_begins_ = static_cast<int>(quietest_hour(by_hour)) * 1h;
-  collect_days(demand);
+  collect_days(demand, Ends::kept);
+  const auto logged_days = static_cast<int>(days_[0].size() + days_[1].size());
+  // The first and the last day are cut short, and would pass for light ones. A short log needs
+  // them.
+  collect_days(demand, Ends::left_out);
+  const auto worked = [](const Day& day) { return !day.work.empty(); };
+  if (std::ranges::count_if(days_[0], worked) + std::ranges::count_if(days_[1], worked) <
+      least_whole_days) {
+    collect_days(demand, Ends::kept);
+  }
   spread_percent_ = fit_spread(demand.measure());
-  summary_ = summarise(demand, by_hour, static_cast<int>(days_[0].size() + days_[1].size()));
+  summary_ = summarise(demand, by_hour, logged_days);
 }
 
 Instant Habits::start_of_day(Instant at) const {
@@ -94,7 +105,8 @@ std::size_t Habits::kind_of_day(Instant start) const {
   return weekday.iso_encoding() > 5 ? 1 : 0;
 }
 
-void Habits::collect_days(const Demand& demand) {
+void Habits::collect_days(const Demand& demand, Ends ends) {
+  days_ = {};
   Instant last_work = demand.start;
   auto next = demand.work.begin();
   for (Instant start = start_of_day(demand.start); start <= demand.end; start += 24h) {
@@ -103,6 +115,7 @@ void Habits::collect_days(const Demand& demand) {
     if (first != next) last_work = std::prev(next)->at;
     const Instant next_work = next == demand.work.end() ? demand.end : next->at;
     if (first == next && next_work - last_work > longest_idle) continue;
+    if (ends == Ends::left_out && (start < demand.start || start + 24h > demand.end)) continue;
     days_.at(kind_of_day(start)).push_back({start, {first, next}});
   }
 }

@@ -39,7 +39,8 @@ class Habits {
 
   [[nodiscard]] Instant start_of_day(Instant at) const;
   [[nodiscard]] std::size_t kind_of_day(Instant start) const;
-  void collect_days(const Demand& demand);
+  enum class Ends : std::uint8_t { kept, left_out };
+  void collect_days(const Demand& demand, Ends ends);
   [[nodiscard]] int fit_spread(Window measure) const;
 
   Demand frame_;  ///< A week with no work in it.

@@ -167,6 +167,15 @@ TEST(WhatIf, CsvHasAColumnForEachFigure) {
   EXPECT_THAT(csv, HasSubstr("\n40,90,,900,stop,1,4.32,10,0,0,40,0,0,0,60,100,\n"));
 }
 
+TEST(Forecast, OfASteadyUserIsTheirSteadyRate) {
+  Log log;
+  for (int step = 0; step < 900; ++step)
+    log.at(step * 10min, 2 * (step % 30), (step / 30 + 1) * 5h);
+  const WhatIf whatif =
+      answer(demand_of(log.records), {.grid = {at_threshold(65_pct)}, .weeks = 20});
+  EXPECT_EQ(whatif.rows.front().forecast.value().mean.stops, 0);
+}
+
 TEST(Forecast, IntervalsCoverOutOfSample) {
   const double covered = interval_coverage(1000, 25, 4).at("all");
   EXPECT_GE(covered, 0.85);

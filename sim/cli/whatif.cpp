@@ -89,7 +89,7 @@ WhatIf answer_with_progress(Demand demand, Question question) {
 }
 
 Result<int> run_whatif(const WhatIfOptions& options) {
-  if (options.sweeps.are_asked_for()) {
+  if (options.sweeps.are_asked_for) {
     return run_sweep(options.sweeps, options.json  ? Layout::json
                                      : options.csv ? Layout::csv
                                                    : Layout::table);

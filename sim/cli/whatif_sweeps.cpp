@@ -106,9 +106,13 @@ void add_sweep_options(CLI::App& command, SweepOptions& options) {
     return !option->check_lname("help") && !option->check_lname("json") &&
            !option->check_lname("csv");
   });
+  auto* seeds = command.add_option("--seeds", options.seeds,
+                                   "runs for each row of a sweep below (default: 100)");
+  seeds->check(CLI::Range(1, 100'000));
+  for (CLI::Option* other : taken) seeds->excludes(other);
   const auto add_group = [&](const char* title, std::initializer_list<CLI::Option*> group) {
     for (CLI::Option* option : group) {
-      option->group(title);
+      option->group(title)->each([&options](const std::string&) { options.are_asked_for = true; });
       for (CLI::Option* other : taken) option->excludes(other);
     }
     taken.insert(taken.end(), group);
@@ -129,8 +133,6 @@ void add_sweep_options(CLI::App& command, SweepOptions& options) {
                           "an outage's length, on average (default: 20m)"),
        command.add_option("--between-outages", options.between_outages,
                           "on average (default: 4h)")});
-  command.add_option("--seeds", options.seeds, "runs for each row of those two (default: 100)")
-      ->check(CLI::Range(1, 100'000));
 }
 
 Result<int> run_sweep(const SweepOptions& options, Layout layout) {

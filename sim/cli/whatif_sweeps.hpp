@@ -16,9 +16,9 @@ struct SweepOptions {
   std::string outage = "20m";
   std::string between_outages = "4h";
   int seeds = 100;
+  bool are_asked_for = false;
 
   [[nodiscard]] bool of_stalls() const { return scenario || stall_ms || idle_ms; }
-  [[nodiscard]] bool are_asked_for() const { return of_stalls() || thresholds || cooldowns; }
 };
 
 enum class Layout : std::uint8_t { table, json, csv };
