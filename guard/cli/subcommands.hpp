@@ -16,12 +16,23 @@ struct Subcommand {
   std::function<Result<int>()> run;
 };
 
+/// CLI11's own lists each option's ranges and exclusions, which bury its meaning.
+class PlainHelp final : public CLI::Formatter {
+ public:
+  std::string make_option_opts(const CLI::Option* option) const override {
+    const std::string type = option->get_type_name();
+    const bool takes_value = option->nonpositional() && option->get_expected_max() > 0;
+    return takes_value ? ' ' + type.substr(0, type.find(':')) : "";
+  }
+};
+
 /// Parses the arguments and runs the chosen one. Gives the exit code.
 inline int run_subcommand(CLI::App& app, const std::vector<Subcommand>& commands, int argc,
                           char** argv, const std::function<void(const std::string&)>& complain) {
   app.set_version_flag("--version", app.get_name() + " " CCGUARD_VERSION);
   // Not require_subcommand, whose message would hide a mistyped name.
   app.require_subcommand(0, 1);
+  for (const auto& command : commands) command.app->formatter(std::make_shared<PlainHelp>());
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -118,12 +118,12 @@ void add_sweep_options(CLI::App& command, SweepOptions& options) {
     taken.insert(taken.end(), group);
   };
   add_group(
-      "In place of a log, a workflow's timers",
+      "Options that sweep a workflow's timers, with no log",
       {command.add_option("--stall-ms", options.stall_ms, "values of stallMs"),
        command.add_option("--idle-ms", options.idle_ms, "values of CLAUDE_STREAM_IDLE_TIMEOUT_MS"),
        command.add_option("--scenario", options.scenario, "a scenario file with your workflow")});
   add_group(
-      "In place of a log, cctask's circuit breaker",
+      "Options that sweep cctask's circuit breaker, with no log",
       {command.add_option("--threshold", options.thresholds, "values of its threshold"),
        command.add_option("--cooldown", options.cooldowns, "values of its cooldown, in seconds"),
        command.add_option("--items", options.items, "in the batch (default: 100)")
