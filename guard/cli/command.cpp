@@ -25,8 +25,9 @@ Result<Parsed> parse_arguments(const Command& command,
   std::vector<std::string> words{"ccguard"};
   words.insert(words.end(), arguments.begin(), arguments.end());
   std::vector<char*> argv;
-  argv.reserve(words.size());
+  argv.reserve(words.size() + 1);
   for (auto& word : words) argv.push_back(word.data());
+  argv.push_back(nullptr);  // By this, and not by the count, musl knows that a value is missing.
 
   Parsed parsed;
   optind = 0;  // Makes it start afresh.
@@ -35,7 +36,7 @@ Result<Parsed> parse_arguments(const Command& command,
     int index = 0;
     // "-" keeps the words in their order; ":" keeps it quiet.
     const int found =
-        getopt_long(static_cast<int>(argv.size()), argv.data(), "-:h", table.data(), &index);
+        getopt_long(static_cast<int>(words.size()), argv.data(), "-:h", table.data(), &index);
     if (found == -1) break;
     if (found == '?') return failure("{} is not an option here", printable(words.at(next)));
     if (found == ':') return failure("{} needs a value", printable(words.at(next)));

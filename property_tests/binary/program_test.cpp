@@ -37,6 +37,13 @@ TEST(Program, DoesNotTakeAFifoForAnEmptyConfig) {
   EXPECT_THAT(login.run({"doctor"}).out, HasSubstr("config.json: it is not a regular file"));
 }
 
+TEST(Program, NamesABadOptionWhateverItsCLibrary) {
+  const Login login;
+  EXPECT_THAT(login.run({"install", "--dry-run", "--scope"}).err,
+              HasSubstr("--scope needs a value"));
+  EXPECT_THAT(login.run({"config", "mode", "--jason"}).err, HasSubstr("--jason is not an option"));
+}
+
 #ifdef __GLIBC__
 TEST(Program, LoadsNoLibraryInAStaticBuild) {
   const Login login;
