@@ -4,13 +4,17 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 SOURCES = $(shell find guard sim property_tests bench -name '*.[ch]pp')
 
 .PHONY: check baseline coverage mutants test-browser
-.PHONY: release
+.PHONY: configure-tests release test-release package
 .PHONY: build demo test test-sanitize test-client lint format bench install clean
 
 build:
+	@.ci/install-packages build
+	cmake --preset programs --log-level=WARNING
+	cmake --build --preset release -j $(JOBS)
+
+configure-tests:
 	@.ci/install-packages build test
 	cmake --preset release --log-level=WARNING
-	cmake --build --preset release -j $(JOBS)
 
 demo: build
 	build/bin/ccsim replay fixtures/logs/real-client.jsonl --5h 50
@@ -19,11 +23,11 @@ demo: build
 	env -i TZ=UTC build/bin/ccsim whatif fixtures/logs/simulated-month.jsonl --reserve 20 \
 	  --html build/whatif.html
 
-test: build
-	cmake --build --preset release -j $(JOBS) --target tests
+test: configure-tests
+	cmake --build --preset release -j $(JOBS) --target all tests
 	ctest --preset release
 
-test-browser: build
+test-browser: configure-tests
 	@.ci/install-packages browser
 	cmake --build --preset release -j $(JOBS) --target browser_test
 	build/bin/browser_test --gtest_brief=1
@@ -110,8 +114,9 @@ bench:
 
 # `make release TARGETS=x86_64-linux` builds one alone.
 TARGETS = x86_64-linux aarch64-linux x86_64-macos aarch64-macos
+WRITE_CHECKSUMS = cd dist && cmake -E sha256sum $$(find * -type f -name 'ccguard*') > SHA256SUMS
 release: $(TARGETS:%=release-%)
-	cd dist && cmake -E sha256sum */ccguard > SHA256SUMS
+	$(WRITE_CHECKSUMS)
 
 release-%:
 	@.ci/install-packages build
@@ -119,8 +124,24 @@ release-%:
 	  RELEASE_TARGET=$* cmake --preset dist --log-level=WARNING -D ZIG="$$zig"
 	cmake --build build/dist/$* -j $(JOBS) --target ccguard
 
-install: build
-	cmake --install build/release --prefix $(PREFIX)
+LINUX_TARGETS = $(filter %-linux,$(TARGETS))
+test-release: configure-tests $(LINUX_TARGETS:%=release-%)
+	cmake --build --preset release -j $(JOBS) --target binary_test
+	for target in $(LINUX_TARGETS); do .ci/release/test $$target || exit; done
+
+package: build release-$(shell uname -m)-linux
+	@.ci/install-packages package
+	cpack --config build/release/CPackConfig.cmake -B build/package
+	cp build/package/*.deb build/package/*.tar.gz dist/
+	$(WRITE_CHECKSUMS)
+
+# Under sudo, the checkout's owner does the building, so that nothing in build/ comes to be root's.
+AS_OWNER = $(if $(SUDO_USER),$(if $(shell find . -prune -user $(SUDO_USER)),sudo -u $(SUDO_USER)))
+install:
+	@.ci/install-packages build
+	$(AS_OWNER) $(MAKE) build
+	@$(AS_OWNER) touch build/release/install_manifest.txt
+	cmake --install build/release --strip --prefix '$(PREFIX)'
 
 clean:
-	rm -rf build
+	rm -rf build dist

@@ -1,5 +1,6 @@
 add_subdirectory(binary)
 add_subdirectory(properties)
 add_subdirectory(ccsim)
+add_subdirectory(completions)
 add_subdirectory(client)
 add_subdirectory(browser)

@@ -14,7 +14,8 @@ set(CMAKE_SYSTEM_PROCESSOR ${CMAKE_MATCH_1})
 
 set(CMAKE_CXX_COMPILER ${ZIG} c++ -target ${triple})
 set(CMAKE_CXX_COMPILER_LAUNCHER "") # Zig has a cache of its own.
-# A trial link would have zig build a second, unoptimised libc++.
+# Zig builds a libc++ for each set of flags, which takes a minute. So trials do not link, and the
+# preset puts its flags in CMAKE_CXX_FLAGS, which alone reach CMake's first look at the compiler.
 set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 
 # This system's archiver may not know the target's object format.

@@ -8,7 +8,6 @@ target_link_libraries(ccguard PRIVATE guard_cli)
 if(CCGUARD_STATIC)
   target_link_options(ccguard PRIVATE -static -Wl,--gc-sections)
 endif()
-install(TARGETS ccguard)
 
 add_tests(guard_cli_test
   SOURCES commands_test.cpp field_cases_test.cpp

@@ -1,11 +1,13 @@
 #include "property_tests/binary/login.hpp"
 
+#include <cstdlib>
 #include <utility>
 
 namespace ccguard::binary {
 
 process::Launch Login::ccguard(Arguments arguments, std::string input) const {
-  arguments.insert(arguments.begin(), CCGUARD_PATH);
+  const char* const release_binary = std::getenv("CCGUARD_UNDER_TEST");
+  arguments.insert(arguments.begin(), release_binary != nullptr ? release_binary : CCGUARD_PATH);
   return {.argv = std::move(arguments),
           .environment = {{"HOME", home()}},
           .directory = home(),
