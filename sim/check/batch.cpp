@@ -17,7 +17,9 @@ using cctask::Role;
 using cctask::Standing;
 using cctask::Verdict;
 
-constexpr int most_runs = 500;
+/// After so many runs the world is healed: only the items' own faults are left, and it must finish.
+constexpr int troubled_runs = 40;
+constexpr int most_runs = 100;
 
 /// The client's own retries, before it gives up on the API.
 constexpr Duration time_to_fail = 3min;
@@ -43,6 +45,7 @@ class SimulatedWorkshop final : public cctask::Workshop {
   BatchRun run_until_finished(const BatchRunner& runner) && {
     bool finished = false;
     for (int runs = 0; !finished && !run_.violation && runs < most_runs; ++runs) {
+      if (runs == troubled_runs) heal();
       try {
         const auto end = runner(*this, *manifest_, breaker_, plan_.policy);
         finished = end == cctask::RunEnd::finished || end == cctask::RunEnd::finished_with_failures;
@@ -159,6 +162,12 @@ class SimulatedWorkshop final : public cctask::Workshop {
     trace_.note(run_.elapsed, "check", "VIOLATION of {}: {}", name_of(invariant), otherwise);
   }
 
+  void heal() {
+    plan_.flaky = plan_.mishaps = plan_.kills = 0;
+    down_ = false;
+    weather_changes_at_ = Instant::max();
+  }
+
   void risk_a_kill() {
     if (run_.violation || chance_.percent(plan_.kills)) throw Killed{};
   }
@@ -234,7 +243,7 @@ class SimulatedWorkshop final : public cctask::Workshop {
     was_in_doubt_ = false;
   }
 
-  const BatchPlan& plan_;
+  BatchPlan plan_;
   Trace trace_;
   Random chance_{plan_.seed, 100};
   Random weather_{plan_.seed, 101};
