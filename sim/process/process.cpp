@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <mutex>
 #include <system_error>
 #include <thread>
 
@@ -75,7 +76,9 @@ int spawn(Launch& launch, const std::array<Pipe, 3>& pipes) {
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setsigdefault(&attributes, &defaults);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+  posix_spawnattr_setflags(&attributes, launch.own_group
+                                            ? POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP
+                                            : POSIX_SPAWN_SETSIGDEF);
 
   pid_t pid = 0;
   const int error =
@@ -87,10 +90,11 @@ int spawn(Launch& launch, const std::array<Pipe, 3>& pipes) {
   return pid;
 }
 
-void read_output(Descriptor& from, std::string& into) {
+void read_output(Descriptor& from, std::string& into, std::size_t limit) {
   std::array<char, 16384> buffer;
   const auto count = read(from.fd(), buffer.data(), buffer.size());
-  if (count > 0) into.append(buffer.data(), static_cast<std::size_t>(count));
+  if (count > 0)
+    into.append(buffer.data(), std::min(static_cast<std::size_t>(count), limit - into.size()));
   if (count == 0) from.close();
 }
 
@@ -105,7 +109,13 @@ void Descriptor::close() {
 }
 
 Process::Process(Launch launch)
-    : input_{std::move(launch.input)}, input_stays_open_{launch.input_stays_open} {
+    : input_{std::move(launch.input)},
+      input_stays_open_{launch.input_stays_open},
+      own_group_{launch.own_group},
+      output_limit_{launch.output_limit} {
+  // POSIX cannot make a pipe and mark it at one stroke, and another thread's child must not get it.
+  static std::mutex starting;
+  const std::scoped_lock lock{starting};
   std::array pipes{pipe_for(STDIN_FILENO), pipe_for(STDOUT_FILENO), pipe_for(STDERR_FILENO)};
   in_ = std::move(pipes[STDIN_FILENO].ours);
   out_ = std::move(pipes[STDOUT_FILENO].ours);
@@ -126,7 +136,7 @@ void Process::send(std::string_view bytes) {
 }
 
 void Process::kill(int signal) const {
-  if (!reaped_) ::kill(pid_, signal);
+  if (!reaped_) ::kill(own_group_ ? -pid_ : pid_, signal);
 }
 
 bool Process::ends_within(Clock::duration timeout) {
@@ -170,8 +180,8 @@ void Process::move_streams(Clock::duration timeout) {
   const auto wait = std::max(std::chrono::ceil<std::chrono::milliseconds>(timeout), 0ms);
   poll(watched.data(), watched.size(), static_cast<int>(wait.count()));
   if (watched[STDIN_FILENO].revents != 0) write_input();
-  if (watched[STDOUT_FILENO].revents != 0) read_output(out_, outcome_.out);
-  if (watched[STDERR_FILENO].revents != 0) read_output(err_, outcome_.err);
+  if (watched[STDOUT_FILENO].revents != 0) read_output(out_, outcome_.out, output_limit_);
+  if (watched[STDERR_FILENO].revents != 0) read_output(err_, outcome_.err, output_limit_);
 }
 
 bool Process::reap(int wait_options) {

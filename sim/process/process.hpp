@@ -29,6 +29,9 @@ struct Launch {
   bool input_stays_open = false;
   std::filesystem::path input_file;  ///< If set, stdin is this file instead of a pipe.
   std::vector<int> closed_streams;   ///< Those of 0, 1 and 2 that it starts without.
+  bool own_group =
+      false;  ///< A kill then reaches its children too, and the terminal's Ctrl-C does not.
+  std::size_t output_limit = std::string::npos;  ///< What a stream has beyond this is dropped.
 };
 
 struct Outcome {
@@ -92,6 +95,8 @@ class Process {
   std::string input_;
   std::size_t input_written_ = 0;
   bool input_stays_open_;
+  bool own_group_;
+  std::size_t output_limit_;
   Descriptor in_;
   Descriptor out_;
   Descriptor err_;

@@ -34,6 +34,21 @@ TEST(Process, IsKilledAtTheTimeoutEvenWithNoOutputToWaitOn) {
   EXPECT_EQ(outcome.exit_code, std::nullopt);
 }
 
+TEST(Process, KeepsNoMoreOutputThanItsLimit) {
+  EXPECT_EQ(run({.argv = {"/bin/cat"}, .input = std::string(100'000, 'x'), .output_limit = 3}).out,
+            "xxx");
+}
+
+TEST(Process, TakesItsGroupWithIt) {
+  const ScratchDirectory scratch;
+  Process shell{{.argv = {"/bin/sh", "-c", "/bin/sleep 600 & : >started; wait"},
+                 .directory = scratch.path(),
+                 .own_group = true}};
+  ASSERT_TRUE(eventually([&] { return exists(scratch.path() / "started"); }));
+  shell.kill();
+  EXPECT_FALSE(shell.finish().timed_out) << "the child still holds the output open";
+}
+
 TEST(ScratchDirectory, CanBeWorkedInAndIsGoneAfterwards) {
   std::filesystem::path path;
   {
