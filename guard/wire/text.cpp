@@ -128,12 +128,16 @@ Result<Duration> parse_span(std::string_view text) {
 std::optional<Instant> parse_timestamp(std::string_view text) {
   std::string zoned{text};
   if (zoned.ends_with('Z')) zoned.replace(zoned.size() - 1, 1, "+00:00");
-  std::istringstream stream{zoned};
-  // %S reads no more decimals than the type holds, and polled times have six.
-  date::sys_time<std::chrono::microseconds> instant;
-  date::from_stream(stream, "%FT%T%Ez", instant);
-  if (stream.fail() || stream.peek() != std::istringstream::traits_type::eof()) return std::nullopt;
-  return std::chrono::floor<Duration>(instant);
+  // As ISO 8601 has it, and as `date +%z` and Python's str() write it.
+  for (const char* format : {"%FT%T%Ez", "%FT%T%z", "%F %T%Ez", "%F %T%z"}) {
+    std::istringstream stream{zoned};
+    // %S reads no more decimals than the type holds, and polled times have six.
+    date::sys_time<std::chrono::microseconds> instant;
+    date::from_stream(stream, format, instant);
+    if (!stream.fail() && stream.peek() == std::istringstream::traits_type::eof())
+      return std::chrono::floor<Duration>(instant);
+  }
+  return std::nullopt;
 }
 
 }  // namespace ccguard

@@ -32,6 +32,8 @@ TEST(Text, ParsesTimestampsThatHaveAZone) {
   EXPECT_EQ(parse_timestamp("2027-01-15T08:00:00Z"), instant);
   EXPECT_EQ(parse_timestamp("2027-01-15T08:00:00.250Z"), instant + 250ms);
   EXPECT_EQ(parse_timestamp("2027-01-15T13:30:00.250999+05:30"), instant + 250ms);
+  EXPECT_EQ(parse_timestamp("2027-01-15T13:30:00+0530"), instant);
+  EXPECT_EQ(parse_timestamp("2027-01-15 08:00:00+00:00"), instant);
   for (const char* text : {"soon", "", "2027-01-15T08:00:00", "2027-02-30T08:00:00Z",
                            "2027-01-15T08:00:00+00:00 or so"}) {
     EXPECT_FALSE(parse_timestamp(text)) << text;
