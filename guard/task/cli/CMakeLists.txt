@@ -1,2 +1,6 @@
 add_executable(cctask freezing.cpp main.cpp readiness.cpp records.cpp status.cpp)
 target_link_libraries(cctask PRIVATE CLI11::CLI11 task_system)
+if(CCGUARD_STATIC)
+  # Not all of it, as libcurl is loaded when needed. Each `cctask done` is a new process.
+  target_link_options(cctask PRIVATE -static-libstdc++ -static-libgcc -Wl,--gc-sections)
+endif()

@@ -22,8 +22,10 @@ Result<> thaw_one(const Place& place, const Manifest& manifest, const Freeze& fr
   if (manifest.standing_of(freeze.item) == Standing::completed)
     return retire(place, freeze, "discarded, as the item is completed");
   if (has_newer) return retire(place, freeze, "discarded for a later attempt's");
-  return rebase_freeze(place, freeze).and_then([&] {
-    return retire(place, freeze, "rebased onto this branch");
+  return rebase_freeze(place, freeze).and_then([&](bool rebased) {
+    return retire(
+        place, freeze,
+        rebased ? "rebased onto this branch" : "discarded, as its changes are here already");
   });
 }
 

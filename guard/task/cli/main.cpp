@@ -159,6 +159,6 @@ class CommandLine {
 }  // namespace cctask
 
 int main(int argc, char** argv) {
-  cctask::catch_signals();
+  cctask::prepare_process();
   return cctask::CommandLine{}.run(argc, argv);
 }

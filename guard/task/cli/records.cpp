@@ -1,7 +1,9 @@
 // The commands that change the manifest.
+#include <algorithm>
 #include <fstream>
 
 #include "guard/task/cli/commands.hpp"
+#include "guard/task/system/signals.hpp"
 #include "guard/wire/text.hpp"
 
 namespace cctask {
@@ -85,7 +87,11 @@ template <class Change>
 Result<int> record(const Place& place, const Arguments& arguments, Standing goal, Change change) {
   auto ledger = Ledger::open(place, true);
   if (!ledger) return error_of(ledger);
-  auto manifest = (*ledger)->recover();
+  // After a commit that a hook refused, the mending belongs in it.
+  const bool resumes = (*ledger)->unfinished_item() == arguments.item;
+  auto manifest = (resumes ? (*ledger)->resume_item() : Result<>{}).and_then([&] {
+    return (*ledger)->recover();
+  });
   if (!manifest) return error_of(manifest);
 
   const Standing standing = manifest->standing_of(arguments.item);
@@ -99,6 +105,8 @@ Result<int> record(const Place& place, const Arguments& arguments, Standing goal
   }
   if (standing == Standing::completed)
     return failure("{} is completed, and stays so", arguments.item);
+  if (const auto frozen = resumes ? std::nullopt : (*ledger)->freeze_leftovers(); !frozen)
+    return error_of(frozen);
   return (*ledger)
       ->begin_item(arguments.item, false)
       .and_then([&] { return change(**ledger, *manifest); })
@@ -141,6 +149,14 @@ Result<int> run_task(const Place& place, const Arguments& arguments) {
   if (!arguments.recipe.prompt && arguments.recipe.words.empty()) {
     return wrong_use(place, "give --prompt TEXT, or a command after --; see `cctask run --help`");
   }
+  const auto sets_format = [](const std::string& flag) {
+    return flag.starts_with("--output-format");
+  };
+  if (arguments.recipe.prompt && std::ranges::any_of(arguments.recipe.words, sets_format)) {
+    return wrong_use(place,
+                     "leave out --output-format: cctask needs the client's stream of events");
+  }
+  catch_interrupts();
   return Ledger::open(place, false)
       .and_then(
           [&](const auto& ledger) { return run_here(*ledger, arguments.recipe, arguments.policy); })

@@ -38,10 +38,11 @@ Result<Breaker> parse_breaker(std::string_view text) {
   const auto* const name =
       std::ranges::find(state_names, ccguard::string_of(member(*json, "state")));
   if (name == state_names.end()) return failure("\"state\" is not closed, open or half_open");
-  return Breaker{
-      static_cast<Breaker::State>(name - state_names.begin()),
-      static_cast<int>(ccguard::number_between(member(*json, "fail_count"), 0, 1e9).value_or(0)),
-      ccguard::instant_of(member(*json, "opened_at"))};
+  const Json& count = member(*json, "fail_count");
+  const auto failures = count.is_null() ? 0 : ccguard::number_between(count, 0, 1e9);
+  if (!failures) return failure("\"fail_count\" is not a count");
+  return Breaker{static_cast<Breaker::State>(name - state_names.begin()),
+                 static_cast<int>(*failures), ccguard::instant_of(member(*json, "opened_at"))};
 }
 
 }  // namespace cctask

@@ -5,6 +5,27 @@
 #include <cctype>
 
 namespace cctask {
+namespace {
+
+/// Follows one step of a script, and gives its length. `open` holds the ', " and ( that are open. A
+/// command substitution starts afresh, even within quotes.
+std::size_t follow_quoting(std::string_view script, std::string& open) {
+  const char within = open.back();
+  const char next = script.front();
+  if (within != '\'' && next == '\\') return 2;
+  if (within != '\'' && script.starts_with("$(")) {
+    open += '(';
+    return 2;
+  }
+  if (within == '(' && (next == '\'' || next == '"' || next == '(')) {
+    open += next;
+  } else if (open.size() > 1 && next == (within == '(' ? ')' : within)) {
+    open.pop_back();
+  }
+  return 1;
+}
+
+}  // namespace
 
 std::string with_item(std::string_view text, std::string_view item) {
   std::string filled;
@@ -18,7 +39,6 @@ std::string with_item(std::string_view text, std::string_view item) {
 
 std::string with_item_reference(std::string_view script) {
   std::string result;
-  // The innermost of ', " and (. A command substitution starts afresh, even within quotes.
   std::string open = "(";
   while (!script.empty()) {
     const char within = open.back();
@@ -29,14 +49,7 @@ std::string with_item_reference(std::string_view script) {
       script.remove_prefix(item_placeholder.size());
       continue;
     }
-    const char next = script.front();
-    const bool substitutes = within != '\'' && script.starts_with("$(");
-    const std::size_t length = substitutes || (within != '\'' && next == '\\') ? 2 : 1;
-    if (substitutes || (within == '(' && (next == '\'' || next == '"' || next == '('))) {
-      open += substitutes ? '(' : next;
-    } else if (open.size() > 1 && next == (within == '(' ? ')' : within)) {
-      open.pop_back();
-    }
+    const std::size_t length = follow_quoting(script, open);
     result += script.substr(0, length);
     script.remove_prefix(std::min(length, script.size()));
   }

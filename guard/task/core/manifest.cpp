@@ -14,6 +14,9 @@ using ccguard::member;
 using ccguard::printable;
 using ccguard::string_of;
 
+/// An item must fit in an argument, with a prompt around it.
+constexpr std::size_t longest_item = 32768;
+
 constexpr const char* finalize_begun_key = "finalize_started_at";
 constexpr const char* finalize_done_key = "finalized_at";
 
@@ -44,6 +47,9 @@ Result<> tidy(Json& document) {
       if (item.empty() || item.find('\0') != std::string::npos) {
         return failure("\"{}\" holds {:.60}, which names no item", name,
                        printable(ccguard::to_text(entry)));
+      }
+      if (item.size() > longest_item) {
+        return failure("the item \"{:.40}...\" is over {} bytes", printable(item), longest_item);
       }
       if (seen.insert(item).second) kept.push_back(std::move(entry));
     }
@@ -123,9 +129,9 @@ Finalization Manifest::finalization() const {
 Json Manifest::take_out(const std::string& item) {
   Json taken{{"item", item}};
   for (const char* name : {"queued", "failed"}) {
-    Json& list = document_[name];
-    const auto entry = std::find_if(list.begin(), list.end(),
-                                    [&](const Json& each) { return item_of(each) == item; });
+    auto& list = document_[name].get_ref<Json::array_t&>();
+    const auto entry =
+        std::ranges::find_if(list, [&](const Json& each) { return item_of(each) == item; });
     if (entry == list.end()) continue;
     taken = entry->is_object() ? *entry : Json{{"item", *entry}};
     list.erase(entry);

@@ -34,7 +34,7 @@ struct Scripted : ::testing::Test, Workshop {
   Result<Attempt> run(Role /*role*/, const std::string& item) override {
     did.push_back("run " + item);
     if (script.empty()) return Attempt{};
-    const Attempt next = script.front();
+    Attempt next = script.front();
     script.pop_front();
     return next;
   }

@@ -1,4 +1,4 @@
 add_layer(task_system
-  SOURCES child.cpp freezes.cpp git.cpp ledger.cpp log.cpp ownership.cpp place.cpp
+  SOURCES child.cpp commits.cpp freezes.cpp git.cpp ledger.cpp log.cpp ownership.cpp place.cpp
           real_workshop.cpp signals.cpp watchdog.cpp worker.cpp
   LINKS task_core task_notify guard_hook)

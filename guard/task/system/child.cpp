@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 
 #include <cerrno>
+#include <cstdio>
 #include <cstring>
 
 #include "guard/task/system/signals.hpp"
@@ -16,6 +17,20 @@ namespace {
 
 /// More than a pipe holds, so all that an ended child wrote is read, but no flood from its heirs.
 constexpr int most_reads_after_exit = 64;
+
+/// Descriptors are handed out from the lowest, so none that we or a library open is above this.
+constexpr int highest_own_descriptor = 127;
+
+/// A file, so that it is whole even if we are killed. Given half a list of paths, or none, git
+/// would act on the wrong ones.
+Descriptor input_of(std::string_view bytes) {
+  if (bytes.empty()) return Descriptor{open("/dev/null", O_RDONLY | O_CLOEXEC)};
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file{std::tmpfile(), std::fclose};
+  const bool written = file &&
+                       std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
+                       std::fseek(file.get(), 0, SEEK_SET) == 0;
+  return Descriptor{written ? fcntl(fileno(file.get()), F_DUPFD_CLOEXEC, 0) : -1};
+}
 
 std::vector<std::string> environment_with(const Overrides& overrides) {
   std::vector<std::string> variables;
@@ -45,8 +60,12 @@ ccguard::Result<Child> Child::start(Launch launch, const Watchdog* watchdog) {
   auto variables = environment_with(launch.environment);
   auto environment = pointers_to(variables);
   auto argv = pointers_to(launch.argv);
-  std::array<Pipe, 4> pipes;
-  auto& [in, out, err, exec_error] = pipes;
+  const Descriptor in = input_of(launch.input);
+  if (!in.is_open()) {
+    return ccguard::failure("cannot write a temporary file: {}", std::strerror(errno));
+  }
+  std::array<Pipe, 3> pipes;
+  auto& [out, err, exec_error] = pipes;
 
   Child child;
   child.watchdog_ = watchdog;
@@ -54,8 +73,12 @@ ccguard::Result<Child> Child::start(Launch launch, const Watchdog* watchdog) {
   int error = errno;
   if (child.pid_ == 0) {
     setsid();
+    // libcurl opens sockets that would outlive an exec.
+    for (int fd = STDERR_FILENO + 1; fd <= highest_own_descriptor; ++fd) {
+      fcntl(fd, F_SETFD, FD_CLOEXEC);
+    }
     if (watchdog != nullptr) watchdog->adopt_this_process(launch.fate);
-    dup2(in.reader.fd(), STDIN_FILENO);
+    dup2(in.fd(), STDIN_FILENO);
     dup2(out.writer.fd(), STDOUT_FILENO);
     dup2(err.writer.fd(), STDERR_FILENO);
     environ = environment.data();
@@ -72,34 +95,25 @@ ccguard::Result<Child> Child::start(Launch launch, const Watchdog* watchdog) {
         "cannot run {}: {}", ccguard::printable(launch.argv[0]),
         error == ENOENT ? "no such program; install it, or mend PATH" : std::strerror(error));
   }
-  child.input_ = std::move(launch.input);
-  child.streams_ = {std::move(in.writer), std::move(out.reader), std::move(err.reader)};
-  fcntl(child.streams_[0].fd(), F_SETFL, O_NONBLOCK);
+  child.outputs_ = {std::move(out.reader), std::move(err.reader)};
   return child;
 }
 
 /// False if nothing moved.
 bool Child::move_streams(ccguard::Duration timeout, const Output& output) {
-  if (written_ == input_.size()) streams_[0].close();
-  std::array<pollfd, 4> waits{{{streams_[0].fd(), POLLOUT, 0},
-                               {streams_[1].fd(), POLLIN, 0},
-                               {streams_[2].fd(), POLLIN, 0},
-                               {wakeup_fd(), POLLIN, 0}}};
+  std::array<pollfd, 3> waits{
+      {{outputs_[0].fd(), POLLIN, 0}, {outputs_[1].fd(), POLLIN, 0}, {wakeup_fd(), POLLIN, 0}}};
   if (poll(waits.data(), waits.size(), static_cast<int>(timeout.count())) <= 0) return false;
-  if (waits[3].revents != 0) clear_wakeups();
-  if (waits[0].revents != 0) {
-    const auto count = write(waits[0].fd, input_.data() + written_, input_.size() - written_);
-    if (count >= 0 || errno != EAGAIN)
-      written_ = count < 0 ? input_.size() : written_ + static_cast<std::size_t>(count);
-  }
+  if (waits.back().revents != 0) clear_wakeups();
   std::array<char, 65536> buffer;
-  for (const std::size_t stream : {1U, 2U}) {
-    if (waits.at(stream).revents == 0) continue;
-    const auto count = read(waits.at(stream).fd, buffer.data(), buffer.size());
+  for (std::size_t index = 0; index < outputs_.size(); ++index) {
+    if (waits.at(index).revents == 0) continue;
+    const auto count = read(waits.at(index).fd, buffer.data(), buffer.size());
     if (count <= 0) {
-      streams_.at(stream).close();
+      outputs_.at(index).close();
     } else {
-      output(static_cast<int>(stream), {buffer.data(), static_cast<std::size_t>(count)});
+      output(STDOUT_FILENO + static_cast<int>(index),
+             {buffer.data(), static_cast<std::size_t>(count)});
     }
   }
   return true;

@@ -49,9 +49,7 @@ class Child {
   int pid_ = 0;
   const Watchdog* watchdog_ = nullptr;
   std::optional<Exit> exit_;
-  std::string input_;
-  std::size_t written_ = 0;
-  std::array<Descriptor, 3> streams_;
+  std::array<Descriptor, 2> outputs_;
 };
 
 }  // namespace cctask

@@ -1,9 +1,10 @@
 #include "guard/task/system/freezes.hpp"
 
+#include <algorithm>
 #include <sstream>
 
-#include "guard/host/files.hpp"
 #include "guard/task/core/item_text.hpp"
+#include "guard/task/system/commits.hpp"
 #include "guard/wire/text.hpp"
 
 namespace cctask {
@@ -43,8 +44,18 @@ Result<std::string> unused_branch(const Place& place, std::string_view task_id) 
       });
 }
 
-std::string own_index(const Place& place) {
-  return place.private_file("index");
+/// Whether the work tree has all that `tree` would change in HEAD.
+Result<bool> work_tree_has(const Place& place, const std::string& tree) {
+  const Git& git = place.git;
+  const auto brought =
+      git.run({"diff-tree", "-r", "-z", "--name-only", "HEAD", tree, "--"}).map(split_at_nuls);
+  if (!brought) return error_of(brought);
+  return git.changes()
+      .and_then([&](std::vector<Change> changes) {
+        std::erase_if(changes, [&](const Change& each) { return !brought->contains(each.path); });
+        return write_tree(place, changes);
+      })
+      .map([&](const std::string& present) { return present == tree; });
 }
 
 }  // namespace
@@ -53,21 +64,14 @@ Result<std::string> make_freeze(const Place& place, std::string_view task_id,
                                 const std::vector<Change>& changes, std::string_view item,
                                 std::string_view reason) {
   const Git& git = place.git;
-  const auto index = own_index(place);
-  PathSet paths;
-  for (const Change& change : changes) paths.insert(change.path);
   const auto message = fmt::format("freeze: {}\n\n{}\n\nItem: {}\n", printable(item),
                                    printable(reason), ccguard::to_text(item));
 
-  const auto commit =
-      remove_file(place.host, index + ".lock")
-          .and_then([&] { return git.run({"read-tree", "HEAD"}, {.index = index}); })
-          .and_then([&](const std::string&) { return git.stage(paths, index); })
-          .and_then([&] { return git.run({"write-tree"}, {.index = index}); })
-          .and_then([&](const std::string& tree) {
-            return git.run({"commit-tree", "-p", "HEAD", tree}, {message});
-          });
-  if (!commit) return commit;
+  const auto commit = write_tree(place, changes).and_then([&](const std::string& tree) {
+    return git.has_commits() ? git.run({"commit-tree", "-p", "HEAD", tree}, {message})
+                             : git.run({"commit-tree", tree}, {message});
+  });
+  if (!commit) return error_of(commit);
   return unused_branch(place, task_id).and_then([&](const std::string& branch) {
     return git.run({"update-ref", "refs/heads/" + branch, *commit, ""})
         .map([&](const std::string&) { return branch; });
@@ -76,15 +80,18 @@ Result<std::string> make_freeze(const Place& place, std::string_view task_id,
 
 Result<> clear_frozen(const Place& place, const std::string& branch,
                       const std::vector<Change>& changes) {
-  const auto cleared = place.git.run({"read-tree", "-m", "-u", "refs/heads/" + branch, "HEAD"},
-                                     {.index = own_index(place)});
-  if (!cleared) return error_of(cleared);
   PathSet staged;
   for (const Change& change : changes) {
     if (change.staged != '?' && (change.is_staged() || change.unstaged == 'A'))
       staged.insert(change.path);
   }
-  return staged.empty() ? Result<>{} : place.git.run_on({"reset", "-q"}, staged);
+  // The work tree last: a file that we have put back would look like a later edit of the user's.
+  return (staged.empty() ? Result<>{} : place.git.run_on({"reset", "-q"}, staged))
+      .and_then([&] {
+        return place.git.run({"read-tree", "-m", "-u", "refs/heads/" + branch, "HEAD"},
+                             on_own_index(place));
+      })
+      .map([](const std::string&) {});
 }
 
 bool push_freeze(const Place& place, const std::string& remote, const std::string& branch) {
@@ -113,11 +120,14 @@ Result<std::vector<Freeze>> list_freezes(const Place& place, std::string_view ta
   return freezes;
 }
 
-Result<> rebase_freeze(const Place& place, const Freeze& freeze) {
+Result<bool> rebase_freeze(const Place& place, const Freeze& freeze) {
   const Git& git = place.git;
-  const auto tree =
-      git.run({"merge-tree", "--write-tree", "--name-only", "HEAD", "refs/heads/" + freeze.branch});
+  const auto tree = git.run({"merge-tree", "--write-tree", "--name-only",
+                             "--allow-unrelated-histories", "HEAD", "refs/heads/" + freeze.branch});
   if (!tree) return failure("it conflicts with what has been committed since; {}", tree.error());
+  if (const auto present = work_tree_has(place, *tree); present != false) {
+    return present.map([](bool) { return false; });
+  }
   const auto message =
       fmt::format("thaw: {}\n\nUnfinished work from {}.\n", printable(freeze.item), freeze.branch);
   return git.run({"commit-tree", "-p", "HEAD", *tree}, {message})
@@ -125,12 +135,12 @@ Result<> rebase_freeze(const Place& place, const Freeze& freeze) {
         return git.run(
             {"merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", commit});
       })
-      .map([](const std::string&) {});
+      .map([](const std::string&) { return true; });
 }
 
 Result<std::string> retire_freeze(const Place& place, const Freeze& freeze) {
   const auto head = "refs/heads/" + freeze.branch;
-  const auto kept = retired_ref(freeze.branch);
+  auto kept = retired_ref(freeze.branch);
   return place.git
       .run({"update-ref", "--stdin"}, {fmt::format("update {0} {1}\ndelete {1}\n", kept, head)})
       .map([&](const std::string&) { return kept; });

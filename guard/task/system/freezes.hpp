@@ -26,8 +26,9 @@ bool push_freeze(const Place& place, const std::string& remote, const std::strin
 /// The oldest first.
 Result<std::vector<Freeze>> list_freezes(const Place& place, std::string_view task_id);
 
-/// Puts a freeze on top of the present branch as one commit. On a conflict nothing changes.
-Result<> rebase_freeze(const Place& place, const Freeze& freeze);
+/// Puts a freeze on top of the present branch as one commit. On a conflict nothing changes. False
+/// if there was no need, as the branch or the work tree has all its changes.
+Result<bool> rebase_freeze(const Place& place, const Freeze& freeze);
 
 /// Removes the branch, and gives the hidden ref that still holds its commit.
 Result<std::string> retire_freeze(const Place& place, const Freeze& freeze);

@@ -2,10 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <filesystem>
-
 #include "guard/task/core/item_text.hpp"
+#include "guard/task/system/commits.hpp"
 #include "guard/task/system/freezes.hpp"
 #include "guard/wire/text.hpp"
 
@@ -13,21 +11,15 @@ namespace cctask {
 namespace {
 
 Result<ccguard::File> take_lock(const Place& place, bool wait) {
-  auto lock = ccguard::lock_file(place.host, place.private_file("lock"), wait ? 10s : 100ms);
-  if (lock || lock.error().find("does not let go") == std::string::npos) return lock;
+  const auto path = place.private_file("lock");
+  auto lock = ccguard::lock_file(place.host, path, wait ? 10s : 100ms);
+  if (lock) return lock;
+  auto file = ccguard::File::open(place.host, path, ccguard::OpenMode::append);
+  const auto taken =
+      file.and_then([&](const ccguard::File& open) { return place.host.try_lock(open.fd()); });
+  if (!taken) return lock;
+  if (*taken) return std::move(*file);
   return failure("another cctask is running in this work tree, and only one may");
-}
-
-/// A commit of ours would conclude it.
-Result<> refuse_unfinished_merge(const Git& git) {
-  for (const char* sign :
-       {"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"}) {
-    std::error_code error;
-    if (std::filesystem::exists(git.git_folder + '/' + sign, error)) {
-      return failure("a merge, rebase or the like is under way ({}); finish or abort it", sign);
-    }
-  }
-  return {};
 }
 
 }  // namespace
@@ -37,8 +29,8 @@ Result<std::unique_ptr<Ledger>> Ledger::open(Place place, bool wait_for_lock) {
   if (!lock) return error_of(lock);
   std::unique_ptr<Ledger> ledger{new Ledger{std::move(place), std::move(*lock)}};
   Place& own = ledger->place_;
-  auto watchdog =
-      Watchdog::start(own.host, own.private_file("watchdog-lock"), Ownership::end_mark(own));
+  auto watchdog = Watchdog::start(own.host, own.private_file("watchdog-lock"),
+                                  [&] { Ownership::mark_end(own); });
   if (!watchdog) return error_of(watchdog);
   ledger->watchdog_ = std::move(*watchdog);
   own.git.watchdog = ledger->watchdog_.get();
@@ -55,7 +47,10 @@ Result<> Ledger::create(const Manifest& manifest) {
       .and_then([&] { return look(); })
       .and_then([&] { return ownership_->grant_to_user(*changes_); })
       .and_then([&] { return save_user_file(place_.host, place_.manifest(), manifest.text()); })
-      .and_then([&] { return commit(manifest.plan_subject(), false); });
+      .and_then([&] {
+        forget_changes();
+        return commit(manifest.plan_subject(), false);
+      });
 }
 
 Result<Manifest> Ledger::recover() {
@@ -75,7 +70,7 @@ Result<Manifest> Ledger::recover() {
     mended = mended.and_then([&] { return save(manifest); });
   }
   mended = mended.and_then([&] { return exclude_our_files(); }).and_then([&] { return look(); });
-  if (mended && manifest_is_uncommitted_) {
+  if (mended && manifest_change_) {
     const auto committed = place_.committed_manifest();
     const auto progress =
         committed ? manifest.progress_since(*committed) : std::vector<std::string>{};
@@ -105,9 +100,14 @@ Result<> Ledger::checkpoint(const Manifest& manifest, const std::string& subject
 
 Result<> Ledger::look() {
   if (changes_) return {};
-  auto all = place_.git.changes();
+  auto all = place_.git.changes(place_.tracked_manifest());
   if (!all) return error_of(all);
-  manifest_is_uncommitted_ = std::ranges::count(*all, place_.tracked_manifest(), &Change::path) > 0;
+  manifest_change_.reset();
+  staged_.clear();
+  for (const Change& change : *all) {
+    if (change.path == place_.tracked_manifest()) manifest_change_ = change;
+    if (change.is_staged()) staged_.insert(change.path);
+  }
   std::erase_if(*all, [&](const Change& change) {
     if (!place_.is_ours(change.path, task_id_)) return false;
     // What a killed save left.
@@ -122,30 +122,25 @@ Result<Ownership::Split> Ledger::split() {
   return look().map([&] { return ownership_->split(*changes_); });
 }
 
+void Ledger::tell_of_shared(const Ownership::Split& parts) const {
+  for (const auto& path : parts.touched_by_both) {
+    say(place_.host, fmt::format("{} has changes of yours as well as the item's, so it is left as "
+                                 "it is, uncommitted",
+                                 path));
+  }
+}
+
 Result<> Ledger::commit(const std::string& message, bool with_edits) {
   const auto parts = split();
   if (!parts) return error_of(parts);
-  for (const auto& path : parts->touched_by_both) {
-    say(place_.host, fmt::format("{} changed meanwhile. It has uncommitted changes of yours, so it "
-                                 "is left out of the commit",
-                                 path));
-  }
-  PathSet to_stage{place_.tracked_manifest()};
-  PathSet to_commit = to_stage;
-  for (const Change& change : with_edits ? parts->of_item : std::vector<Change>{}) {
-    to_stage.insert(change.path);
-    const bool added_then_removed = change.staged == 'A' && change.unstaged == 'D';
-    if (!added_then_removed) to_commit.insert(change.path);
-  }
-  const auto done = place_.git.stage(to_stage).and_then([&] {
-    // Naming the paths leaves whatever else is staged as it is.
-    return place_.git.run_on(
-        {"commit", "--quiet", "--allow-empty", "--cleanup=verbatim", "--only", "-m", message},
-        to_commit);
+  if (with_edits) tell_of_shared(*parts);
+  auto changes = with_edits ? parts->of_item : std::vector<Change>{};
+  changes.push_back(manifest_change_.value_or(Change{place_.tracked_manifest(), ' ', 'M'}));
+  // A hook may change files, and so may the user while it runs.
+  forget_changes();
+  return commit_changes(place_, changes, staged_, message).and_then([&] {
+    return with_edits ? ownership_->end_item() : Result<>{};
   });
-  if (!done || !with_edits) return done;
-  changes_ = parts->of_user;
-  return ownership_->end_item();
 }
 
 Result<> Ledger::save(const Manifest& manifest) {
@@ -179,6 +174,7 @@ Result<> Ledger::exclude_our_files() {
       .and_then([&](const std::string& path) {
         return read_file(place_.host, path)
             .and_then([&](const std::optional<std::string>& old) {
+              if (old.value_or("").find(lines) != std::string::npos) return Result<>{};
               return save_user_file(place_.host, path,
                                     fmt::format("{}\n# cctask\n{}", old.value_or(""), lines));
             })
@@ -190,6 +186,7 @@ Result<std::optional<std::string>> Ledger::freeze_edits(const std::string& item,
                                                         std::string_view reason) {
   const auto parts = split();
   if (!parts) return error_of(parts);
+  tell_of_shared(*parts);
   std::optional<std::string> branch;
   if (unfinished_item() && !parts->of_item.empty()) {
     const auto made = make_freeze(place_, task_id_, parts->of_item, item, reason);
@@ -202,6 +199,19 @@ Result<std::optional<std::string>> Ledger::freeze_edits(const std::string& item,
     branch = *made;
   }
   return ownership_->end_item().map([&] { return branch; });
+}
+
+Result<std::optional<std::string>> Ledger::freeze_leftovers() {
+  const auto item = unfinished_item();
+  if (!item) return std::nullopt;
+  auto branch = freeze_edits(*item, "the run was cut off");
+  if (!branch)
+    return failure("the edits that the last run left could not be set aside: {}", branch.error());
+  if (*branch) {
+    say(place_.host, fmt::format("The last run was cut off in {}. Its edits are on the branch {}.",
+                                 *item, **branch));
+  }
+  return branch;
 }
 
 Result<std::optional<std::string>> Ledger::freeze_everything(const std::string& item) {

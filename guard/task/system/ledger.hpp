@@ -25,6 +25,9 @@ class Ledger {
   /// those that are there already are the user's.
   Result<> begin_item(const std::string& item, bool from_now);
 
+  /// What has changed since the stop belongs to the unfinished item too.
+  Result<> resume_item() { return ownership_->resume_item(); }
+
   /// Until the next `begin_item`, changes are the user's. The item must have made none.
   Result<> pause_item() {
     forget_changes();
@@ -39,6 +42,9 @@ class Ledger {
 
   /// Moves the item's edits to a freeze branch, and names it.
   Result<std::optional<std::string>> freeze_edits(const std::string& item, std::string_view reason);
+
+  /// Freezes what a stop left of an item, if anything, and tells the user.
+  Result<std::optional<std::string>> freeze_leftovers();
 
   /// Saves every change, the user's too, and leaves them where they are.
   Result<std::optional<std::string>> freeze_everything(const std::string& item);
@@ -56,6 +62,7 @@ class Ledger {
 
   Result<> look();
   Result<Ownership::Split> split();
+  void tell_of_shared(const Ownership::Split& parts) const;
   Result<> commit(const std::string& message, bool with_edits);
   Result<> save(const Manifest& manifest);
   Result<> keep_aside(const std::string& bytes, std::string_view what);
@@ -68,7 +75,8 @@ class Ledger {
   std::string task_id_;
   std::optional<std::string> manifest_bytes_;   ///< As we last read or wrote them.
   std::optional<std::vector<Change>> changes_;  ///< But for our own files.
-  bool manifest_is_uncommitted_ = false;
+  std::optional<Change> manifest_change_;
+  PathSet staged_;
 };
 
 }  // namespace cctask

@@ -18,6 +18,7 @@ class Ownership {
   Result<> grant_to_user(const std::vector<Change>& changes);
   /// With `from_now`, the item has made no edit yet.
   Result<> begin_item(const std::string& item, bool from_now);
+  Result<> resume_item();
   Result<> end_item();
 
   /// Those of `changes` that have been granted to the user.
@@ -30,14 +31,16 @@ class Ownership {
   };
   [[nodiscard]] Split split(const std::vector<Change>& changes) const;
 
-  /// The watchdog makes this file when a run ends. What is newer than it was not done by that run.
-  static std::string end_mark(const Place& place) { return place.private_file("ended"); }
+  /// For the watchdog, when a run has ended in mid-item: notes the time, and the paths that have
+  /// changes. No later change was made by that run.
+  static void mark_end(const Place& place);
 
  private:
   explicit Ownership(const Place& place) : place_{&place} {}
 
   const Place* place_;
   PathSet users_;
+  std::optional<PathSet> changed_at_end_;
   std::optional<std::string> item_;
   bool saw_it_begin_ = false;
 };

@@ -19,9 +19,8 @@ void say(ccguard::Host& host, std::string_view line) {
 
 Result<Place> Place::of(ccguard::Host& host, const std::string& manifest_path) {
   const auto name_start = manifest_path.rfind('/') + 1;
-  return Git::around(name_start == 0 ? "." : manifest_path.substr(0, name_start)).map([&](Git git) {
-    return Place{host, std::move(git), manifest_path.substr(name_start)};
-  });
+  return Git::around(host, name_start == 0 ? "." : manifest_path.substr(0, name_start))
+      .map([&](Git git) { return Place{host, std::move(git), manifest_path.substr(name_start)}; });
 }
 
 std::string Place::beside_manifest(std::string_view name) const {
@@ -58,7 +57,7 @@ Result<Place::Found> Place::find_manifest(const std::optional<std::string>& byte
   if (parsed) return Found{std::move(*parsed)};
   if (auto committed = committed_manifest()) return Found{std::move(*committed), parsed.error()};
   if (!bytes) return failure("there is no {} here; make one with `cctask init`", manifest_name);
-  return failure("{}: {}; no commit has a good one", manifest_name, parsed.error());
+  return failure("{}: {}; the last commit has no good one either", manifest_name, parsed.error());
 }
 
 Result<Manifest> Place::peek_manifest() const {

@@ -85,9 +85,13 @@ class RealWorkshop final : public Workshop {
   Result<std::optional<std::string>> freeze(const std::string& item,
                                             std::string_view reason) override {
     auto branch = ledger_.freeze_edits(item, reason);
-    if (branch && *branch && !recipe_.push_to.empty() && !stop_is_requested())
-      push_freeze(place_, recipe_.push_to, **branch);
+    if (branch) push(*branch);
     return branch;
+  }
+
+  void push(const std::optional<std::string>& branch) const {
+    if (branch && !recipe_.push_to.empty() && !stop_is_requested())
+      push_freeze(place_, recipe_.push_to, *branch);
   }
 
   Result<> save(const Breaker& breaker) override {
@@ -144,9 +148,10 @@ class RealWorkshop final : public Workshop {
       argv = {"/bin/sh", "-c", with_item_reference(script)};
       return job;
     }
+    job.events = Events::possible;
     if (recipe_.prompt) {
       job.name = "the client";
-      job.is_client = true;
+      job.events = Events::required;
       argv = client_argv(recipe_, item);
     }
     for (const auto& word : recipe_.words) argv.push_back(with_item(word, item));
@@ -172,14 +177,9 @@ Result<RunEnd> run_here(Ledger& ledger, const Recipe& recipe, Policy policy) {
   auto manifest = ledger.recover();
   if (!manifest) return error_of(manifest);
   RealWorkshop workshop{ledger, recipe, manifest->task_id()};
-  if (const auto item = ledger.unfinished_item()) {
-    const auto branch = workshop.freeze(*item, "the run was cut off");
-    if (!branch)
-      return failure("the edits that the last run left could not be set aside: {}", branch.error());
-    if (*branch)
-      workshop.say(fmt::format("The last run was cut off in {}. Its edits are on the branch {}.",
-                               *item, **branch));
-  }
+  const auto leftovers = ledger.freeze_leftovers();
+  if (!leftovers) return error_of(leftovers);
+  workshop.push(*leftovers);
   if (recipe.retry_failed && manifest->count(Standing::failed) > 0) {
     if (const auto queued = ledger.checkpoint(*manifest, manifest->requeue_failed()); !queued)
       return error_of(queued);

@@ -7,6 +7,7 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <initializer_list>
 
 namespace cctask {
 namespace {
@@ -21,21 +22,33 @@ void on_signal(int number) {
   errno = saved;
 }
 
+/// Caught, not ignored: an ignored signal would stay so in the programs that we run.
+void catch_each(std::initializer_list<int> numbers, unsigned flags = 0) {
+  struct sigaction action{};
+  action.sa_handler = on_signal;
+  action.sa_flags = static_cast<int>(SA_RESTART | flags);
+  for (const int number : numbers) sigaction(number, &action, nullptr);
+}
+
 }  // namespace
 
-void catch_signals() {
+void prepare_process() {
+  // If we were started with a stream closed, some file of ours would take its number.
+  for (const int fd : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(fd, F_GETFD) == -1) open("/dev/null", O_RDWR);
+  }
   if (pipe(wakeup_pipe.data()) == 0) {
     for (const int fd : wakeup_pipe) {
       fcntl(fd, F_SETFD, FD_CLOEXEC);
       fcntl(fd, F_SETFL, O_NONBLOCK);
     }
   }
-  // Caught, not ignored: an ignored signal would stay so in the programs that we run.
-  struct sigaction action{};
-  action.sa_handler = on_signal;
-  action.sa_flags = SA_RESTART;
-  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGCHLD, SIGXFSZ})
-    sigaction(number, &action, nullptr);
+  catch_each({SIGPIPE, SIGCHLD, SIGXFSZ});
+}
+
+void catch_interrupts() {
+  catch_each({SIGTERM, SIGHUP});
+  catch_each({SIGINT}, SA_RESETHAND);
 }
 
 bool stop_is_requested() {

@@ -4,8 +4,12 @@
 
 namespace cctask {
 
-/// From now on SIGINT and SIGTERM only ask for a stop, and a lost terminal or pipe ends nothing.
-void catch_signals();
+/// Call it first. A closed pipe or a file that is too large is then an error, and ends nothing.
+void prepare_process();
+
+/// From now on SIGINT and SIGTERM only ask for a stop, and a lost terminal ends nothing. A second
+/// SIGINT kills.
+void catch_interrupts();
 
 bool stop_is_requested();
 

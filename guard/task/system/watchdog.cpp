@@ -45,7 +45,7 @@ void end_process_group(int group, ccguard::Duration grace, const std::function<v
 
 ccguard::Result<std::unique_ptr<Watchdog>> Watchdog::start(ccguard::Host& host,
                                                            const std::string& lock,
-                                                           const std::string& end_mark) {
+                                                           const std::function<void()>& at_end) {
   auto watchdog = std::make_unique<Watchdog>();
   Pipe ready;
   watchdog->pid_ = ready.reader.is_open() ? fork() : -1;
@@ -53,19 +53,20 @@ ccguard::Result<std::unique_ptr<Watchdog>> Watchdog::start(ccguard::Host& host,
     return ccguard::failure("cannot start a process: {}", std::strerror(errno));
   if (watchdog->pid_ == 0) {
     setsid();
-    for (const int fd :
-         {0, 1, 2, watchdog->messages_.writer.fd(), watchdog->finishing_.writer.fd()})
-      close(fd);
-    const auto held = ccguard::lock_file(host, lock);
-    if (!held) _exit(1);
-    [[maybe_unused]] const auto told = write(ready.writer.fd(), "", 1);
+    // Whoever reads our output is not to wait for the watchdog.
+    const int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
+    for (const int fd : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, fd);
+    for (Descriptor* end :
+         {&watchdog->messages_.writer, &watchdog->finishing_.writer, &ready.reader})
+      end->close();
+    const auto held = ccguard::lock_file(host, lock, longest_finish);
+    if (!held || write(ready.writer.fd(), "", 1) != 1) _exit(1);
     int last = 0;
     for (int message = 0;
          read(watchdog->messages_.reader.fd(), &message, sizeof message) == sizeof message;)
       last = message;
     see_to(last, watchdog->finishing_.reader.fd());
-    // Opening one that is there leaves its time alone, and the first end is the one that counts.
-    (void)host.open(end_mark, ccguard::OpenMode::append);
+    at_end();
     _exit(0);
   }
   ready.writer.close();

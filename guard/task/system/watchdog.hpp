@@ -17,13 +17,13 @@ enum class Orphan : std::uint8_t {
 };
 
 /// A process that outlives us by a moment, however we end. It sees to the child that was running,
-/// then makes the file `end_mark`. It holds `lock` all the while, so the next run waits for it.
+/// then calls `at_end`. It holds `lock` all the while, so the next run waits for it.
 class Watchdog {
  public:
   /// Call it before any thread is started.
   static ccguard::Result<std::unique_ptr<Watchdog>> start(ccguard::Host& host,
                                                           const std::string& lock,
-                                                          const std::string& end_mark);
+                                                          const std::function<void()>& at_end);
   ~Watchdog();
 
   /// In a forked child that leads its own process group, before exec: no kill can come in between.

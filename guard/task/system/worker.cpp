@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "guard/core/breach.hpp"
 #include "guard/hook/sensor.hpp"
 #include "guard/hook/store.hpp"
 #include "guard/task/core/client_stream.hpp"
@@ -83,7 +84,8 @@ class Supervisor {
   }
 
   void take_line(int stream, std::string_view line) {
-    auto report = stream == STDOUT_FILENO ? stream_.take_line(line) : std::nullopt;
+    if (stream != STDOUT_FILENO || job_.events == Events::none) return;
+    auto report = stream_.take_line(line);
     if (!report) return;
     report->requested_at = last_reading_at_;
     if (const auto context = ccguard::Context::load(host_)) (void)store_report(*context, *report);
@@ -121,7 +123,7 @@ class Supervisor {
       return {Verdict::command_failed, "a hook stopped the client before it was done"};
     }
     if (told && told->verdict != Verdict::done) return *told;
-    if (exit.code == 0 && (told || !job_.is_client)) {
+    if (exit.code == 0 && (told || job_.events != Events::required)) {
       if (!stream_.had_tools_denied() || has_edits()) return {};
       return {Verdict::local_fault,
               "the client was denied tools, and changed nothing; allow them, as with "

@@ -6,10 +6,13 @@
 
 namespace cctask {
 
+/// Whether a job's stdout is the client's stream. If it is required, so is a result in it.
+enum class Events : std::uint8_t { none, possible, required };
+
 struct Job {
   Launch launch;
-  std::string name;        ///< For messages: "the command", "--verify".
-  bool is_client = false;  ///< It must end with a result event.
+  std::string name;  ///< For messages: "the command", "--verify".
+  Events events = Events::none;
   Duration silence = 1200s;
   Duration timeout = 2h;
 };
