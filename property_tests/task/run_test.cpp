@@ -1,0 +1,112 @@
+// `cctask run` with any command.
+#include "property_tests/task/batch.hpp"
+
+namespace cctask::proof {
+namespace {
+
+struct Running : Batch {
+  Running() { init({"a", "b"}); }
+};
+
+TEST_F(Running, ItemsThatChangeNothingAreDoneAndASecondRunDoesNothing) {
+  const auto outcome = run("true", {"--threshold", "1"});
+  EXPECT_TRUE(exits(0, outcome, "[1/2] a\ncctask: [2/2] b (about "));
+  EXPECT_TRUE(exits(0, run("true"), "2 of 2 items are completed"));
+  EXPECT_THAT(calls(), ElementsAre("a", "b"));
+  EXPECT_EQ(status()["breaker"]["state"], "closed");
+}
+
+TEST_F(Running, AWorkerThatReadsGetsEndOfInput) {
+  auto started = launch(run_of("cat > input"));
+  started.input = "typed at the terminal";
+  started.input_stays_open = true;
+  EXPECT_TRUE(exits(0, process::run(started)));
+  EXPECT_EQ(sh("wc -c < input | tr -d ' '"), "0");
+}
+
+TEST_F(Running, EachAttemptHasItsOwnLogAndStartsClean) {
+  const std::string script =
+      R"(ls | grep junk; echo try $(grep -c . ~/calls) >&2; touch junk; false)";
+  EXPECT_TRUE(exits(1, run(script, {"--attempts", "1"}), "2 failed"));
+  EXPECT_THAT(manifest()["failed"][0]["reason"].get<std::string>(),
+              HasSubstr("exited 1; see logs/t/a_1.log"));
+  EXPECT_TRUE(exits(0, run("echo again", {"--retry-failed"})));
+  EXPECT_THAT(lines_of(sh("cd logs/t; grep . *")),
+              ElementsAre("a_1.log:try 1", "a_2.log:again", "b_1.log:try 2", "b_2.log:again"));
+  EXPECT_EQ(sh("git ls-files"), "task_manifest.json");
+}
+
+TEST_F(Running, CheckSkipsAndVerifyJudges) {
+  EXPECT_TRUE(exits(1, run(append_line, {"--check", "[ {item} = a ]", "--verify",
+                                         "grep good {item}", "--attempts", "1"})));
+  EXPECT_THAT(calls(), ElementsAre("b"));
+  EXPECT_THAT(subjects(),
+              ElementsAre("plan: t (2 items)", "progress: a (skipped)", "progress: b (failed)"));
+  EXPECT_THAT(changes_in(freezes().at(0)), ElementsAre("A\tb"));
+}
+
+TEST_F(Running, WhatVerifyPrintsIsNoEvent) {
+  EXPECT_TRUE(exits(0, run("true", {"--verify", R"(echo '{"type": "result", "is_error": true}')",
+                                    "--attempts", "1"})));
+}
+
+TEST_F(Running, FinalizeRunsOnceAndOnlyAfterEveryItem) {
+  const Words options{"--finalize", "echo end >> ~/calls; touch summary", "--attempts", "1",
+                      "--retry-failed"};
+  EXPECT_TRUE(exits(1, run(R"([ "$1" = b ])", options), "--finalize has not run"));
+  EXPECT_TRUE(exits(0, run("true", options)));
+  EXPECT_TRUE(exits(0, run("true", options)));
+  EXPECT_THAT(calls(), ElementsAre("a", "b", "a", "end"));
+  EXPECT_THAT(changes_in("HEAD"), Contains("A\tsummary"));
+}
+
+TEST_F(Running, AFinalizeThatWasCutOffIsNotRepeated) {
+  const auto arguments =
+      run_of("true", {"--finalize", fmt::format("echo end >> ~/calls; {}", linger)});
+  process::Process runner{launch(arguments)};
+  ASSERT_TRUE(appears("lingering"));
+  runner.kill();
+  runner.finish();
+  EXPECT_TRUE(exits(1, cctask(arguments), "may have taken effect"));
+  EXPECT_THAT(calls(), ElementsAre("a", "b", "end"));
+}
+
+TEST_F(Running, ALocalFaultHaltsAndFailsNoItem) {
+  EXPECT_TRUE(exits(1, cctask({"run", "--", "no-such-program"}), "install it, or mend PATH"));
+  EXPECT_TRUE(exits(1, run("no-such-program"), "is missing"));
+  EXPECT_TRUE(exits(1, run("touch half; kill -9 $$"), "lack of memory"));
+  EXPECT_THAT(items("queued"), ElementsAre("a", "b"));
+  EXPECT_EQ(status()["breaker"]["fail_count"], 0);
+  EXPECT_THAT(uncommitted(), IsEmpty());
+}
+
+TEST_F(Running, AWorkerThatTalksForTooLongIsOutOfScope) {
+  sh("cctask done b");
+  EXPECT_TRUE(exits(1, run("while :; do echo busy; sleep 0.05; done", {"--timeout", "0.2"}),
+                    "out of scope"));
+  EXPECT_EQ(sh("ls logs/t"), "a_1.log");
+  EXPECT_THAT(items("failed"), ElementsAre("a"));
+}
+
+TEST_F(Running, SilenceEndsTheWholeGroupBeforeTheFreeze) {
+  sh("cctask done b; mkfifo ~/alive");
+  // The child ignores SIGTERM, keeps stdout open, and goes on editing. It talks until it is set up.
+  const auto script =
+      R"((trap '' TERM; exec 3>~/alive; while :; do echo more >> a; sleep 0.01; done) &
+                         until [ -s a ]; do echo starting; sleep 0.01; done; wait)";
+  process::Process witness{{.argv = {"/bin/cat", home() / "alive"}}};
+  EXPECT_TRUE(exits(1, run(script, {"--silence", "1", "--attempts", "1"}), "was silent for 1s"));
+  EXPECT_TRUE(exits(0, witness.finish()));
+  EXPECT_THAT(changes_in(freezes().at(0)), ElementsAre("A\ta"));
+  EXPECT_THAT(uncommitted(), IsEmpty());
+}
+
+TEST_F(Running, WhatAGoodWorkerLeavesRunningIsEnded) {
+  sh("cctask done b; mkfifo ~/alive");
+  process::Process witness{{.argv = {"/bin/cat", home() / "alive"}}};
+  EXPECT_TRUE(exits(0, run("exec 3>~/alive; sleep 600 &")));
+  EXPECT_TRUE(exits(0, witness.finish()));
+}
+
+}  // namespace
+}  // namespace cctask::proof
