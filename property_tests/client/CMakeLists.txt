@@ -14,4 +14,6 @@ target_link_libraries(test_client PUBLIC sim_check test_login GTest::gtest PkgCo
 target_compile_options(test_client PRIVATE -O0)
 target_compile_definitions(test_client PRIVATE FIXTURES_DIR="${PROJECT_SOURCE_DIR}/fixtures")
 
-add_test_program(client_test SOURCES real_client_test.cpp scenario_test.cpp LINKS test_client)
+add_test_program(client_test
+  SOURCES batch_test.cpp real_client_test.cpp scenario_test.cpp
+  LINKS test_client test_project)

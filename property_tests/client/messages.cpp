@@ -77,7 +77,8 @@ std::string event_stream(const Message& message, std::string_view model, std::st
   for (std::size_t index = 0; index < message.blocks.size(); ++index) {
     stream += block_events(message.blocks[index], index, id);
   }
-  const auto* const reason = message.blocks.back().contains("input") ? "tool_use" : "end_turn";
+  const auto* reason = message.blocks.back().contains("input") ? "tool_use" : "end_turn";
+  if (message.reaches_output_cap) reason = "max_tokens";
   const Json ending{{"delta", {{"stop_reason", reason}}}, {"usage", {{"output_tokens", 20}}}};
   return stream + event("message_delta", ending) + event("message_stop");
 }
@@ -90,9 +91,9 @@ std::string ping_event() {
   return event("ping");
 }
 
-std::string limit_error() {
+std::string error_body(const Refusal& refusal) {
   return to_text(
-      {{"type", "error"}, {"error", {{"type", "rate_limit_error"}, {"message", "At the limit."}}}});
+      {{"type", "error"}, {"error", {{"type", refusal.type}, {"message", refusal.message}}}});
 }
 
 std::map<std::string, std::string> limit_headers(const Readings& usage, bool rejected) {

@@ -26,6 +26,14 @@ Conversation parse_conversation(std::string_view body);
 struct Message {
   std::vector<Json> blocks;
   int context_tokens = 1000;
+  bool reaches_output_cap = false;
+};
+
+/// An error in place of a message.
+struct Refusal {
+  int status = 0;
+  std::string type;
+  std::string message;
 };
 
 Json text_block(std::string_view text);
@@ -37,7 +45,7 @@ std::string event_stream(const Message& message, std::string_view model, std::st
 std::string cut_short(const std::string& stream);
 std::string ping_event();
 
-std::string limit_error();
+std::string error_body(const Refusal& refusal);
 std::map<std::string, std::string> limit_headers(const Readings& usage, bool rejected);
 
 }  // namespace ccsim::client

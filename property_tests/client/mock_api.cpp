@@ -49,6 +49,11 @@ void MockApi::begin_turn(const std::vector<Step>& steps) {
   script_.begin_turn(steps);
 }
 
+void MockApi::improvise(Model model) {
+  const std::scoped_lock lock{mutex_};
+  model_ = std::move(model);
+}
+
 Outcome MockApi::outcome() const {
   const std::scoped_lock lock{mutex_};
   Outcome outcome = outcome_;
@@ -104,15 +109,29 @@ std::optional<Move> MockApi::bill(const Conversation& conversation, httplib::Res
     response.set_header(name, value);
   }
   if (!paid) {
-    note("rejected", conversation);
-    response.status = 429;
-    response.set_content(limit_error(), "application/json");
+    refuse({429, "rate_limit_error", "At the limit."}, conversation, response);
     return std::nullopt;
+  }
+  if (model_) {
+    const Reaction reaction = model_(conversation);
+    if (const auto* refusal = std::get_if<Refusal>(&reaction)) {
+      refuse(*refusal, conversation, response);
+      return std::nullopt;
+    }
+    note("improvised", conversation);
+    return Move{fmt::format("main_{}", outcome_.requests), std::get<Message>(reaction)};
   }
   if (!conversation.from_agent) reports_.read(conversation, outcome_);
   Move move = script_.next_move(conversation);
   note(move.id, conversation);
   return move;
+}
+
+void MockApi::refuse(const Refusal& refusal, const Conversation& conversation,
+                     httplib::Response& response) {
+  note(fmt::format("refused, {}", refusal.status), conversation);
+  response.status = refusal.status;
+  response.set_content(error_body(refusal), "application/json");
 }
 
 void MockApi::fall_silent(Trouble trouble, std::string opening, httplib::Response& response) {

@@ -5,12 +5,16 @@
 #include <condition_variable>
 #include <mutex>
 #include <thread>
+#include <variant>
 
 #include "property_tests/client/reports.hpp"
 #include "property_tests/client/script.hpp"
 #include "sim/world/provider.hpp"
 
 namespace ccsim::client {
+
+using Reaction = std::variant<Message, Refusal>;
+using Model = std::function<Reaction(const Conversation&)>;
 
 /// The Messages API on loopback: a scripted model, billed to the simulator's account. The account's
 /// clock starts with the first request, so a slow start of the client takes nothing from a window.
@@ -23,6 +27,8 @@ class MockApi {
 
   [[nodiscard]] std::string url() const;
   void begin_turn(const std::vector<Step>& steps);
+  /// From now on `model` answers, in place of the script.
+  void improvise(Model model);
 
   /// All of an outcome but the turns and the exit codes.
   [[nodiscard]] Outcome outcome() const;
@@ -37,6 +43,8 @@ class MockApi {
  private:
   void serve(const httplib::Request& request, httplib::Response& response);
   std::optional<Move> bill(const Conversation& conversation, httplib::Response& response);
+  void refuse(const Refusal& refusal, const Conversation& conversation,
+              httplib::Response& response);
   void fall_silent(Trouble trouble, std::string opening, httplib::Response& response);
   void note(std::string_view who, const Conversation& conversation);
   /// False if the mock closes meanwhile.
@@ -54,6 +62,7 @@ class MockApi {
   Instant opened_at_;
   std::optional<Provider> provider_;
   Script script_;
+  Model model_;
   Reports reports_;
   Outcome outcome_;
   std::map<std::string, std::string> bodies_;

@@ -1,0 +1,152 @@
+// cctask on the real client.
+#include "property_tests/task/batch.hpp"
+
+#include "property_tests/client/mock_api.hpp"
+#include "property_tests/client/subscriber.hpp"
+
+namespace ccsim::client {
+namespace {
+
+using cctask::proof::exits;
+using cctask::proof::Words;
+using testing::ElementsAre;
+
+/// The prompt is the item and these words, which no other part of a request holds.
+constexpr std::string_view after_item = " needs its file.";
+
+Message answer() {
+  return {{text_block("Done.")}};
+}
+
+/// Two requests an item: it adds a line to the item's file, and says so.
+Reaction write_the_file(const Conversation& conversation) {
+  if (conversation.replies > 0) return answer();
+  const std::string& prompt = conversation.inputs.front();
+  const char item = prompt.at(prompt.find(after_item) - 1);
+  return Message{{tool_block("Bash", {{"command", fmt::format("echo line >> {}", item)}})}};
+}
+
+Scenario without_hooks(WindowPlan five_hour = AccountPlan{}.five_hour) {
+  return {.account = {.five_hour = five_hour}, .guard = {.installed = false, .five_hour = 50_pct}};
+}
+
+class RealBatch : public cctask::proof::Batch {
+ protected:
+  process::Outcome work(const Scenario& scenario, Words batch, Model model, Words options = {}) {
+    api.emplace(scenario).improvise(std::move(model));
+    const auto client = user.emplace(scenario, api->url()).claude({});
+    environment["HOME"] = user->home();
+    environment.insert(client.environment.begin(), client.environment.end());
+    std::filesystem::create_directory(home() / "bin");
+    std::filesystem::create_symlink(client.argv.front(), home() / "bin/claude");
+
+    init(std::move(batch));
+    options.insert(options.begin(), {"run", "--prompt", fmt::format("{{item}}{}", after_item)});
+    auto outcome = cctask(std::move(options));
+    std::cout << fmt::format("--- cctask said:\n{}--- The mock saw:\n{}--- The logs:\n{}\n",
+                             outcome.err, api->log(), sh("tail -n 4 logs/t/*"));
+    return outcome;
+  }
+
+  void expect_each_item_once() const {
+    EXPECT_THAT(subjects(), testing::UnorderedElementsAre("plan: t (2 items)", "progress: a (ok)",
+                                                          "progress: b (ok)"));
+    EXPECT_EQ(sh("git show HEAD:a HEAD:b"), "line\nline");
+    EXPECT_THAT(uncommitted(), ElementsAre());
+  }
+
+  /// For a failure that a retry would only repeat.
+  void expect_failed_at_once(const process::Outcome& outcome, std::string_view reason) const {
+    EXPECT_TRUE(exits(1, outcome, reason));
+    EXPECT_THAT(items("failed"), ElementsAre("a"));
+    EXPECT_EQ(sh("ls logs/t"), "a_1.log");
+  }
+
+  std::optional<MockApi> api;
+  std::optional<Subscriber> user;
+};
+
+TEST_F(RealBatch, FinishesAcrossTheWall) {
+  environment["CC_GUARD_OFF"] = "1";
+  const auto outcome = work(without_hooks({.used = 99_pct, .resets_in = 25s, .cost = 1_pct}),
+                            {"a", "b"}, write_the_file, {"--attempts", "1", "--threshold", "1"});
+  EXPECT_TRUE(exits(0, outcome, "a usage limit; waiting until"));
+  EXPECT_EQ(api->outcome().rejected, 1);
+  EXPECT_THAT(changes_in(freezes().at(0)), ElementsAre("A\ta"));
+  expect_each_item_once();
+}
+
+TEST_F(RealBatch, FinishesAcrossAnOutage) {
+  environment["CLAUDE_CODE_MAX_RETRIES"] = "0";
+  // It lasts until the breaker has opened, and a trial has failed.
+  const auto model = [this](const Conversation& conversation) -> Reaction {
+    if (std::filesystem::exists(folder / "logs/t/a_3.log")) return write_the_file(conversation);
+    return Refusal{529, "overloaded_error", "Overloaded"};
+  };
+  const auto outcome =
+      work(without_hooks(), {"a", "b"}, model, {"--threshold", "2", "--cooldown", "1"});
+  EXPECT_TRUE(exits(0, outcome, "the circuit breaker opened"));
+  expect_each_item_once();
+}
+
+TEST_F(RealBatch, WaitsBetweenItemsAtTheThresholdThatTheStreamShows) {
+  environment["CC_GUARD_5H"] = "50";
+  const auto outcome = work(without_hooks({.used = 48_pct, .resets_in = 30s, .cost = 1_pct}),
+                            {"a", "b"}, write_the_file);
+  EXPECT_TRUE(exits(0, outcome, "ccguard's threshold is reached"));
+  EXPECT_EQ(api->outcome().past_threshold, 0);
+  EXPECT_EQ(api->outcome().after_reset, 2);
+  expect_each_item_once();
+}
+
+TEST_F(RealBatch, IsHeldInMidItemByTheGuardWhateverItsMaxHold) {
+  Scenario scenario = without_hooks({.used = 49_pct, .resets_in = 25s, .cost = 1_pct});
+  scenario.guard.installed = true;
+  scenario.guard.max_hold = 1s;
+  EXPECT_TRUE(exits(0, work(scenario, {"a", "b"}, write_the_file, {"--attempts", "1"})));
+  EXPECT_EQ(api->outcome().past_threshold, 0);
+  EXPECT_EQ(api->outcome().after_reset, 3);
+  EXPECT_THAT(freezes(), ElementsAre());
+  expect_each_item_once();
+}
+
+TEST_F(RealBatch, HaltsAtAnExpiredLogin) {
+  environment["CLAUDE_CODE_MAX_RETRIES"] = "0";
+  const auto model = [](const Conversation&) {
+    return Refusal{401, "authentication_error", "OAuth token has expired."};
+  };
+  EXPECT_TRUE(exits(1, work(without_hooks(), {"a"}, model), "/login"));
+  EXPECT_THAT(items("queued"), ElementsAre("a"));
+}
+
+TEST_F(RealBatch, HaltsWhenToolsAreDenied) {
+  const auto model = [this](const Conversation& conversation) {
+    if (conversation.replies > 0) return answer();
+    return Message{{tool_block("Write", {{"file_path", folder / "a"}, {"content", "line"}})}};
+  };
+  EXPECT_TRUE(exits(1, work(without_hooks(), {"a"}, model), "was denied tools"));
+  EXPECT_THAT(items("queued"), ElementsAre("a"));
+}
+
+TEST_F(RealBatch, FailsAnItemAtTheContextLimit) {
+  const auto model = [](const Conversation&) {
+    return Refusal{400, "invalid_request_error",
+                   "prompt is too long: 1000100 tokens > 1000000 maximum"};
+  };
+  expect_failed_at_once(work(without_hooks(), {"a"}, model), "context limit");
+}
+
+TEST_F(RealBatch, FailsAnItemAtTheOutputLimit) {
+  const auto model = [](const Conversation&) {
+    return Message{.blocks = {text_block("And so on, and")}, .reaches_output_cap = true};
+  };
+  expect_failed_at_once(work(without_hooks(), {"a"}, model), "output limit");
+}
+
+TEST_F(RealBatch, FailsAnItemAtMaxTurns) {
+  expect_failed_at_once(work(without_hooks(), {"a"}, write_the_file, {"--", "--max-turns", "1"}),
+                        "more turns than --max-turns");
+}
+
+}  // namespace
+}  // namespace ccsim::client
