@@ -23,12 +23,6 @@ TEST_F(Block, RepliesToEachEventThatPrecedesARequest) {
   }
 }
 
-TEST_F(Block, ComesThoughStdinIsNeverClosed) {
-  auto launch = login.ccguard({"gate"}, prompt_event());
-  launch.input_stays_open = true;
-  EXPECT_TRUE(blocks(process::run(launch)));
-}
-
 TEST_F(Block, WaitsForAnEventThatComesInPieces) {
   const auto event = prompt_event();
   auto launch = login.ccguard({"gate"}, event.substr(0, 20));

@@ -9,14 +9,6 @@ json five_hour_usage(const Login& login) {
   return status_of(login)["windows"]["five_hour"]["used"];
 }
 
-TEST(Sensor, ActsThoughStdinIsNeverClosed) {
-  const Login login;
-  auto launch = login.ccguard({"sensor"}, status_payload({.used = 42}));
-  launch.input_stays_open = true;
-  EXPECT_THAT(process::run(launch).out, HasSubstr("5h 42%"));
-  EXPECT_EQ(five_hour_usage(login), 42);
-}
-
 TEST(Sensor, LosesNoUpdateAmongManyAtOnce) {
   constexpr int sessions = 32;
   const Login login;

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "guard/wire/text.hpp"
+#include "sim/check/junit.hpp"
 #include "sim/world/schema.hpp"
 
 namespace ccsim {
@@ -25,17 +26,6 @@ std::string origin_of(const Finding& finding) {
 std::string finding_text(const Finding& finding) {
   return fmt::format("{}: {}: {}\n  {}\n", origin_of(finding), printable(finding.invariant),
                      printable(finding.detail), printable(finding.repro));
-}
-
-std::string xml_escaped(std::string_view text) {
-  // By way of JSON, which makes it valid UTF-8.
-  const std::string valid = Json::parse(ccguard::to_text(text));
-  std::string escaped;
-  for (const char character : valid) {
-    const bool special = std::string_view{"<>&\""}.find(character) != std::string_view::npos;
-    escaped += special ? fmt::format("&#{};", int{character}) : std::string{character};
-  }
-  return escaped;
 }
 
 Report read_report(const Json& json) {
@@ -116,17 +106,6 @@ Json report_json(const Report& report) {
 }
 
 std::string report_junit(const Report& report) {
-  std::string cases;
-  int tests = 0;
-  int failures = 0;
-  const auto add_case = [&](std::string_view name, const std::string& failed) {
-    ++tests;
-    failures += failed.empty() ? 0 : 1;
-    const auto body =
-        failed.empty() ? "" : fmt::format("<failure>{}</failure>", xml_escaped(failed));
-    cases += fmt::format("  <testcase classname=\"ccsim\" name=\"{}\">{}</testcase>\n",
-                         xml_escaped(printable(name)), body);
-  };
   const auto findings_of = [&](std::string_view scenario) {
     std::string text;
     for (const Finding& finding : report.totals.findings) {
@@ -134,14 +113,13 @@ std::string report_junit(const Report& report) {
     }
     return text;
   };
-  for (const auto& name : report.totals.scenarios) add_case(name, findings_of(name));
-  if (report.totals.seeds > 0) add_case("seed sweep", findings_of(""));
+  std::vector<TestCase> cases;
+  cases.reserve(report.totals.scenarios.size());
+  for (const auto& name : report.totals.scenarios) cases.push_back({name, findings_of(name)});
+  if (report.totals.seeds > 0) cases.push_back({"seed sweep", findings_of("")});
   for (const auto& complaint : report.complaints)
-    add_case(complaint.substr(0, complaint.find(':')), complaint);
-  return fmt::format(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-      "<testsuite name=\"ccsim check\" tests=\"{}\" failures=\"{}\">\n{}</testsuite>\n",
-      tests, failures, cases);
+    cases.push_back({complaint.substr(0, complaint.find(':')), complaint});
+  return junit_xml("ccsim check", cases);
 }
 
 Result<Report> report_from(const Json& json) {

@@ -1,7 +1,6 @@
 #include "sim/check/scenario_files.hpp"
 
 #include <filesystem>
-#include <set>
 
 #include "built_in_files.hpp"
 #include "guard/wire/json_framer.hpp"
@@ -47,14 +46,20 @@ Result<std::vector<NamedScenario>> built_in_scenarios() {
   return scenarios;
 }
 
-Result<> add_files(SweepPlan& plan, const std::vector<std::string>& paths) {
+Result<std::set<std::string>> json_files(const std::vector<std::string>& paths) {
   std::set<std::string> files;
   for (const auto& path : paths) {
     auto found = files_under(path);
     if (!found) return ccguard::error_of(found);
     files.merge(*found);
   }
-  for (const auto& file : files) {
+  return files;
+}
+
+Result<> add_files(SweepPlan& plan, const std::vector<std::string>& paths) {
+  const auto files = json_files(paths);
+  if (!files) return ccguard::error_of(files);
+  for (const auto& file : *files) {
     const auto text = read_input(file, ccguard::max_json_bytes);
     if (!text) return ccguard::error_of(text);
     const auto added = ccguard::parse_json(*text).and_then(

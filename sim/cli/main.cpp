@@ -8,7 +8,7 @@ int main(int argc, char** argv) {
   app.footer("Example:\n  ccsim check --seeds 1000");
   const std::vector<Command> commands{add_check(app),   add_merge(app),  add_run(app),
                                       add_explain(app), add_replay(app), add_record(app),
-                                      add_whatif(app)};
+                                      add_whatif(app),  add_probe(app)};
 
   return ccguard::run_subcommand(app, commands, argc, argv, warn_of);
 }

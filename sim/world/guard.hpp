@@ -16,9 +16,6 @@ struct Response {
   Readings readings;
 };
 
-/// What a fault has done to a window in a payload.
-enum class Mangling : std::uint8_t { none, missing, null, epoch_as_usage, negative, reset_as_word };
-
 struct SensorCall {
   int session = 0;
   Response response;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "guard/wire/json.hpp"
+#include "guard/wire/text.hpp"
 #include "sim/world/provider.hpp"
 
 namespace ccsim {
@@ -10,21 +11,6 @@ namespace {
 
 using ccguard::member;
 using ccguard::to_epoch;
-
-// Payloads are formatted, not built as JSON values: that is most of a simulated hook's cost.
-std::string window_payload(const Reading& reading, Mangling mangling) {
-  const auto window = [](const auto& used, const auto& resets_at) {
-    return fmt::format(R"({{"used_percentage":{},"resets_at":{}}})", used, resets_at);
-  };
-  const auto resets_at = to_epoch(reading.resets_at);
-  // The client multiplies a fraction by 100, which is where its float noise comes from.
-  const double used = reading.used.points() / 100 * 100;
-  if (mangling == Mangling::null) return "null";
-  if (mangling == Mangling::epoch_as_usage) return window(resets_at, resets_at);
-  if (mangling == Mangling::negative) return window(-1, resets_at);
-  if (mangling == Mangling::reset_as_word) return window(used, R"("soon")");
-  return window(used, resets_at);
-}
 
 std::string_view prompt_opening(Author author) {
   constexpr std::array openings{"Carry on.", "<task-notification>\\n<result>done</result>",
@@ -44,6 +30,23 @@ std::string own_members(const GateCall& call) {
 }
 
 }  // namespace
+
+// Payloads are formatted, not built as JSON values: that is most of a simulated hook's cost.
+std::string window_payload(const Reading& reading, Mangling mangling, bool iso_reset) {
+  const auto window = [](const auto& used, const auto& resets_at) {
+    return fmt::format(R"({{"used_percentage":{},"resets_at":{}}})", used, resets_at);
+  };
+  const auto resets_at = to_epoch(reading.resets_at);
+  // The client multiplies a fraction by 100, which is where its float noise comes from.
+  const double used = reading.used.points() / 100 * 100;
+  if (mangling == Mangling::null) return "null";
+  if (mangling == Mangling::epoch_as_usage) return window(resets_at, resets_at);
+  if (mangling == Mangling::negative) return window(-1, resets_at);
+  if (mangling == Mangling::reset_as_word) return window(used, R"("soon")");
+  if (iso_reset)
+    return window(used, ccguard::to_text(ccguard::format_timestamp(reading.resets_at)));
+  return window(used, resets_at);
+}
 
 std::string sensor_payload(const SensorCall& call) {
   std::vector<std::string> windows;

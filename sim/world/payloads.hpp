@@ -9,6 +9,8 @@
 // The client's side of the wire, written from its contract and not from the guard's reader.
 namespace ccsim {
 
+std::string window_payload(const Reading& reading, Mangling mangling, bool iso_reset = false);
+
 std::string sensor_payload(const SensorCall& call);
 
 /// `held_since` is the mod's, on an agent's spawn.

@@ -178,6 +178,52 @@ struct Faults {
   bool operator==(const Faults&) const = default;
 };
 
+/// What a fault has done to a window in a payload.
+enum class Mangling : std::uint8_t { none, missing, null, epoch_as_usage, negative, reset_as_word };
+
+/// A window in a scripted status line.
+struct ShownWindow {
+  std::optional<Percent> used;  ///< Without it, the window is left out.
+  Duration resets_in = 1h;      ///< From the start of the script.
+  Mangling fault = Mangling::none;
+  bool iso_reset = false;
+};
+
+/// When the client runs a guard. A `tool` passes three hooks: before it, after it, after its batch.
+enum class Occasion : std::uint8_t {
+  status_line,
+  prompt,
+  report,
+  continuation,
+  tool,
+  before_tool,
+  after_batch,
+  stop,
+};
+
+enum class Verdict : std::uint8_t { pass, block };
+
+/// A line of a script, which says what the client sends and so needs no model of it.
+struct Cue {
+  Occasion event = Occasion::status_line;
+  Duration after{};  ///< A real wait.
+  int session = 0;
+  int login = 0;  ///< Each but the first has its own CLAUDE_CONFIG_DIR.
+  bool stdin_open = false;
+  // Of a status line.
+  ShownWindow five_hour;
+  ShownWindow seven_day;
+  bool null_limits = false;
+  bool repeat = false;
+  int kills = 0;  ///< Runs before the real one, each killed at a later point.
+  // Of a hook.
+  bool agent = false;
+  bool headless = false;
+  std::string tool = "Bash";
+  std::string text = "make test";  ///< The prompt, or the tool's input.
+  std::optional<Verdict> expect;
+};
+
 struct Scenario {
   std::string about;
   std::uint64_t seed = 0;
@@ -188,7 +234,8 @@ struct Scenario {
   std::vector<SessionPlan> sessions;
   std::vector<Incident> incidents;
   Faults faults;
-  std::string expect;  ///< A JSON object of what the outcome must hold, or empty.
+  std::vector<Cue> script;  ///< For `ccsim probe`, in place of sessions.
+  std::string expect;       ///< A JSON object of what the outcome must hold, or empty.
 };
 
 }  // namespace ccsim

@@ -183,6 +183,25 @@ struct FieldReader {
   }
 };
 
+Result<> check_script(const Scenario& scenario, Player player) {
+  if (player == Player::simulator) {
+    if (scenario.script.empty()) return {};
+    return failure("script: only `ccsim probe` runs one");
+  }
+  if (scenario.script.empty() || !scenario.sessions.empty() || !scenario.incidents.empty() ||
+      !scenario.expect.empty()) {
+    return failure(
+        "a probe takes a script alone: sessions, incidents and expect need the virtual clock of "
+        "`ccsim check`");
+  }
+  for (const Cue& cue : scenario.script) {
+    if (cue.expect.has_value() != (cue.event == Occasion::status_line)) continue;
+    return failure("script[{}].expect: each hook has one, and a status line has none",
+                   &cue - scenario.script.data());
+  }
+  return {};
+}
+
 /// The mistakes that no one field shows.
 Result<> check_sense(const Scenario& scenario) {
   const AccountPlan& account = scenario.account;
@@ -219,7 +238,7 @@ Result<> check_sense(const Scenario& scenario) {
 
 }  // namespace
 
-Result<Scenario> scenario_from(const Json& json) {
+Result<Scenario> scenario_from(const Json& json, Player player) {
   if (!json.is_object()) return failure("expected a JSON object");
   Scenario scenario;
   std::string error;
@@ -235,16 +254,20 @@ Result<Scenario> scenario_from(const Json& json) {
       return ccguard::error_of(valid);
     scenario.expect = to_text(json["expect"]);
   }
-  return check_sense(scenario).map([&] { return scenario; });
+  return check_sense(scenario).and_then([&] { return check_script(scenario, player); }).map([&] {
+    return scenario;
+  });
 }
 
-Result<Scenario> parse_scenario(std::string_view text) {
-  return ccguard::parse_json(text).and_then(scenario_from);
+Result<Scenario> parse_scenario(std::string_view text, Player player) {
+  return ccguard::parse_json(text).and_then(
+      [&](const Json& json) { return scenario_from(json, player); });
 }
 
-Result<Scenario> load_scenario(const std::string& path) {
-  return read_input(path).and_then(
-      [&](const std::string& text) { return parse_scenario(text).map_error(in_file(path)); });
+Result<Scenario> load_scenario(const std::string& path, Player player) {
+  return read_input(path).and_then([&](const std::string& text) {
+    return parse_scenario(text, player).map_error(in_file(path));
+  });
 }
 
 Json json_of(const Scenario& scenario) {

@@ -59,5 +59,15 @@ TEST(Expectation, IsAValueOrBounds) {
                           HasSubstr("restarts"), HasSubstr("turns")));
 }
 
+TEST(ScenarioFormat, AScriptIsForTheProbeAndSessionsAreForTheSimulator) {
+  const auto* script =
+      R"({"script":[{"five_hour":{"used":95}},{"event":"tool","expect":"block"}]})";
+  EXPECT_EQ(ccguard::to_text(json_of(parse_scenario(script, Player::probe).value())), script);
+  EXPECT_EQ(parse_scenario(script).error(), "script: only `ccsim probe` runs one");
+  EXPECT_FALSE(parse_scenario(R"({"sessions": [{}]})", Player::probe));
+  EXPECT_EQ(parse_scenario(R"({"script": [{}, {"event": "stop"}]})", Player::probe).error(),
+            "script[1].expect: each hook has one, and a status line has none");
+}
+
 }  // namespace
 }  // namespace ccsim

@@ -39,6 +39,16 @@ constexpr auto names_of(Act) {
                     "drop",      "move_reset",    "clock_jump", "sleep",
                     "fill_disk", "lose_state",    "tear_state"};
 }
+constexpr auto names_of(Mangling) {
+  return std::array{"none", "missing", "null", "epoch_as_usage", "negative", "reset_as_word"};
+}
+constexpr auto names_of(Occasion) {
+  return std::array{"status_line", "prompt",      "report",      "continuation",
+                    "tool",        "before_tool", "after_batch", "stop"};
+}
+constexpr auto names_of(Verdict) {
+  return std::array{"pass", "block"};
+}
 
 template <class Enum>
 constexpr std::string_view name_of(Enum value) {
@@ -154,6 +164,31 @@ void describe(auto& field, Faults& faults) {
   field("silent_streams", faults.silent_streams, 0, 100);
 }
 
+void describe(auto& field, ShownWindow& window) {
+  field("used", window.used, 0_pct, 200_pct);
+  field("resets_in", window.resets_in, 1s, 168h);
+  field("fault", window.fault);
+  field("iso_reset", window.iso_reset);
+}
+
+void describe(auto& field, Cue& cue) {
+  field("event", cue.event);
+  field("after", cue.after, 0s, 1h);
+  field("session", cue.session, 0, 99);
+  field("login", cue.login, 0, 9);
+  field("stdin_open", cue.stdin_open);
+  field("five_hour", cue.five_hour);
+  field("seven_day", cue.seven_day);
+  field("null_limits", cue.null_limits);
+  field("repeat", cue.repeat);
+  field("kills", cue.kills, 0, 1000);
+  field("agent", cue.agent);
+  field("headless", cue.headless);
+  field("tool", cue.tool);
+  field("text", cue.text);
+  field("expect", cue.expect);
+}
+
 void describe(auto& field, Scenario& scenario) {
   field("about", scenario.about);
   field("seed", scenario.seed);
@@ -164,6 +199,7 @@ void describe(auto& field, Scenario& scenario) {
   field("sessions", scenario.sessions);
   field("incidents", scenario.incidents);
   field("faults", scenario.faults);
+  field("script", scenario.script);
 }
 
 }  // namespace ccsim

@@ -1,0 +1,46 @@
+#include "sim/check/junit.hpp"
+
+#include <fmt/format.h>
+
+#include "guard/wire/json.hpp"
+
+namespace ccsim {
+namespace {
+
+std::string xml_escaped(std::string_view text) {
+  // By way of JSON, which makes it valid UTF-8.
+  const std::string valid = ccguard::Json::parse(ccguard::to_text(text));
+  std::string escaped;
+  for (const char character : valid) {
+    if (std::string_view{"<>&\""}.find(character) != std::string_view::npos) {
+      escaped += fmt::format("&#{};", int{character});
+    } else {
+      // XML has no way to write control characters, U+FFFE or U+FFFF.
+      escaped += static_cast<unsigned char>(character) < ' ' && character != '\n' ? '?' : character;
+      if (escaped.ends_with("\uFFFE") || escaped.ends_with("\uFFFF")) {
+        escaped.replace(escaped.size() - 3, 3, "?");
+      }
+    }
+  }
+  return escaped;
+}
+
+}  // namespace
+
+std::string junit_xml(std::string_view suite, const std::vector<TestCase>& cases) {
+  std::string elements;
+  int failures = 0;
+  for (const auto& [name, failure] : cases) {
+    failures += failure.empty() ? 0 : 1;
+    const auto body =
+        failure.empty() ? "" : fmt::format("<failure>{}</failure>", xml_escaped(failure));
+    elements += fmt::format("  <testcase classname=\"ccsim\" name=\"{}\">{}</testcase>\n",
+                            xml_escaped(name), body);
+  }
+  return fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+      "<testsuite name=\"{}\" tests=\"{}\" failures=\"{}\">\n{}</testsuite>\n",
+      xml_escaped(suite), cases.size(), failures, elements);
+}
+
+}  // namespace ccsim
