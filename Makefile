@@ -4,7 +4,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 SOURCES = $(shell find guard sim property_tests bench -name '*.[ch]pp')
 
 .PHONY: check baseline coverage mutants test-browser
-.PHONY: configure-tests release test-release package
+.PHONY: configure-tests release test-release package fuzz
 .PHONY: build demo test test-sanitize test-client lint format bench install clean
 
 build:
@@ -60,6 +60,14 @@ coverage:
 mutants:
 	@.ci/install-packages build test
 	property_tests/mutants/run
+
+# `make fuzz FUZZ_TARGETS='log state' FUZZ_SECONDS=600` gives some targets longer.
+FUZZ_SECONDS = 40
+fuzz:
+	@.ci/install-packages build test fuzz
+	cmake --preset fuzz --log-level=WARNING
+	cmake --build build/fuzz -j $(JOBS) --target fuzzer
+	property_tests/fuzz/run build/fuzz/bin/fuzzer build/corpus $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 test-sanitize:
 	@.ci/install-packages build test
