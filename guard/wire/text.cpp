@@ -1,12 +1,13 @@
 #include "guard/wire/text.hpp"
 
-#include <date/date.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <sstream>
+
+#include "guard/wire/date_library.hpp"
 
 namespace ccguard {
 namespace {
@@ -125,19 +126,45 @@ Result<Duration> parse_span(std::string_view text) {
   return Duration{std::llround(*milliseconds)};
 }
 
+std::optional<Duration> cut_seconds(std::string& time) {
+  const auto colon = time.find_first_not_of(decimal_characters, time.find(':') + 1);
+  if (colon == std::string::npos || time[colon] != ':') return std::nullopt;
+  const auto size = time.find_first_not_of(decimal_characters, colon + 1) - colon;
+  const auto seconds = parse_number(std::string_view{time}.substr(colon + 1, size - 1));
+  if (!seconds || *seconds >= 60) return std::nullopt;
+  time.erase(colon, size);
+  return std::chrono::floor<Duration>(std::chrono::microseconds{std::llround(*seconds * 1e6)});
+}
+
+std::optional<Duration> cut_utc_offset(std::string& time) {
+  const auto sign = time.find_first_of("+-", time.find(':'));
+  if (sign == std::string::npos) return std::nullopt;
+  std::string digits = time.substr(sign + 1);
+  if (digits.size() > 3 && digits[digits.size() - 3] == ':') digits.erase(digits.size() - 3, 1);
+  if (digits.size() == 2) digits += "00";
+  if (digits.size() < 3 || digits.size() > 4 ||
+      digits.find_first_not_of("0123456789") != std::string::npos)
+    return std::nullopt;
+  const int hours = std::stoi(digits) / 100;
+  const int minutes = std::stoi(digits) % 100;
+  if (hours > 23 || minutes > 59) return std::nullopt;
+  const Duration offset = (hours * 1h + minutes * 1min) * (time[sign] == '-' ? -1 : 1);
+  time.erase(sign);
+  return offset;
+}
+
 std::optional<Instant> parse_timestamp(std::string_view text) {
   std::string zoned{text};
   if (zoned.ends_with('Z')) zoned.replace(zoned.size() - 1, 1, "+00:00");
-  // As ISO 8601 has it, and as `date +%z` and Python's str() write it.
-  for (const char* format : {"%FT%T%Ez", "%FT%T%z", "%F %T%Ez", "%F %T%z"}) {
-    std::istringstream stream{zoned};
-    // %S reads no more decimals than the type holds, and polled times have six.
-    date::sys_time<std::chrono::microseconds> instant;
-    date::from_stream(stream, format, instant);
-    if (!stream.fail() && stream.peek() == std::istringstream::traits_type::eof())
-      return std::chrono::floor<Duration>(instant);
-  }
-  return std::nullopt;
+  const auto seconds = cut_seconds(zoned);
+  const auto offset = cut_utc_offset(zoned);
+  if (!seconds || !offset) return std::nullopt;
+  std::istringstream stream{zoned};
+  Instant minute;
+  // As ISO 8601 has it, or as Python's str() writes it.
+  date::from_stream(stream, zoned.find('T') != std::string::npos ? "%FT%H:%M" : "%F %H:%M", minute);
+  if (stream.fail() || stream.peek() != std::istringstream::traits_type::eof()) return std::nullopt;
+  return minute + *seconds - *offset;
 }
 
 }  // namespace ccguard

@@ -39,6 +39,11 @@ std::optional<double> parse_number(std::string_view text);
 /// Seconds, or a sum of units: "900", "15m", "1h30m", "2d".
 Result<Duration> parse_span(std::string_view text);
 
+// Each takes its part out of a text such as "15:40:07.5+01:00", if it is sound. These must not be
+// left to date.h, whose %S, %T and %z have undefined behaviour on text that does not fit.
+std::optional<Duration> cut_seconds(std::string& time);
+std::optional<Duration> cut_utc_offset(std::string& time);
+
 /// ISO 8601 with a zone, as "2027-01-02T15:40:00Z".
 std::optional<Instant> parse_timestamp(std::string_view text);
 

@@ -40,6 +40,32 @@ TEST(Text, ParsesTimestampsThatHaveAZone) {
   }
 }
 
+TEST(Text, CutsTheSecondsOutOfATimeOnlyIfTheyAreSound) {
+  std::string time = "15:40:07.290000001+01:00";
+  EXPECT_EQ(cut_seconds(time), 7290ms);
+  EXPECT_EQ(time, "15:40+01:00");
+  for (const char* text :
+       {"15:40+01:00", "15:40", "15:40:", "15:40::7", "15:40:60", "15:40:1.2.3"}) {
+    time = text;
+    EXPECT_FALSE(cut_seconds(time)) << text;
+    EXPECT_EQ(time, text);
+    EXPECT_FALSE(parse_timestamp("2027-01-15T" + time + "Z")) << text;
+  }
+}
+
+TEST(Text, ReadsAnOffsetOnlyIfItIsSound) {
+  const auto offset_of = [](const std::string& zone) {
+    std::string time = "2027-01-15T08:00" + zone;
+    return cut_utc_offset(time);
+  };
+  for (const char* zone : {"-05:30", "-0530", "-5:30"}) EXPECT_EQ(offset_of(zone), -330min) << zone;
+  EXPECT_EQ(offset_of("+02"), 2h);
+  for (const char* zone : {"", "-", "-=23:++", "+24:00", "+01:60", "+01:0", "+01:00:00"}) {
+    EXPECT_FALSE(offset_of(zone)) << zone;
+    EXPECT_FALSE(parse_timestamp(std::string{"2027-01-15T08:00:00"} + zone)) << zone;
+  }
+}
+
 TEST(Text, QuotesAWordForTheShell) {
   EXPECT_EQ(shell_quoted("it's $HOME"), R"('it'\''s $HOME')");
 }

@@ -1,19 +1,10 @@
 #include "sim/logs/written_time.hpp"
 
-// GCC 12 sees an uninitialised value in date.h, on a path where the stream has failed already.
-#ifndef __clang__
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
-#include <date/date.h>
-#ifndef __clang__
-#pragma GCC diagnostic pop
-#endif
-
 #include <algorithm>
 #include <sstream>
 #include <string>
 
+#include "guard/wire/date_library.hpp"
 #include "guard/wire/text.hpp"
 
 namespace ccsim {
@@ -36,15 +27,8 @@ const char* fixed_day_format(std::string_view day) {
   return day.find('.') != std::string_view::npos ? "%d.%m.%Y" : nullptr;
 }
 
-std::string clock_format(std::string_view clock) {
-  const auto zone = std::min(clock.find_first_of("+-"), clock.size());
-  const bool twelve_hours = clock.find_first_of("Mm") != std::string_view::npos;
-  std::string format = twelve_hours ? "%I:%M" : "%H:%M";
-  if (std::ranges::count(clock.substr(0, zone), ':') > 1) format += ":%S";
-  if (twelve_hours) format += " %p";
-  if (zone < clock.size())
-    format += clock.find(':', zone) == std::string_view::npos ? " %z" : " %Ez";
-  return format;
+const char* clock_format(std::string_view clock) {
+  return clock.find_first_of("Mm") != std::string_view::npos ? "%I:%M %p" : "%H:%M";
 }
 
 }  // namespace
@@ -57,24 +41,23 @@ std::optional<WrittenTime> parse_written_time(std::string_view text, DateOrder o
   const auto day = trimmed(text.substr(0, day_size));
   std::string clock{text.substr(day_size + 1)};
   std::ranges::replace(clock, ',', '.');
+  const Duration seconds = cut_seconds(clock).value_or(0s);
+  const auto offset = cut_utc_offset(clock);
 
   const char* fixed = fixed_day_format(day);
   const char* ordered = order == DateOrder::day_first ? "%d/%m/%Y" : "%m/%d/%Y";
   const auto format = fmt::format("{} {}", fixed != nullptr ? fixed : ordered, clock_format(clock));
-  std::istringstream stream{fmt::format("{} {}", day, clock)};
-  date::fields<std::chrono::nanoseconds> fields;
+  std::istringstream stream{fmt::format("{} {}", day, trimmed(clock))};
+  date::fields<std::chrono::seconds> fields;
   fields.has_tod = true;
-  constexpr auto no_offset = std::chrono::minutes::min();
-  auto offset = no_offset;
-  date::from_stream(stream, format.c_str(), fields, static_cast<std::string*>(nullptr), &offset);
+  date::from_stream(stream, format.c_str(), fields);
   const bool whole = !stream.fail() && stream.peek() == std::istringstream::traits_type::eof();
   if (!whole || !fields.ymd.ok() || !fields.tod.in_conventional_range()) return std::nullopt;
 
-  WrittenTime time{.on_the_clock = date::sys_days{fields.ymd} +
-                                   std::chrono::floor<Duration>(fields.tod.to_duration()),
+  WrittenTime time{.on_the_clock = date::sys_days{fields.ymd} + fields.tod.to_duration() + seconds,
                    .depends_on_order = fixed == nullptr};
   if (in_utc) time.utc_offset = 0s;
-  if (offset != no_offset) time.utc_offset = offset;
+  if (offset) time.utc_offset = offset;
   return time;
 }
 
