@@ -54,7 +54,11 @@ Result<Json> parse_within_limits(std::string_view text) {
 
 Result<Json> parse_json(std::string_view text) {
   if (const auto framed = JsonFramer{}.feed(text); !framed) return error_of(framed);
-  return parse_within_limits(text);
+  auto json = parse_within_limits(text);
+  // The library takes a NUL for the end, and would drop what follows without a word.
+  const auto nul = text.find('\0');
+  if (json && nul != std::string_view::npos) return failure("a NUL at byte {}", nul + 1);
+  return json;
 }
 
 Result<Json> parse_selected(std::string_view text, std::span<const std::string_view> keys) {

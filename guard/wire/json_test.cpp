@@ -94,6 +94,7 @@ TEST(ParseSelected, ReadsHalfAnEmojiAsJavaScriptDoes) {
 TEST(ParseJson, SkipsAByteOrderMarkAndNamesThePlaceOfAnError) {
   EXPECT_EQ(parse_json("\xEF\xBB\xBF{\r\n\"a\": 1}\r\n").value()["a"], 1);
   EXPECT_THAT(parse_json("{\n\"a\": 1,\n}").error(), HasSubstr("line 3, column 1"));
+  EXPECT_EQ(parse_json(std::string{"{}\0{}", 5}), failure("a NUL at byte 3"));
   EXPECT_THAT(parse_json(std::string(300, '[')).error(), HasSubstr("nested"));
 }
 
