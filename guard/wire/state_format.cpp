@@ -27,8 +27,12 @@ Json parsed_line(std::string_view bytes, std::size_t start) {
   return line.empty() ? Json{} : parse_json(line).value_or(Json{});
 }
 
+std::string opening_of(std::string_view id) {
+  return fmt::format("{}{},", session_opening, to_text(id));
+}
+
 std::size_t find_session(std::string_view bytes, std::string_view id) {
-  const auto found = bytes.find(fmt::format("\n{}{},", session_opening, to_text(id)));
+  const auto found = bytes.find('\n' + opening_of(id));
   return found == std::string_view::npos ? found : found + 1;
 }
 
@@ -199,11 +203,11 @@ std::string StateFile::with(const Account& account, std::string_view id,
     bytes += to_text(encode(id, session)) + '\n';
     ++count;
   }
-  const auto own = find_session(bytes_, id);
+  const auto own = opening_of(id);
   for (auto end = bytes_.find('\n'); end != std::string::npos && count < max_sessions;
        end = bytes_.find('\n', end + 1)) {
     const auto line = line_at(bytes_, end + 1);
-    if (end + 1 == own || !line.starts_with(session_opening)) continue;
+    if (line.starts_with(own) || !line.starts_with(session_opening)) continue;
     bytes.append(line).push_back('\n');
     ++count;
   }

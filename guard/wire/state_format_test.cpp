@@ -86,5 +86,12 @@ TEST(StateFile, KeepsTheLatestSessions) {
   EXPECT_FALSE(file.is_sinking(std::to_string(max_sessions)));
 }
 
+TEST(StateFormat, ASecondLineOfASessionDoesNotOutliveTheFirst) {
+  const std::string line = R"({"session":"A","bypassed_turn":"old"})"
+                           "\n";
+  const StateFile doubled{"{}\n" + line + line};
+  EXPECT_EQ(StateFile{doubled.with({}, "A", {})}.session("A"), Session{});
+}
+
 }  // namespace
 }  // namespace ccguard::testing
