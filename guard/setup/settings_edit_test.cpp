@@ -76,5 +76,13 @@ TEST(SettingsEdit, KeepsTheUsersOwnCeilingAtAnyLevel) {
   EXPECT_EQ(without_guard(guarded(own), Json::object()), Json::parse(own));
 }
 
+TEST(SettingsEdit, AStatusLineWithNoCommandIsSettledByTheFirstInstall) {
+  const auto settings = Json::parse(R"({"statusLine": {"command": "", "refreshInterval": 4}})");
+  for (const char* weaker : {"{}", R"({"statusLine": {"command": "echo mine"}})"}) {
+    const Json once = with_guard(settings, Json::parse(weaker), "/bin/ccguard");
+    EXPECT_EQ(with_guard(once, Json::parse(weaker), "/bin/ccguard"), once) << weaker;
+  }
+}
+
 }  // namespace
 }  // namespace ccguard

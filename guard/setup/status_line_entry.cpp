@@ -46,11 +46,12 @@ Json without_sensor(const Json& entry) {
 
 Json with_sensor(const Json& entry, const Json& inherited, const std::string& program) {
   const Json own = without_sensor(entry);
-  const Json& shown = own.is_null() ? inherited : own;
+  const bool has_own = !string_of(member(own, "command")).empty();
+  const Json& shown = has_own ? own : inherited;
   const Json& interval = member(shown, "refreshInterval");
 
   const std::string every = interval.is_number() ? to_text(interval) : "";
-  const OwnLine line{string_of(member(shown, "command")), every, own.is_null()};
+  const OwnLine line{string_of(member(shown, "command")), every, !has_own};
 
   Json wrapped = entry.is_null() ? inherited : entry;
   wrapped["type"] = "command";
