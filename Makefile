@@ -112,13 +112,14 @@ bench:
 	@.ci/install-packages build test bench
 	cmake --preset release --log-level=WARNING
 	cmake --build --preset release -j $(JOBS) --target hold_bench hook_bench latency_bench sim_bench \
-	  replay_bench whatif_bench
+	  replay_bench whatif_bench checkpoint_bench
 	build/bin/hook_bench
 	build/bin/latency_bench
 	build/bin/hold_bench
 	build/bin/sim_bench
 	build/bin/replay_bench
 	build/bin/whatif_bench
+	build/bin/checkpoint_bench
 
 # `make release TARGETS=x86_64-linux` builds one alone.
 TARGETS = x86_64-linux aarch64-linux x86_64-macos aarch64-macos

@@ -1,5 +1,8 @@
 find_package(benchmark REQUIRED)
 
+add_executable(checkpoint_bench checkpoint_bench.cpp)
+target_link_libraries(checkpoint_bench PRIVATE test_project)
+
 add_executable(hook_bench hook_bench.cpp)
 target_link_libraries(hook_bench
   PRIVATE guard_hook guard_memory_host test_login benchmark::benchmark_main)
@@ -23,7 +26,8 @@ add_executable(whatif_bench whatif_bench.cpp)
 target_link_libraries(whatif_bench PRIVATE sim_whatif)
 
 # Built with the tests so that they do not rot, but never run as one: a time is noise in CI.
-add_dependencies(tests hold_bench hook_bench latency_bench replay_bench sim_bench whatif_bench)
+add_dependencies(tests
+  checkpoint_bench hold_bench hook_bench latency_bench replay_bench sim_bench whatif_bench)
 
 if(TARGET test_client)
   add_executable(client_bench EXCLUDE_FROM_ALL client_bench.cpp)
