@@ -139,7 +139,8 @@ void Checker::on_request(const RequestSeen& request) {
 
 void Checker::on_response(const Response& response, std::optional<Duration> lag) {
   world_.probes.hit("overshoot_bound_applies", overshoot_.is_shut());
-  overshoot_.on_response(response, lag);
+  // A rejection adds no API time, so it may look like a repeat. Nothing can be spent then anyway.
+  if (!world_.provider.wall_until(world_.true_now())) overshoot_.on_response(response, lag);
 }
 
 void Checker::on_incident(const Incident& incident) {
