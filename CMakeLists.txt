@@ -84,5 +84,7 @@ endif()
 include(.ci/release/install.cmake)
 if(BUILD_TESTING)
   add_subdirectory(property_tests EXCLUDE_FROM_ALL)
-  add_subdirectory(bench EXCLUDE_FROM_ALL)
+  if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize") # Its times would mean nothing.
+    add_subdirectory(bench EXCLUDE_FROM_ALL)
+  endif()
 endif()

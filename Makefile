@@ -108,18 +108,20 @@ format:
 	@.ci/install-packages lint
 	@clang-format-22 -i $(SOURCES)
 
-bench:
-	@.ci/install-packages build test bench
-	cmake --preset release --log-level=WARNING
-	cmake --build --preset release -j $(JOBS) --target hold_bench hook_bench latency_bench sim_bench \
-	  replay_bench whatif_bench checkpoint_bench
-	build/bin/hook_bench
-	build/bin/latency_bench
-	build/bin/hold_bench
-	build/bin/sim_bench
-	build/bin/replay_bench
-	build/bin/whatif_bench
-	build/bin/checkpoint_bench
+BENCHMARKS = hook latency hold sim replay whatif checkpoint
+bench: configure-tests
+	@.ci/install-packages bench
+	cmake --build --preset release -j $(JOBS) --target $(BENCHMARKS:%=%_bench)
+	for name in $(BENCHMARKS); do build/bin/$${name}_bench || exit; done
+
+# The hooks' times again, with the release binary.
+.PHONY: bench-release
+bench-release: configure-tests release-$(shell uname -m)-linux
+	@.ci/install-packages bench
+	cmake --build --preset release -j $(JOBS) --target latency_bench hold_bench
+	for name in latency hold; do \
+	  CCGUARD_UNDER_TEST=$$PWD/dist/$$(uname -m)-linux/ccguard build/bin/$${name}_bench || exit; \
+	done
 
 # `make release TARGETS=x86_64-linux` builds one alone.
 TARGETS = x86_64-linux aarch64-linux x86_64-macos aarch64-macos

@@ -104,10 +104,6 @@ std::chrono::microseconds length_of(timeval time) {
 
 }  // namespace
 
-void Descriptor::close() {
-  if (is_open()) ::close(std::exchange(fd_, -1));
-}
-
 Process::Process(Launch launch)
     : input_{std::move(launch.input)},
       input_stays_open_{launch.input_stays_open},

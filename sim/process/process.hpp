@@ -12,6 +12,8 @@
 #include <utility>
 #include <vector>
 
+#include "guard/host/descriptor.hpp"
+
 // Real processes, for the probe, tests and benchmarks. A system failure throws std::system_error.
 namespace ccguard::process {
 
@@ -44,25 +46,6 @@ struct Outcome {
   std::size_t peak_memory = 0;
   std::chrono::microseconds cpu_time{};
   Clock::duration wall_time{};  ///< From its start until its end was seen.
-};
-
-/// An open file descriptor, closed at the end of its scope.
-class Descriptor {
- public:
-  explicit Descriptor(int fd = -1) : fd_{fd} {}
-  Descriptor(Descriptor&& other) noexcept : fd_{std::exchange(other.fd_, -1)} {}
-  Descriptor& operator=(Descriptor&& other) noexcept {
-    std::swap(fd_, other.fd_);
-    return *this;
-  }
-  ~Descriptor() { close(); }
-
-  [[nodiscard]] int fd() const { return fd_; }
-  [[nodiscard]] bool is_open() const { return fd_ != -1; }
-  void close();
-
- private:
-  int fd_;
 };
 
 /// A child process, killed at the end of its scope. Its streams move only during calls on it.

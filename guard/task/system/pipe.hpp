@@ -4,30 +4,12 @@
 #include <unistd.h>
 
 #include <array>
-#include <utility>
+
+#include "guard/host/descriptor.hpp"
 
 namespace cctask {
 
-/// A descriptor, closed at the end of its scope.
-class Descriptor {
- public:
-  explicit Descriptor(int fd = -1) : fd_{fd} {}
-  Descriptor(Descriptor&& other) noexcept : fd_{std::exchange(other.fd_, -1)} {}
-  Descriptor& operator=(Descriptor&& other) noexcept {
-    std::swap(fd_, other.fd_);
-    return *this;
-  }
-  ~Descriptor() { close(); }
-
-  [[nodiscard]] int fd() const { return fd_; }
-  [[nodiscard]] bool is_open() const { return fd_ != -1; }
-  void close() {
-    if (is_open()) ::close(std::exchange(fd_, -1));
-  }
-
- private:
-  int fd_;
-};
+using ccguard::Descriptor;
 
 /// Both ends close on exec. If it cannot be made, neither is open and errno says why.
 struct Pipe {
