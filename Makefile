@@ -111,8 +111,9 @@ format:
 BENCHMARKS = hook latency hold sim replay whatif checkpoint
 bench: configure-tests
 	@.ci/install-packages bench
-	cmake --build --preset release -j $(JOBS) --target $(BENCHMARKS:%=%_bench)
+	cmake --build --preset release -j $(JOBS) --target all $(BENCHMARKS:%=%_bench)
 	for name in $(BENCHMARKS); do build/bin/$${name}_bench || exit; done
+	bench/commands build/bin
 
 # The hooks' times again, with the release binary.
 .PHONY: bench-release

@@ -96,6 +96,8 @@ Result<std::optional<std::string>> read_file(Host& host, const std::string& path
     const auto count = host.read(file->fd(), buffer);
     if (!count) return tl::unexpected{cannot("read", path)(count.error())};
     if (*count == 0) break;
+    // Room for a full state at once: each doubling would touch fresh pages.
+    if (bytes.empty() && *count == buffer.size()) bytes.reserve(8 * buffer.size());
     bytes.append(buffer.data(), *count);
     if (bytes.size() > limit) return failure("{} is over {} KiB", path, limit / 1024);
   }
