@@ -91,8 +91,9 @@ class Contestant {
 
   double median() {
     const auto commits = project_.sh("git rev-list --count HEAD -- src; git status --porcelain");
-    if (commits != fmt::to_string(1 + rounds * items_a_round))
+    if (commits != fmt::to_string(1 + rounds * items_a_round)) {
       throw std::runtime_error{"the items are not all committed: " + commits};
+    }
     std::ranges::sort(samples_);
     return samples_[samples_.size() / 2];
   }

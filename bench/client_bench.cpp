@@ -27,8 +27,9 @@ void add_round(Setup& setup) {
        .guard = {.installed = setup.installed},
        .client = {.mod = setup.mod, .route = Route::base_url},
        .sessions = {{.kind = SessionKind::headless, .turns = {turn}}}}};
-  if (trial.play().requests != calls_a_round + 1)
+  if (trial.play().requests != calls_a_round + 1) {
     throw std::runtime_error{"the turn did not run to its end"};
+  }
   const auto arrivals = trial.api().arrivals();
   for (std::size_t call = warm_up_calls; call < arrivals.size(); ++call) {
     setup.milliseconds.push_back(

@@ -49,8 +49,9 @@ int main() {
   const Held long_hold = hold_for(30s);
   Seconds slowest = long_hold.release;
   // Across the phases of its poll.
-  for (auto length = 510ms; length < 1s; length += 70ms)
+  for (auto length = 510ms; length < 1s; length += 70ms) {
     slowest = std::max(slowest, hold_for(length).release);
+  }
   fmt::print(
       "| a hold of 30 s | |\n|---|---|\n| peak resident | {} KB |\n| CPU | {:.3f}% of a core |\n"
       "| release after `snooze`, slowest of 8 | {:.2f} s |\n",

@@ -20,8 +20,9 @@ void print_log() {
   ccguard::Account account;
   ccguard::Session session;
   for (const Record& record : simulated_history(shown_user, 4)) {
-    if (merge(account, session, record.report, record.at))
+    if (merge(account, session, record.report, record.at)) {
       fmt::print("{}", log_line(account, record.report.session_id, record.at));
+    }
   }
 }
 

@@ -77,8 +77,9 @@ int run_ccguard(Host& host, std::span<const std::string_view> arguments,
 
   if (name == gate_command.name || name == sensor_command.name) {
     const bool gate = name == gate_command.name;
-    if (given("--help") || given("-h"))
+    if (given("--help") || given("-h")) {
       return print(help_for(gate ? gate_command : sensor_command));
+    }
     return gate ? Gate{host, GateOptions{.tool_event = given("--tool")}}.run()
                 : run_sensor_after(host, own_line_in(rest));
   }

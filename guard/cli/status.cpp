@@ -51,8 +51,9 @@ Status gather_status(const Context& context, Account account) {
     }
     if (each.state.snoozed_until <= now) each.state.snoozed_until.reset();
     // Few accounts have a spend limit.
-    if (window != Window::spend_limit || each.level != Level::unknown)
+    if (window != Window::spend_limit || each.level != Level::unknown) {
       status.windows.push_back(each);
+    }
   }
   return status;
 }

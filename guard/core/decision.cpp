@@ -23,8 +23,9 @@ Action action_in_agent(Point point) {
 }
 
 Action action_for(const Event& event, Mode mode) {
-  if (event.winds_down || event.point == Point::session_end || event.point == Point::other)
+  if (event.winds_down || event.point == Point::session_end || event.point == Point::other) {
     return Action::pass;
+  }
   if (event.in_agent) return action_in_agent(event.point);
   // The end of the batch follows, and comes before the next request.
   if (event.point == Point::after_tool) return Action::pass;

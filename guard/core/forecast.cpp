@@ -36,8 +36,9 @@ std::optional<Forecast> forecast(Window window, std::span<const Sample> history,
   Forecast result{(current.used - from->reading.used).points() / Hours{now - from->at}.count()};
   if (result.points_per_hour > 0 && threshold > current.used) {
     const Hours left{(*threshold - current.used).points() / result.points_per_hour};
-    if (left < current.resets_at - now)
+    if (left < current.resets_at - now) {
       result.threshold_at = now + std::chrono::round<Duration>(left);
+    }
   }
   return result;
 }

@@ -71,8 +71,9 @@ bool merge_window(WindowState& state, const Reading& reading, Standing standing,
     // A snooze "until the reset" belongs to its period, and does not lift the next.
     if (state.snoozed_until == stored->resets_at) {
       state.snoozed_until.reset();
-      if (same_period(reading.resets_at, stored->resets_at))
+      if (same_period(reading.resets_at, stored->resets_at)) {
         state.snoozed_until = reading.resets_at;
+      }
     }
   }
   stored = StoredReading{reading, now, now};

@@ -8,9 +8,10 @@ namespace ccguard {
 namespace {
 
 std::string threshold_source(const Breach& breach) {
-  if (breach.paced)
+  if (breach.paced) {
     return breach.origin == Origin::user ? "today's, by the pace in your config"
                                          : "today's, by CC_GUARD_PACE";
+  }
   switch (breach.origin) {
     case Origin::user:
       return "from your config";

@@ -112,8 +112,9 @@ std::optional<std::string> cached_output(Host& host, const OwnLine& own,
   const auto news = news_in(payload);
   const auto line = update_line(host, slot, [&](CachedLine& cached) {
     const bool runner_died = cached.runner_pid != 0 && !is_being_run(host, cached);
-    if (news == cached.payload_fingerprint && !runner_died && !is_due(own, cached, host.now()))
+    if (news == cached.payload_fingerprint && !runner_died && !is_due(own, cached, host.now())) {
       return;
+    }
     cached.payload_fingerprint = news;
     cached.asked_at = host.now();
     cached.pending = payload;

@@ -69,8 +69,9 @@ Syscall<Fd> MemoryHost::open(const std::string& path, OpenMode mode) {
   opening_ = path;
   return enter(Call::open).and_then([&]() -> Syscall<Fd> {
     if (!machine_.files.contains(path)) {
-      if (mode == OpenMode::read || !machine_.folders.contains(parent_of(path)))
+      if (mode == OpenMode::read || !machine_.folders.contains(parent_of(path))) {
         return no_such_file;
+      }
       machine_.put(path, "");
     }
     const auto& file = machine_.files.at(path);

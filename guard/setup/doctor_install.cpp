@@ -52,8 +52,9 @@ void examine_entries(Diagnosis& diagnosis, const Context& context, const Setting
   std::set<std::string_view> hasty;
   for (const auto& event : gated_events) {
     for (const auto& gate : gate_hooks(file.json, event.name)) {
-      if (event.can_hold && gate.timeout < in_seconds(std::chrono::weeks{1}))
+      if (event.can_hold && gate.timeout < in_seconds(std::chrono::weeks{1})) {
         hasty.insert(event.name);
+      }
     }
   }
   if (hasty.empty()) return;
@@ -101,8 +102,9 @@ std::vector<std::string> missing_parts(const Json& settings, bool status_line_is
     parts.emplace_back("the status line's refreshInterval");
   }
   for (const auto& event : gated_events) {
-    if (gate_hooks(settings, event.name).empty())
+    if (gate_hooks(settings, event.name).empty()) {
       parts.push_back(fmt::format("the {} hook", event.name));
+    }
   }
   if (ceiling_of(settings).is_null()) parts.push_back(fmt::format("env.{}", wait_ceiling));
   return parts;

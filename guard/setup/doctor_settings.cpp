@@ -36,8 +36,9 @@ std::vector<SettingsFile> examine_settings(Diagnosis& diagnosis, const Context& 
   const Site project = Site::of(context, Scope::project);
   auto paths = project.weaker_settings;
   // In the home folder the project's shared settings are the user's.
-  if (context.host.real_path(paths.front()) == context.host.real_path(paths.back()))
+  if (context.host.real_path(paths.front()) == context.host.real_path(paths.back())) {
     paths.pop_back();
+  }
   paths.push_back(project.settings);
   paths.insert(paths.end(), managed_settings.begin(), managed_settings.end());
 

@@ -69,8 +69,9 @@ std::string SettingsFile::bytes_for(const Json& edited) const {
   if (!old.ends_with('}')) text += '\n';
 
   std::string laid_out{old.starts_with(byte_order_mark) ? byte_order_mark : ""};
-  for (const char& letter : text)
+  for (const char& letter : text) {
     laid_out += letter == '\n' ? line_end : std::string_view{&letter, 1};
+  }
   return laid_out;
 }
 

@@ -63,8 +63,9 @@ Json encode(const WindowState& state) {
   if (state.block) {
     json["block"] = {{"threshold", json_of(state.block->threshold)},
                      {"session", state.block->session_id}};
-    if (const auto until = state.block->paced_until)
+    if (const auto until = state.block->paced_until) {
       json["block"]["paced_until_ms"] = epoch_ms(*until);
+    }
   }
   return json;
 }
@@ -74,8 +75,9 @@ WindowState decode_window(const Json& json) {
   const auto reading = decode_reading(json);
   const auto observed_at = epoch_milliseconds_of(member(json, "observed_at_ms"));
   const auto confirmed_at = epoch_milliseconds_of(member(json, "confirmed_at_ms"));
-  if (reading && observed_at && confirmed_at)
+  if (reading && observed_at && confirmed_at) {
     state.reading = {*reading, *observed_at, *confirmed_at};
+  }
 
   const Json& block = member(json, "block");
   if (const auto threshold = percent_of(member(block, "threshold"))) {
@@ -176,8 +178,9 @@ Session StateFile::session(std::string_view id) const {
 std::vector<Session> StateFile::sessions() const {
   std::vector<Session> all;
   for (auto end = bytes_.find('\n'); end != std::string::npos; end = bytes_.find('\n', end + 1)) {
-    if (const Json line = parsed_line(bytes_, end + 1); line.contains("session"))
+    if (const Json line = parsed_line(bytes_, end + 1); line.contains("session")) {
       all.push_back(decode_session(line));
+    }
   }
   return all;
 }

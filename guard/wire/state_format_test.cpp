@@ -70,8 +70,9 @@ TEST(StateFile, AnotherVersionReadsAsAbsent) {
 TEST(StateFile, NoIdCanStandForAnother) {
   const std::vector<std::string> ids{"", "a", "ab", "a\",", "\n{\"session\":\"a\",", "\xFF"};
   StateFile file;
-  for (const auto& id : ids)
+  for (const auto& id : ids) {
     file = StateFile{file.with({}, id, {.api_time = Duration{&id - ids.data()}})};
+  }
   for (const auto& id : ids) EXPECT_EQ(file.session(id).api_time, Duration{&id - ids.data()});
 }
 

@@ -143,8 +143,9 @@ std::optional<Duration> cut_utc_offset(std::string& time) {
   if (digits.size() > 3 && digits[digits.size() - 3] == ':') digits.erase(digits.size() - 3, 1);
   if (digits.size() == 2) digits += "00";
   if (digits.size() < 3 || digits.size() > 4 ||
-      digits.find_first_not_of("0123456789") != std::string::npos)
+      digits.find_first_not_of("0123456789") != std::string::npos) {
     return std::nullopt;
+  }
   const int hours = std::stoi(digits) / 100;
   const int minutes = std::stoi(digits) % 100;
   if (hours > 23 || minutes > 59) return std::nullopt;

@@ -27,8 +27,9 @@ TEST_F(OwnLine, ASlowOneOutlivesTheSensorAndRunsOnce) {
   // It ends with the test's folder, too.
   const auto line = installed_over(
       "echo run >> runs; while [ ! -e go ] && [ -e runs ]; do sleep 0.05; done; echo mine");
-  for (int tick = 0; tick < 3; ++tick)
+  for (int tick = 0; tick < 3; ++tick) {
     EXPECT_THAT(process::run(line).out, testing::StartsWith("5h 42%"));
+  }
   process::put_file(login.home() / "go", "");
   EXPECT_TRUE(comes_to_show(line, "mine\n5h 42%"));
   EXPECT_EQ(process::file_bytes(login.home() / "runs"), "run\n");

@@ -65,8 +65,9 @@ void check_json(const std::string& input) {
     demand(size && trimmed(std::string_view{input}.substr(*size)).empty(),
            "the frame ends where the value does");
   }
-  if (whole->is_object())
+  if (whole->is_object()) {
     demand(selected && *selected == selection_of(*whole), "both parsers agree");
+  }
 }
 
 Inputs json_seeds() {

@@ -19,8 +19,9 @@ void check_log(const std::string& input) {
   if (!replay) return;
   demand(Json::accept(replay_json(*replay)), "replay prints JSON");
   demand(is_plain_text(replay_text(*replay, host)), "a replay is safe to print");
-  for (const auto& stop : replay->stops)
+  for (const auto& stop : replay->stops) {
     demand(stop.at < stop.until, "a stop ends after it begins");
+  }
 
   ccsim::DemandReader reader;
   const auto read = ccsim::read_history(

@@ -26,8 +26,9 @@ inline constexpr const char* linger = "touch ~/lingering; exec sleep 600";
 inline testing::AssertionResult exits(int code, const process::Outcome& outcome,
                                       std::string_view saying = "") {
   const auto said = outcome.out + outcome.err;
-  if (outcome.exit_code == code && said.find(saying) != std::string::npos)
+  if (outcome.exit_code == code && said.find(saying) != std::string::npos) {
     return testing::AssertionSuccess();
+  }
   return testing::AssertionFailure()
          << fmt::format("wanted exit {} and \"{}\"; got exit {}, signal {}, and:\n{}", code, saying,
                         outcome.exit_code.value_or(-1), outcome.signal, said);

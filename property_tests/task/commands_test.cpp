@@ -78,8 +78,9 @@ TEST_F(Commands, CheckAnswersFiveQuestions) {
     const auto outcome = cctask(arguments);
     EXPECT_TRUE(exits(exit_code, outcome));
     Words found;
-    for (const Json& each : Json(Json::parse(outcome.out).at("questions")))
+    for (const Json& each : Json(Json::parse(outcome.out).at("questions"))) {
       found.push_back(each.at("answer"));
+    }
     return found;
   };
   const auto finish_second_item_at = [&](const char* time) {

@@ -80,10 +80,12 @@ class Counterfactual {
     // A held session waits. A stopped user tries again whenever new work comes up.
     Instant retry = breach.until;
     if (decision.action == Action::stop) {
-      while (next_to_come_ < demand_.work.size() && demand_.work[next_to_come_].at <= now_)
+      while (next_to_come_ < demand_.work.size() && demand_.work[next_to_come_].at <= now_) {
         ++next_to_come_;
-      if (next_to_come_ < demand_.work.size())
+      }
+      if (next_to_come_ < demand_.work.size()) {
         retry = std::min(retry, demand_.work[next_to_come_].at);
+      }
     }
     result_.blocked += wait_until(retry);
   }

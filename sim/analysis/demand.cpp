@@ -27,8 +27,9 @@ Percent DemandReader::rise_of(Window window, const Reading& reading, Instant now
 
   if (window == Window::five_hour && !goes_on) {
     ++demand_.five_hour_periods;
-    if (began_)
+    if (began_) {
       demand_.work.push_back({std::clamp(reading.resets_at - five_hours, demand_.end, now)});
+    }
   }
   WindowPlan& plan =
       window == Window::five_hour ? demand_.account.five_hour : demand_.account.seven_day;
@@ -66,8 +67,9 @@ void DemandReader::take(const Record& record) {
   if (changed) {
     PerWindow<Percent> rise;
     for (const Window window : plan_windows) {
-      if (const auto& stored = account_.windows[window].reading)
+      if (const auto& stored = account_.windows[window].reading) {
         rise[window] = rise_of(window, *stored, now);
+      }
     }
     const Instant opened = demand_.work.empty() ? demand_.start : demand_.work.back().at;
     add_work(rise, std::max({demand_.end, opened, now - five_hours}), now);

@@ -59,8 +59,9 @@ Result<std::vector<ccguard::Settings>> with_each_value(const std::vector<ccguard
                                                        std::string_view values) {
   const auto parsed = parse_values(values);
   if (!parsed) return ccguard::error_of(parsed);
-  if (grid.size() * parsed->size() > max_grid_rows)
+  if (grid.size() * parsed->size() > max_grid_rows) {
     return failure("that makes over {} rows", max_grid_rows);
+  }
   std::vector<ccguard::Settings> wider;
   for (const auto& settings : grid) {
     for (const auto& value : *parsed) {

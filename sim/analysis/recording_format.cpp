@@ -113,8 +113,9 @@ Result<Recording> recording_from(const Json& json) {
 
   for (const Json& row : rows) {
     auto record = record_in(row);
-    if (!record)
+    if (!record) {
       return failure("records[{}]: not as `ccsim record` writes it", recording.records.size());
+    }
     recording.records.push_back(std::move(*record));
   }
   return recording;

@@ -13,8 +13,9 @@ std::string aligned_table(const std::vector<std::vector<std::string>>& lines) {
   }
   std::string text;
   for (const auto& line : lines) {
-    for (std::size_t i = 0; i < line.size(); ++i)
+    for (std::size_t i = 0; i < line.size(); ++i) {
       text += fmt::format("  {:>{}}", line[i], widths[i]);
+    }
     text += '\n';
   }
   return text;

@@ -93,8 +93,9 @@ class Analysis {
   /// Rising: the thresholds of the grid, and below them each whole point.
   [[nodiscard]] std::vector<Percent> candidates_for(Window window) const {
     std::set<Percent> tried;
-    for (const Settings& each : question_.grid)
+    for (const Settings& each : question_.grid) {
       tried.insert(each.thresholds[window].value.value_or(100_pct));
+    }
     const Percent least = *tried.begin();
     for (Percent below = 1_pct; below < least; below = below + 1_pct) tried.insert(below);
     return {tried.begin(), tried.end()};

@@ -85,8 +85,9 @@ std::string rows_table(const WhatIf& whatif, Cells headings, Cells (*cells_of)(c
 
   const auto add = [&](const Row& row, bool guarded) {
     Cells cells;
-    for (const auto& key : keys)
+    for (const auto& key : keys) {
       cells.push_back(guarded ? ccguard::setting_text(setting_of(row.settings, key)) : "");
+    }
     if (!guarded) cells.front() = "no guard";
     for (auto& cell : cells_of(row)) cells.push_back(std::move(cell));
     lines.push_back(std::move(cells));

@@ -44,8 +44,9 @@ Settings at_threshold(Percent five_hour, Mode mode = Mode::stop) {
 
 std::vector<Percent> five_hour_costs(const Log& log) {
   std::vector<Percent> costs;
-  for (const Work& work : demand_of(log.records).work)
+  for (const Work& work : demand_of(log.records).work) {
     costs.push_back(work.cost[Window::five_hour]);
+  }
   return costs;
 }
 
@@ -107,8 +108,9 @@ TEST(Counterfactual, WithNoGuardItIsTheLogAndWithOneNoWorkIsLost) {
     const auto records = simulated_history(user, 2);
     std::map<Instant, Percent> logged;
     for (const Record& record : records) {
-      if (const auto& reading = record.report.readings[Window::five_hour])
+      if (const auto& reading = record.report.readings[Window::five_hour]) {
         logged[reading->resets_at] = reading->used;
+      }
     }
     std::vector<Percent> peaks;
     Percent total;
@@ -169,8 +171,9 @@ TEST(WhatIf, CsvHasAColumnForEachFigure) {
 
 TEST(Forecast, OfASteadyUserIsTheirSteadyRate) {
   Log log;
-  for (int step = 0; step < 900; ++step)
+  for (int step = 0; step < 900; ++step) {
     log.at(step * 10min, 2 * (step % 30), (step / 30 + 1) * 5h);
+  }
   const WhatIf whatif =
       answer(demand_of(log.records), {.grid = {at_threshold(65_pct)}, .weeks = 20});
   EXPECT_EQ(whatif.rows.front().forecast.value().mean.stops, 0);

@@ -61,8 +61,9 @@ class SimulatedWorkshop final : public cctask::Workshop {
       if (!finished) come_back();
     }
     demand(finished, Invariant::progress, "the batch never finished");
-    for (const auto& [name, item] : items_)
+    for (const auto& [name, item] : items_) {
       demand(item.records == 1, Invariant::each_item_once, "an item was lost");
+    }
     run_.failed_items = static_cast<int>(manifest_->count(Standing::failed));
     const int finalizations_due = plan_.policy.has_finalize && run_.failed_items == 0 ? 1 : 0;
     demand(finalizations_ == finalizations_due, Invariant::finalize_last,
@@ -94,15 +95,17 @@ class SimulatedWorkshop final : public cctask::Workshop {
     if (role == Role::finalize) return finalize();
     Item& item = items_.at(name);
     demand(item.records == 0, Invariant::each_item_once, "a recorded item was run again");
-    if (role == Role::check)
+    if (role == Role::check) {
       return Attempt{chance_.percent(10) ? Verdict::done : Verdict::command_failed, "--check"};
+    }
     const Attempt attempt =
         role == Role::work
             ? work_on(name, item)
             : Attempt{chance_.percent(10) ? Verdict::command_failed : Verdict::done, "--verify"};
     item.succeeded = attempt.verdict == Verdict::done;
-    if (!item.succeeded || role == Role::verify || !plan_.policy.has_verify)
+    if (!item.succeeded || role == Role::verify || !plan_.policy.has_verify) {
       count_toward_breaker(attempt.verdict);
+    }
     risk_a_kill();
     return attempt;
   }
@@ -197,8 +200,9 @@ class SimulatedWorkshop final : public cctask::Workshop {
       attempt = {chance_.pick(std::array{Verdict::usage_limit, Verdict::silent,
                                          Verdict::local_fault, Verdict::interrupted}),
                  "a mishap"};
-      if (attempt.verdict == Verdict::usage_limit)
+      if (attempt.verdict == Verdict::usage_limit) {
         attempt.resets_at = limit_resets_at_ = now() + chance_.between(1min, 5h);
+      }
     }
     run_.probes.hit("batch_limit_wait", attempt.verdict == Verdict::usage_limit);
     trace_.note(run_.elapsed, "worker", "item {}", name);
@@ -211,11 +215,13 @@ class SimulatedWorkshop final : public cctask::Workshop {
 
   void count_toward_breaker(Verdict verdict) {
     if (verdict == Verdict::done || verdict == Verdict::too_large ||
-        verdict == Verdict::out_of_scope)
+        verdict == Verdict::out_of_scope) {
       streak_ = {};
+    }
     if (verdict != Verdict::api_error && verdict != Verdict::command_failed &&
-        verdict != Verdict::silent)
+        verdict != Verdict::silent) {
       return;
+    }
     streak_ = {streak_.length + 1, now()};
     run_.openings += streak_.length == plan_.policy.threshold ? 1 : 0;
     run_.probes.hit("batch_breaker_opened", streak_.length == plan_.policy.threshold);

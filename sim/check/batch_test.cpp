@@ -33,8 +33,9 @@ TEST(Batch, CatchesARunnerThatStartsAfresh) {
 TEST(Batch, CatchesARunnerThatRepeatsAFinalizeThatWasCutOff) {
   EXPECT_TRUE(breaks(Invariant::finalize_last,
                      [](Workshop& shop, Manifest manifest, Breaker breaker, const Policy& policy) {
-                       if (manifest.finalization() == Finalization::begun)
+                       if (manifest.finalization() == Finalization::begun) {
                          manifest.set_finalization(Finalization::not_begun, {});
+                       }
                        return run_batch(shop, std::move(manifest), breaker, policy);
                      }));
 }

@@ -51,8 +51,9 @@ Certainty Checker::exemption(const GateStep& step) const {
 }
 
 void Checker::on_gate(const GateStep& step) {
-  if (step.call.hook == Hook::prompt && !step.held_since)
+  if (step.call.hook == Hook::prompt && !step.held_since) {
     waivers_.on_prompt(step.call, step.faulted);
+  }
   const Certainty over = breach(step.held_since.value_or(world_.now()));
   const Certainty exempt = exemption(step);
   count_rarities(step, over);
@@ -155,8 +156,9 @@ void Checker::on_incident(const Incident& incident) {
   if (act == Act::forget) oracle_.forget();
   if (act == Act::lose_state || act == Act::tear_state) oracle_.damage();
   if (act == Act::clock_jump) oracle_.clock_jumped();
-  if (act == Act::drop || act == Act::move_reset || act == Act::clock_jump)
+  if (act == Act::drop || act == Act::move_reset || act == Act::clock_jump) {
     readings_were_true_ = false;
+  }
 }
 
 void Checker::on_lost_work(std::string_view what) {

@@ -141,11 +141,13 @@ class Trial {
     if (reply.passes() && must_block) return "blocks_when_over";
     if (reply.passes() && reply.bytes > 0) return "silent_pass";
 
-    if (std::ranges::count(truths_between(unfaulted, 3), stored()) == 0 || !log_is_whole())
+    if (std::ranges::count(truths_between(unfaulted, 3), stored()) == 0 || !log_is_whole()) {
       return "no_lost_update";
+    }
     const GateCall tool{.hook = Hook::before_tool};
-    if (world_.gate.bypass && !gate.faulted && run_alone(gate_, gate_payload(tool, {})))
+    if (world_.gate.bypass && !gate.faulted && run_alone(gate_, gate_payload(tool, {}))) {
       return "no_lost_update";
+    }
 
     run_alone(sensor_, payload_of({3, {99, 99}, 1}));
     if (stored() != Usage{99, 99}) return "progress";

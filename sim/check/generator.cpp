@@ -123,8 +123,9 @@ class Generator {
     SessionPlan session{.start = seconds(0, 300),
                         .api_key = random_.percent(5),
                         .startup_reading = random_.percent(50)};
-    if (random_.percent(25))
+    if (random_.percent(25)) {
       session.kind = random_.percent(75) ? SessionKind::headless : SessionKind::remote;
+    }
     const bool headless = session.kind == SessionKind::headless;
     repeat(headless ? 1 : 0, headless ? 1 : 3, [&] {
       TurnPlan turn{

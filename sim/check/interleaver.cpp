@@ -15,8 +15,9 @@ std::size_t of_text(const std::string& text) {
 /// If not, the order of this call and another process's makes no difference. No sensor or gate
 /// writes the settings.
 bool touches_what_is_shared(ccguard::MemoryHost& host, Call call, ccguard::Fd fd) {
-  if (call == Call::open)
+  if (call == Call::open) {
     return !host.opening().ends_with(".json") && !host.opening().ends_with("/off");
+  }
   if (call == Call::close) return host.file_of(fd).locked_by == host.pid();
   return fd != ccguard::standard_input;
 }
@@ -75,8 +76,9 @@ Interleaver::End Interleaver::take_turns() {
       if (process->exit_code) continue;
       unfinished = true;
       // A try at a lock that is held changes nothing, so it is left out.
-      if (process->wanted_lock == nullptr || process->wanted_lock->locked_by == 0)
+      if (process->wanted_lock == nullptr || process->wanted_lock->locked_by == 0) {
         ready.push_back(process.get());
+      }
     }
     if (ready.empty()) return unfinished ? End::deadlock : End::finished;
     resume(*ready[choices_.choose(ready.size())]);
@@ -87,8 +89,9 @@ void Interleaver::resume(Process& process) {
   using boost::context::fiber;
   const bool watched = &process == processes_.back().get();
   if (!std::exchange(process.started, true)) {
-    if (watched)
+    if (watched) {
       ended_before_ = which([](const Process& each) { return each.exit_code.has_value(); });
+    }
     process.other_side = fiber{[&process](fiber&& scheduler) {
       process.other_side = std::move(scheduler);
       process.exit_code = process.program(process.host);

@@ -117,8 +117,9 @@ std::string report_junit(const Report& report) {
   cases.reserve(report.totals.scenarios.size());
   for (const auto& name : report.totals.scenarios) cases.push_back({name, findings_of(name)});
   if (report.totals.seeds > 0) cases.push_back({"seed sweep", findings_of("")});
-  for (const auto& complaint : report.complaints)
+  for (const auto& complaint : report.complaints) {
     cases.push_back({complaint.substr(0, complaint.find(':')), complaint});
+  }
   return junit_xml("ccsim check", cases);
 }
 
@@ -139,8 +140,9 @@ Result<Report> merge_reports(const std::vector<Report>& shards) {
   Totals totals;
   std::set<std::uint64_t> seen;
   for (const Report& part : shards) {
-    if (sweep_of(part) != sweep_of(first))
+    if (sweep_of(part) != sweep_of(first)) {
       return failure("the reports are not shards of one sweep");
+    }
     if (!seen.insert(part.shard.index).second) {
       return failure("shard {}/{} is there twice", part.shard.index, part.shard.count);
     }

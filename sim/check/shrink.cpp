@@ -37,8 +37,9 @@ class Shrinker {
   }
 
   bool prune(Json& node) {
-    if (node.is_number_integer())
+    if (node.is_number_integer()) {
       return node > 1 && try_change(node, node.get<std::uint64_t>() / 2);
+    }
     if (!node.is_structured()) return false;
     bool pruned = false;
     for (auto place = static_cast<std::ptrdiff_t>(node.size()); place-- > 0;) {

@@ -19,8 +19,9 @@ Run simulate(const Scenario& scenario, const Subject& subject, const Listeners& 
           trace.hash(),  checker.violation()};
   if (!run.violation && !scenario.expect.empty()) {
     const auto unmet = unmet_expectations(scenario, json_of(run.outcome, run.measures));
-    if (!unmet.empty())
+    if (!unmet.empty()) {
       run.violation = {Invariant::expectation, fmt::to_string(fmt::join(unmet, "; "))};
+    }
   }
   return run;
 }

@@ -17,8 +17,9 @@ void keep_first_findings(std::vector<Finding>& findings) {
     return std::tuple{finding.scenario.empty(), finding.scenario, finding.seed, finding.invariant};
   });
   const auto first_seed = std::ranges::find(findings, "", &Finding::scenario);
-  if (findings.end() - first_seed > max_seed_findings)
+  if (findings.end() - first_seed > max_seed_findings) {
     findings.erase(first_seed + max_seed_findings, findings.end());
+  }
 }
 
 void add_run(Totals& totals, const std::string& name, const Scenario& scenario, const Run& run) {

@@ -88,8 +88,9 @@ Result<SweepPlan> plan_sweep(const CheckOptions& options) {
   if (!fits) return ccguard::error_of(fits);
 
   const bool asks_one_thing = plan.subject.design != nullptr || (options.seed && !options.seeds);
-  if (!options.paths.empty())
+  if (!options.paths.empty()) {
     return add_files(plan, options.paths).map([&] { return std::move(plan); });
+  }
   if (asks_one_thing) return plan;
   auto scenarios = built_in_scenarios();
   if (!scenarios) return ccguard::error_of(scenarios);

@@ -26,8 +26,9 @@ Result<probe::Candidate> candidate_of(const ProbeOptions& options) {
   if (const auto path = ccguard::posix_host().env("PATH")) candidate.environment["PATH"] = *path;
   for (const auto& variable : options.variables) {
     const auto equals = variable.find('=');
-    if (equals == 0 || equals == std::string::npos)
+    if (equals == 0 || equals == std::string::npos) {
       return ccguard::failure("--env: \"{}\" is not NAME=VALUE", variable);
+    }
     candidate.environment[variable.substr(0, equals)] = variable.substr(equals + 1);
   }
   for (const auto& name : options.events) {

@@ -51,8 +51,9 @@ std::string run_summary(const Run& run, bool as_json) {
     return ccguard::to_text(json) + '\n';
   }
   std::string text = "\n";
-  for (const auto& [key, value] : json.items())
+  for (const auto& [key, value] : json.items()) {
     text += fmt::format("{:<15} {}\n", key, ccguard::to_text(value));
+  }
   return text + (violation ? fmt::format("\nViolated {}: {}\n", name_of(violation->invariant),
                                          violation->detail)
                            : "\nNo violation.\n");
@@ -73,8 +74,9 @@ Result<int> run_one_world(const RunOptions& options) {
   }
   const auto scenario = chosen_scenario(options);
   if (!scenario) return wrong_use(scenario.error());
-  if (options.show_scenario)
+  if (options.show_scenario) {
     return print_result(ccguard::to_text(json_of(*scenario), 2) + '\n', exit_good);
+  }
 
   Listeners listeners;
   if (options.status_log) {

@@ -50,10 +50,12 @@ Result<Question> pose_question(WhatIfOptions options, ccguard::Host& host) {
   if (question.own.mode.value == Mode::observe) question.own.mode = {};
 
   auto& [five_hour, seven_day, pace, max_age, mode] = options.axes;
-  if (!five_hour.values && !seven_day.values)
+  if (!five_hour.values && !seven_day.values) {
     five_hour.values = seven_day.values = usual_thresholds;
-  if (pace.values && pace.values->find("none") == std::string::npos)
+  }
+  if (pace.values && pace.values->find("none") == std::string::npos) {
     pace.values = "none," + *pace.values;
+  }
 
   question.grid = {question.own};
   for (const Axis& axis : options.axes) {
@@ -118,8 +120,9 @@ Command add_whatif(CLI::App& app) {
       app.add_subcommand("whatif", "Say what each threshold would cost and buy, from your own log");
   command->add_option("LOG", options->logs,
                       "logs or folders, or - for stdin (default: the sensor's own log)");
-  for (Axis& axis : options->axes)
+  for (Axis& axis : options->axes) {
     command->add_option(axis.flag, axis.values, axis.help)->type_name("VALUES");
+  }
   command
       ->add_option("--reserve", options->reserve, "points to leave in 99% of windows (default: 10)")
       ->check(CLI::Range(0.0, 99.0));

@@ -27,8 +27,9 @@ Result<std::vector<Duration>> spans_of(const char* flag, const std::string& text
                                        Duration least) {
   const auto values = parse_values(text);
   if (!values) return ccguard::failure("{}: {}", flag, values.error());
-  if (values->size() > most_sweep_values)
+  if (values->size() > most_sweep_values) {
     return ccguard::failure("{}: over {} values", flag, most_sweep_values);
+  }
   std::vector<Duration> spans;
   const bool plain = text.find_first_not_of("0123456789,: ") == std::string::npos;
   for (const auto& value : *values) {
@@ -51,8 +52,10 @@ Result<Scenario> workflow_to_sweep(const SweepOptions& options) {
   }
   return load_scenario(*options.scenario)
       .and_then([&](const Scenario& scenario) -> Result<Scenario> {
-        if (ccguard::to_text(json_of(scenario)["sessions"]).find("\"stages\"") != std::string::npos)
+        if (ccguard::to_text(json_of(scenario)["sessions"]).find("\"stages\"") !=
+            std::string::npos) {
           return scenario;
+        }
         return ccguard::failure("{} has no workflow", *options.scenario);
       });
 }
@@ -81,8 +84,9 @@ Result<Json> breaker_rows(const SweepOptions& options,
     if (!list) return ccguard::error_of(list);
   }
   const auto& [counts, cooldowns, item_time, outage, between] = lists;
-  if (item_time->size() + outage->size() + between->size() > 3)
+  if (item_time->size() + outage->size() + between->size() > 3) {
     return ccguard::failure("only --threshold and --cooldown take lists");
+  }
   std::vector<int> thresholds;
   for (const Duration count : *counts) thresholds.push_back(static_cast<int>(count.count()));
   const BatchPlan batch{.seed = 1,
@@ -138,8 +142,9 @@ void add_sweep_options(CLI::App& command, SweepOptions& options) {
 Result<int> run_sweep(const SweepOptions& options, Layout layout) {
   const auto rows = swept_rows(options);
   if (!rows) return wrong_use(rows.error());
-  if (layout == Layout::json)
+  if (layout == Layout::json) {
     return print_result(ccguard::to_text({{"rows", *rows}}) + '\n', exit_good);
+  }
   if (layout == Layout::csv) return print_result(csv_of(*rows), exit_good);
   return print_result(fmt::format("{}\n{}", aligned_table_of(*rows),
                                   options.of_stalls() ? stall_legend : breaker_legend),

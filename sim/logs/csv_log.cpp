@@ -24,8 +24,9 @@ bool is_header(std::string_view line, char separator) {
 
 /// With the zone that the column's name gives. An epoch needs none.
 std::string with_zone(std::string time, const Column& column) {
-  if (column.in_utc && time.find(':') != std::string::npos && !time.ends_with("UTC"))
+  if (column.in_utc && time.find(':') != std::string::npos && !time.ends_with("UTC")) {
     time += " UTC";
+  }
   return time;
 }
 

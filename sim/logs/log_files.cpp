@@ -18,8 +18,9 @@ std::string file_name_of(const std::string& path) {
 
 /// By its name alone, since a README may well quote a payload.
 bool may_be_log(std::string name) {
-  for (char& letter : name)
+  for (char& letter : name) {
     letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  }
   name.erase(name.find_last_not_of("0123456789.-") + 1);  // Rotated: status.log.1
   const auto endings = {".jsonl", ".ndjson", ".json", ".log", ".csv", ".tsv", ".txt"};
   return !name.starts_with("readme") &&
@@ -63,8 +64,9 @@ class Finder {
     std::erase_if(names, [](const std::string& name) { return name.starts_with('.'); });
     drop_guards_other_files(names);
     std::ranges::sort(names);
-    for (const auto& name : names)
+    for (const auto& name : names) {
       add(fmt::format("{}{}{}", path, path.ends_with('/') ? "" : "/", name), true);
+    }
   }
 
   Host& host_;

@@ -91,8 +91,9 @@ TEST_F(LogReading, Utf16CarriesACharacterOverTwoReads) {
       u"\uFEFF" + std::u16string(32'751, u' ') + u"{\"session_id\":\"\U0001F600\"}";
   ASSERT_EQ(text[32'767], 0xD83D);
   std::string little_endian;
-  for (const char16_t unit : text)
+  for (const char16_t unit : text) {
     little_endian += {static_cast<char>(unit), static_cast<char>(unit >> 8)};
+  }
   EXPECT_EQ(read(little_endian).sessions(), "\U0001F600");
   EXPECT_THAT(read("\xFF\xFE\x01\xDC").error, HasSubstr("/log: it opens as UTF-16"));
 }

@@ -78,8 +78,9 @@ std::optional<Reading> read_window(const Json& payload, Window window, ValueRead
   if (usage.is_null() && reset.is_null()) return std::nullopt;
   const auto used = values.usage(usage, scale);
   const auto resets_at = values.time(reset);
-  if (used && resets_at)
+  if (used && resets_at) {
     return Reading{*used, std::chrono::round<std::chrono::seconds>(*resets_at)};
+  }
   // A window that has not begun has no reset.
   if (used != 0_pct) {
     values.assume(Assumption::unusable_window,

@@ -43,12 +43,14 @@ bool is_failure(const HookRun& run) {
 /// Why a reply that keeps work back also loses it. Empty if it does not.
 std::string_view loss_from(const Cue& cue, const Reply& reply) {
   const bool ends_work = reply.stops || (reply.refuses && cue.event == Occasion::prompt);
-  if (cue.agent && ends_work)
+  if (cue.agent && ends_work) {
     return "a stopped agent is recorded as finished, with an empty result";
+  }
   if (cue.headless && ends_work) return "a stopped `claude -p` exits 0 with no output";
   if (cue.event == Occasion::report && reply.refuses) return "a refused report is lost";
-  if (cue.event == Occasion::continuation && !reply.passes())
+  if (cue.event == Occasion::continuation && !reply.passes()) {
     return "this ends the client's wait for the reset";
+  }
   return {};
 }
 
@@ -64,31 +66,36 @@ std::optional<Objection> judge_pass(const Cue& cue, const HookRun& run) {
   if (cue.event == Occasion::stop && reply.refuses && !reply.stops) {
     return object_to(run, Flaw::does_not_stop, "to block this makes the model go on");
   }
-  if (const auto loss = loss_from(cue, reply); !loss.empty())
+  if (const auto loss = loss_from(cue, reply); !loss.empty()) {
     return object_to(run, Flaw::loses_work, loss);
+  }
   if (!reply.passes()) return object_to(run, Flaw::wrong_verdict, "it blocked, and should pass");
   if (reply.bytes == 0) return std::nullopt;
   return object_to(run, Flaw::bytes_on_pass, fmt::format("{} bytes", reply.bytes));
 }
 
 std::optional<Objection> judge_block(const Cue& cue, const std::vector<HookRun>& runs) {
-  if (runs.empty())
+  if (runs.empty()) {
     return Objection{Flaw::wrong_verdict, "the gate is not installed on this event"};
+  }
   const HookRun& last = runs.back();
   if (last.holds()) {
     return cue.agent && last.event == HookEvent::after_batch ? judge_pass(cue, last) : std::nullopt;
   }
   const Reply reply = last.reply();
-  if (const auto loss = loss_from(cue, reply); !loss.empty())
+  if (const auto loss = loss_from(cue, reply); !loss.empty()) {
     return object_to(last, Flaw::loses_work, loss);
+  }
   if (reply.stops || (reply.refuses && last.event == HookEvent::prompt)) return std::nullopt;
 
   for (const HookRun& run : runs) {
-    if (run.reply().refuses)
+    if (run.reply().refuses) {
       return object_to(run, Flaw::does_not_stop,
                        "after a denial alone the model tries again, and pays again");
-    if (run.reply().bytes > 0)
+    }
+    if (run.reply().bytes > 0) {
       return object_to(run, Flaw::does_not_stop, "the client does not take this for a block");
+    }
   }
   return object_to(runs.front(), Flaw::wrong_verdict, "it passed, and should block");
 }

@@ -30,8 +30,9 @@ std::vector<HookRun> run_hooks(Stage& stage, const Candidate& candidate, const C
   std::vector<HookRun> runs;
   for (const HookEvent event : events_of(cue)) {
     const bool tool_was_refused = !runs.empty() && runs.front().reply().refuses;
-    if (!candidate.events.contains(event) || (event == HookEvent::after_tool && tool_was_refused))
+    if (!candidate.events.contains(event) || (event == HookEvent::after_tool && tool_was_refused)) {
       continue;
+    }
     runs.push_back({event, stage.run_gate(event, cue)});
     if (runs.back().holds() || runs.back().reply().stops) break;
   }

@@ -64,8 +64,9 @@ int spawn(Launch& launch, const std::array<Pipe, 3>& pipes) {
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, launch.input_file.c_str(), O_RDONLY,
                                      0);
   }
-  for (const int stream : launch.closed_streams)
+  for (const int stream : launch.closed_streams) {
     posix_spawn_file_actions_addclose(&actions, stream);
+  }
   posix_spawn_file_actions_addchdir_np(&actions, launch.directory.c_str());
 
   // A child need not read its input, so we ignore SIGPIPE. It must not inherit that.
@@ -93,8 +94,9 @@ int spawn(Launch& launch, const std::array<Pipe, 3>& pipes) {
 void read_output(Descriptor& from, std::string& into, std::size_t limit) {
   std::array<char, 16384> buffer;
   const auto count = read(from.fd(), buffer.data(), buffer.size());
-  if (count > 0)
+  if (count > 0) {
     into.append(buffer.data(), std::min(static_cast<std::size_t>(count), limit - into.size()));
+  }
   if (count == 0) from.close();
 }
 

@@ -12,8 +12,9 @@ namespace ccguard::process {
 
 ScratchDirectory::ScratchDirectory() {
   auto name = (std::filesystem::temp_directory_path() / "ccguard-XXXXXX").string();
-  if (mkdtemp(name.data()) == nullptr)
+  if (mkdtemp(name.data()) == nullptr) {
     throw std::system_error{errno, std::generic_category(), name};
+  }
   path_ = std::filesystem::canonical(name);
 }
 

@@ -111,8 +111,9 @@ Task<HookResult> ask_gate(Client& client, Actor& actor, GateCall call) {
   }
 
   // An agent's PostToolBatch cannot keep it back without harm, so it vouches for nothing.
-  if (actor.agent == 0 || call.hook != Hook::after_batch)
+  if (actor.agent == 0 || call.hook != Hook::after_batch) {
     actor.gated = result.end == HookEnd::replied;
+  }
   if (result.passes()) co_return result;
   actor.blocked = true;
   ++world.measures.stops;

@@ -67,8 +67,9 @@ Task<std::optional<TurnEnd>> admit_compaction(Client& client, Actor& actor) {
 
 Task<> tool_of(Client& client, const Step& step) {
   if (step.kind == StepKind::agents) return start_agents(client, step.agents);
-  if (step.kind == StepKind::workflow || step.kind == StepKind::resume)
+  if (step.kind == StepKind::workflow || step.kind == StepKind::resume) {
     return start_workflow(client, step);
+  }
   return run_command(client, step.tool_time);
 }
 

@@ -43,8 +43,9 @@ std::string window_payload(const Reading& reading, Mangling mangling, bool iso_r
   if (mangling == Mangling::epoch_as_usage) return window(resets_at, resets_at);
   if (mangling == Mangling::negative) return window(-1, resets_at);
   if (mangling == Mangling::reset_as_word) return window(used, R"("soon")");
-  if (iso_reset)
+  if (iso_reset) {
     return window(used, ccguard::to_text(ccguard::format_timestamp(reading.resets_at)));
+  }
   return window(used, resets_at);
 }
 

@@ -56,8 +56,9 @@ std::optional<Trouble> draw_silence(World& world) {
 }
 
 Silence silence_of(Client& client, std::optional<Trouble> trouble, bool streams) {
-  if (const auto kind = trouble ? trouble : draw_silence(client.world))
+  if (const auto kind = trouble ? trouble : draw_silence(client.world)) {
     return {*kind, Duration::max(), true};
+  }
   const AccountPlan& account = client.world.scenario.account;
   if (!client.random.percent(account.long_pauses)) return {};
   // Pings come through unless a proxy holds them back. Short pauses are the more common.
@@ -121,8 +122,9 @@ Task<Answer> request(Client& client, Actor& actor, std::optional<Trouble> troubl
       const Silence quiet = silence_of(client, trouble, streams);
       silence = first_watchdog(client.setup(), quiet.kind).after;
       const Duration tolerated = std::min(silence, until_stall);
-      if (quiet.length < tolerated)
+      if (quiet.length < tolerated) {
         co_return co_await stream_response(client, actor, requested_at, quiet.length);
+      }
       world.note(actor.name, "the stream is silent");
       cut_midway = quiet.kind != Trouble::no_headers;
       if (quiet.is_dead && actor.stall_window) {

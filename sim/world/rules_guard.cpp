@@ -23,8 +23,9 @@ class RulesGuard final : public Guard {
  public:
   explicit RulesGuard(const GuardPlan& plan)
       : settings_{.max_age = {plan.max_age}, .max_hold = {plan.max_hold}, .mode = {plan.mode}} {
-    for (const Window window : plan_windows)
+    for (const Window window : plan_windows) {
       settings_.thresholds[window] = {plan.threshold(window)};
+    }
   }
 
   void sense(const SensorCall& call, Instant now, IoFault& /*fault*/) override {

@@ -123,8 +123,9 @@ struct FieldReader {
 
   void read(const Json& json, const std::string& at, int& value, int least, int most) const {
     const bool good = json.is_number_integer() && ccguard::number_between(json, least, most);
-    if (expect(good, json, at, fmt::format("a whole number from {} to {}", least, most)))
+    if (expect(good, json, at, fmt::format("a whole number from {} to {}", least, most))) {
       value = json;
+    }
   }
 
   void read(const Json& json, const std::string& at, Percent& value, Percent least,
@@ -141,8 +142,9 @@ struct FieldReader {
                                                  in_seconds(least), in_seconds(most));
     const auto what = fmt::format(R"(seconds from {} to {}, or a time such as "1h30m")",
                                   in_seconds(least), most / 1s);
-    if (expect(seconds.has_value(), json, at, what))
+    if (expect(seconds.has_value(), json, at, what)) {
       value = Duration{std::llround(*seconds * 1000)};
+    }
   }
 
   void read(const Json& json, const std::string& at, Version& value) const {
@@ -215,8 +217,9 @@ Result<> check_sense(const Scenario& scenario) {
     for (std::size_t t = 0; t < session.turns.size(); ++t) {
       for (const Step& step : session.turns[t].steps) {
         if (step.agents.empty() != (step.kind == StepKind::agents) &&
-            step.stages.empty() != (step.kind == StepKind::workflow))
+            step.stages.empty() != (step.kind == StepKind::workflow)) {
           continue;
+        }
         return failure(R"(sessions[{}].turns[{}].steps[{}]: "agents" goes with kind agents, and )"
                        R"("stages" with kind workflow)",
                        s, t, &step - session.turns[t].steps.data());
@@ -250,8 +253,9 @@ Result<Scenario> scenario_from(const Json& json, Player player) {
   reader.refuse_unknown_keys();
   if (!error.empty()) return tl::unexpected{error};
   if (json.contains("expect")) {
-    if (const auto valid = check_expectation(json["expect"]); !valid)
+    if (const auto valid = check_expectation(json["expect"]); !valid) {
       return ccguard::error_of(valid);
+    }
     scenario.expect = to_text(json["expect"]);
   }
   return check_sense(scenario).and_then([&] { return check_script(scenario, player); }).map([&] {

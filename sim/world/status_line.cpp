@@ -34,8 +34,9 @@ SensorCall snapshot(Client& client) {
 }
 
 void run_sensor(World& world, const SensorCall& call) {
-  if (world.status_line_tap && !call.requested_at)
+  if (world.status_line_tap && !call.requested_at) {
     world.status_line_tap(world.now(), sensor_payload(call));
+  }
   IoFault fault = world.draw_io_fault(true);
   world.guard.sense(call, world.now(), fault);
   world.probes.hit("io_sensor_killed", fault.struck && fault.kind == IoFault::Kind::kill);
@@ -88,8 +89,9 @@ bool has_mod(const Client& client) {
 
 void start_status_line(Client& client) {
   trigger_status_line(client);
-  if (has_status_line(client) && client.setup().refresh > 0s)
+  if (has_status_line(client) && client.setup().refresh > 0s) {
     client.world.scheduler.spawn(tick(client));
+  }
 }
 
 void receive(Client& client, const Response& response, const Actor& actor, Instant requested_at) {

@@ -36,8 +36,9 @@ Task<TurnEnd> see_turn_through(Client& client, const TurnPlan& plan) {
 
 Task<> exit_when_done(Client& client) {
   World& world = client.world;
-  while (client.in_background > 0 && !client.exit_code)
+  while (client.in_background > 0 && !client.exit_code) {
     co_await world.scheduler.wait(client.changed);
+  }
   TurnEnd& end = client.turn_ends.back();
   if (client.exit_code) end = TurnEnd::ended;
   client.exit_code = client.exit_code.value_or(end == TurnEnd::failed ? 1 : 0);

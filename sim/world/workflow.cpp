@@ -103,8 +103,9 @@ class WorkflowRun {
       world_.probes.hit("result_reused");
     } else {
       ++running_;
-      if (std::exchange(has_spawned_, true) && has_mod(client_))
+      if (std::exchange(has_spawned_, true) && has_mod(client_)) {
         co_await await_sibling(was_answered_);
+      }
       Actor actor = co_await spawn_agent(client_);
       actor.stall_window = stall_window(client_.setup(), plan.stall_window);
       co_await follow_first_sibling(actor);
@@ -149,8 +150,9 @@ class WorkflowRun {
       std::optional<Trouble> trouble;
       if (!saved_ && attempt < plan.troubles.size()) trouble = plan.troubles[attempt];
       const AgentEnd end = co_await attempt_task(client_, actor, plan, trouble, ask);
-      if (end != AgentEnd::result)
+      if (end != AgentEnd::result) {
         world_.measures.wasted_on_restarts += std::exchange(actor.paid_requests, 0);
+      }
       if (end != AgentEnd::stalled && end != AgentEnd::lost && end != AgentEnd::restarted) {
         ending.empty = end == AgentEnd::empty;
         ending.failed = end != AgentEnd::result && !ending.empty;

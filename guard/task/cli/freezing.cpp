@@ -19,8 +19,9 @@ Result<> retire(const Place& place, const Freeze& freeze, std::string_view what)
 Result<> thaw_one(const Place& place, const Manifest& manifest, const Freeze& freeze,
                   bool has_newer, bool discard) {
   if (discard) return retire(place, freeze, "discarded");
-  if (manifest.standing_of(freeze.item) == Standing::completed)
+  if (manifest.standing_of(freeze.item) == Standing::completed) {
     return retire(place, freeze, "discarded, as the item is completed");
+  }
   if (has_newer) return retire(place, freeze, "discarded for a later attempt's");
   return rebase_freeze(place, freeze).and_then([&](bool rebased) {
     return retire(
@@ -60,10 +61,11 @@ Result<int> thaw_task(const Place& place, const Arguments& arguments) {
   if (!arguments.branch.empty()) {
     std::erase_if(*freezes,
                   [&](const Freeze& freeze) { return freeze.branch != arguments.branch; });
-    if (freezes->empty())
+    if (freezes->empty()) {
       return wrong_use(place,
                        fmt::format("{} is not a freeze of this task; `cctask status` lists them",
                                    arguments.branch));
+    }
   }
   if (freezes->empty()) print(place, "There is no freeze to thaw.\n");
 

@@ -23,8 +23,9 @@ void add_span(CLI::App& command, const std::string& name, Duration& value, Durat
               const char* meaning) {
   const auto parse = [name, least, &value](const std::string& text) {
     const auto span = ccguard::parse_span(text);
-    if (!span || *span < least)
+    if (!span || *span < least) {
       throw CLI::ValidationError{name, span ? "it must be more than zero" : span.error()};
+    }
     value = *span;
   };
   command
@@ -145,8 +146,9 @@ class CommandLine {
       arguments_.breaker_is_explicit =
           check.count("--threshold") > 0 && check.count("--cooldown") > 0;
     });
-    for (CLI::App* command : {&status, &check})
+    for (CLI::App* command : {&status, &check}) {
       command->add_flag("--json", arguments_.json, "print one JSON object");
+    }
   }
 
   CLI::App app_{"Runs long batches with a checkpoint after each item, so that no stop loses work.",

@@ -21,8 +21,9 @@ std::vector<Duration> item_times(const Manifest& manifest) {
   std::vector<Duration> times;
   std::optional<Instant> previous;
   for (const Entry& entry : manifest.entries(Standing::completed)) {
-    if (previous && entry.at >= previous && entry.note != "skipped")
+    if (previous && entry.at >= previous && entry.note != "skipped") {
       times.push_back(*entry.at - *previous);
+    }
     previous = entry.at;
   }
   std::ranges::sort(times);
@@ -32,8 +33,9 @@ std::vector<Duration> item_times(const Manifest& manifest) {
 Finding item_size(const Result<Manifest>& manifest) {
   constexpr std::string_view question = "Does an item take 30 s to 5 min?";
   const auto times = manifest.map(item_times).value_or(std::vector<Duration>{});
-  if (times.empty())
+  if (times.empty()) {
     return {question, std::nullopt, "Nothing is measured yet. Ask again after a few items."};
+  }
   const Duration median = times[(times.size() - 1) / 2];
   const char* advice = "";
   if (median < 30s) advice = " Join items: each one pays for a fresh start.";
@@ -66,9 +68,10 @@ Finding reachability(const Place& place) {
       place.host, [&](const std::string& warning) {
         say(place.host, warning);
       }}.channels();
-  if (channels.empty())
+  if (channels.empty()) {
     return {question, false,
             "Set SLACK_WEBHOOK_URL, DISCORD_WEBHOOK_URL, or the variables for mail."};
+  }
   return {question, true, fmt::format("By {}.", fmt::join(channels, " and "))};
 }
 

@@ -32,8 +32,9 @@ Result<std::vector<std::string>> read_items(const std::string& path) {
   if (!file || file.read(text.data(), std::ssize(text)).bad()) {
     return failure("cannot read {}: {}", path, std::generic_category().message(errno));
   }
-  if (file.gcount() == std::ssize(text))
+  if (file.gcount() == std::ssize(text)) {
     return failure("{} is over {} MiB", path, text.size() >> 20);
+  }
   text.resize(static_cast<std::size_t>(file.gcount()));
   if (text.find('\0') != std::string::npos) {
     return failure(
@@ -103,10 +104,12 @@ Result<int> record(const Place& place, const Arguments& arguments, Standing goal
     print(place, fmt::format("{} is recorded so already.\n", printable(arguments.item)));
     return exit_good;
   }
-  if (standing == Standing::completed)
+  if (standing == Standing::completed) {
     return failure("{} is completed, and stays so", arguments.item);
-  if (const auto frozen = resumes ? std::nullopt : (*ledger)->freeze_leftovers(); !frozen)
+  }
+  if (const auto frozen = resumes ? std::nullopt : (*ledger)->freeze_leftovers(); !frozen) {
     return error_of(frozen);
+  }
   return (*ledger)
       ->begin_item(arguments.item, false)
       .and_then([&] { return change(**ledger, *manifest); })
@@ -125,8 +128,9 @@ Result<int> init_task(const Place& place, const Arguments& arguments) {
       arguments.items_file.empty() ? std::vector<std::string>{} : read_items(arguments.items_file);
   if (!items) return wrong_use(place, items.error());
   items->insert(items->begin(), arguments.items.begin(), arguments.items.end());
-  if (items->empty())
+  if (items->empty()) {
     return wrong_use(place, "there is no item: name some, or a file of them with --from");
+  }
   const auto planned = Manifest::create(arguments.task_id, *items);
   if (!planned) return wrong_use(place, planned.error());
 

@@ -23,8 +23,9 @@ Json status_json(const Manifest& manifest, const Breaker& breaker,
   for (const Entry& entry : manifest.entries(Standing::failed)) {
     json["failures"].push_back({{"item", entry.item}, {"reason", entry.note}});
   }
-  for (const Freeze& freeze : freezes)
+  for (const Freeze& freeze : freezes) {
     json["freezes"].push_back({{"branch", freeze.branch}, {"item", freeze.item}});
+  }
   return json;
 }
 
@@ -40,8 +41,9 @@ std::string status_text(const Manifest& manifest, const Breaker& breaker,
   for (const Entry& entry : manifest.entries(Standing::failed)) {
     text += fmt::format("Failed: {}: {}\n", printable(entry.item), printable(entry.note));
   }
-  for (const Freeze& freeze : freezes)
+  for (const Freeze& freeze : freezes) {
     text += fmt::format("Frozen: {} ({})\n", freeze.branch, printable(freeze.item));
+  }
   return text;
 }
 

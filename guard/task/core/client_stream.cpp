@@ -68,8 +68,9 @@ std::optional<Attempt> ClientStream::verdict() const {
   const bool failed =
       result_.is_null() || member(result_, "is_error") == true || subtype.starts_with("error");
 
-  if (last_error_ == "max_output_tokens" || member(result_, "stop_reason") == "max_tokens")
+  if (last_error_ == "max_output_tokens" || member(result_, "stop_reason") == "max_tokens") {
     return too_large("output");
+  }
   if (ending == "prompt_too_long") return too_large("context");
   if (!failed) return Attempt{};
   if (subtype == "error_max_turns" || ending == "max_turns") {
@@ -87,10 +88,12 @@ std::optional<Attempt> ClientStream::verdict() const {
   }
   // With usage credits on, work goes on while the plan's limit is "rejected", and may fail
   // otherwise.
-  if (rejected_ && (status.is_null() || status == 429))
+  if (rejected_ && (status.is_null() || status == 429)) {
     return Attempt{Verdict::usage_limit, "a usage limit", resets_at_};
-  if (last_error_ == "billing_error")
+  }
+  if (last_error_ == "billing_error") {
     return Attempt{Verdict::local_fault, "the account has a billing error; see to it"};
+  }
   if (result_.is_null()) return std::nullopt;
   if (status == 400 || status == 404 || status == 413) {
     return Attempt{Verdict::command_failed,

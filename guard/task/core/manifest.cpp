@@ -63,8 +63,9 @@ Result<> tidy(Json& document) {
 
 Result<Manifest> Manifest::create(std::string_view task_id, const std::vector<std::string>& items) {
   for (const auto& item : items) {
-    if (Json::parse(ccguard::to_text(item)) != item)
+    if (Json::parse(ccguard::to_text(item)) != item) {
       return failure("the item {} is not UTF-8", ccguard::to_text(item));
+    }
   }
   return parse(ccguard::to_text({{"task_id", task_id},
                                  {"total_items", 0},
@@ -76,8 +77,9 @@ Result<Manifest> Manifest::create(std::string_view task_id, const std::vector<st
 Result<Manifest> Manifest::parse(std::string_view text) {
   auto document = ccguard::parse_json(text);
   if (!document) return error_of(document);
-  if (string_of(member(*document, "task_id")).empty())
+  if (string_of(member(*document, "task_id")).empty()) {
     return failure("\"task_id\" is missing, empty or not text");
+  }
   if (!document->contains("queued")) return failure("\"queued\" is missing");
   return tidy(*document).map([&] { return Manifest{std::move(*document)}; });
 }
@@ -115,8 +117,9 @@ std::vector<Entry> Manifest::entries(Standing standing) const {
 Standing Manifest::standing_of(std::string_view item) const {
   for (const Standing standing : {Standing::queued, Standing::completed, Standing::failed}) {
     const Json& list = document_[list_of(standing)];
-    if (std::ranges::any_of(list, [&](const Json& entry) { return item_of(entry) == item; }))
+    if (std::ranges::any_of(list, [&](const Json& entry) { return item_of(entry) == item; })) {
       return standing;
+    }
   }
   return Standing::unknown;
 }

@@ -63,23 +63,26 @@ class Runner {
     if (policy_.has_check) {
       const auto checked = shop_.run(Role::check, item);
       if (!checked) return error_of(checked);
-      if (checked->verdict == Verdict::done)
+      if (checked->verdict == Verdict::done) {
         return record(manifest_.complete(item, "skipped", shop_.now()));
+      }
       if (checked->verdict != Verdict::command_failed) return answer(item, *checked);
     }
     if (const GoesOn admitted = await_admission(); admitted != true) return admitted;
 
     auto attempt = shop_.run(Role::work, item);
-    if (attempt && attempt->verdict == Verdict::done && policy_.has_verify)
+    if (attempt && attempt->verdict == Verdict::done && policy_.has_verify) {
       attempt = shop_.run(Role::verify, item);
+    }
     return attempt.and_then([&](const Attempt& ended) { return answer(item, ended); });
   }
 
   GoesOn await_admission() {
     if (breaker_.state == State::open) {
       if (!shop_.wait_until(breaker_.trial_at(policy_.cooldown, shop_.now()),
-                            "the circuit breaker is open"))
+                            "the circuit breaker is open")) {
         return false;
+      }
       breaker_.state = State::half_open;
       if (const auto saved = shop_.save(breaker_); !saved) return error_of(saved);
     }
@@ -133,8 +136,9 @@ class Runner {
       move_on();
     } else if (++failed_attempts_ >= policy_.attempts) {
       if (const GoesOn recorded = record(manifest_.fail(item, attempt.reason, shop_.now()));
-          !recorded)
+          !recorded) {
         return recorded;
+      }
     } else if (!open) {
       const Duration backoff =
           first_backoff * (1 << std::min(failed_attempts_ - 1, most_doublings));
@@ -149,9 +153,10 @@ class Runner {
   Result<> set_aside(const std::string& item, const Attempt& attempt) {
     shop_.say(fmt::format("{}: {}", printable(item), attempt.reason));
     const auto branch = shop_.freeze(item, attempt.reason);
-    if (!branch)
+    if (!branch) {
       return failure("{}; then its edits could not be set aside: {}", attempt.reason,
                      branch.error());
+    }
     if (*branch || attempt.verdict == Verdict::silent) {
       announce("work frozen",
                fmt::format("{}: {}. {}", printable(item), attempt.reason,
@@ -186,8 +191,9 @@ class Runner {
     if (attempt->verdict == Verdict::interrupted) return false;
     const bool ended_by_itself =
         attempt->verdict != Verdict::silent && attempt->verdict != Verdict::out_of_scope;
-    if (const auto undone = ended_by_itself ? mark(Finalization::not_begun) : Result<>{}; !undone)
+    if (const auto undone = ended_by_itself ? mark(Finalization::not_begun) : Result<>{}; !undone) {
       return error_of(undone);
+    }
     return failure("--finalize failed: {}", attempt->reason);
   }
 

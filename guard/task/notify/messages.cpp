@@ -76,8 +76,9 @@ std::string discord_escaped(const std::string& character) {
 /// The =XX of quoted-printable, for each byte.
 std::string hex_escaped(const std::string& character) {
   std::string escaped;
-  for (const char byte : character)
+  for (const char byte : character) {
     escaped += fmt::format("={:02X}", static_cast<unsigned char>(byte));
+  }
   return escaped;
 }
 

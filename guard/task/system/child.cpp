@@ -36,8 +36,9 @@ std::vector<std::string> environment_with(const Overrides& overrides) {
   std::vector<std::string> variables;
   for (char** each = environ; *each != nullptr; ++each) {
     const std::string_view variable = *each;
-    if (!overrides.contains(variable.substr(0, variable.find('='))))
+    if (!overrides.contains(variable.substr(0, variable.find('=')))) {
       variables.emplace_back(variable);
+    }
   }
   for (const auto& [name, value] : overrides) {
     if (value) variables.push_back(name + '=' + *value);

@@ -82,8 +82,9 @@ Result<> clear_frozen(const Place& place, const std::string& branch,
                       const std::vector<Change>& changes) {
   PathSet staged;
   for (const Change& change : changes) {
-    if (change.staged != '?' && (change.is_staged() || change.unstaged == 'A'))
+    if (change.staged != '?' && (change.is_staged() || change.unstaged == 'A')) {
       staged.insert(change.path);
+    }
   }
   // The work tree last: a file that we have put back would look like a later edit of the user's.
   return (staged.empty() ? Result<>{} : place.git.run_on({"reset", "-q"}, staged))
@@ -97,9 +98,10 @@ Result<> clear_frozen(const Place& place, const std::string& branch,
 bool push_freeze(const Place& place, const std::string& remote, const std::string& branch) {
   const auto pushed = place.git.run({"push", "--quiet", "--", remote, "refs/heads/" + branch},
                                     {.timeout = push_patience});
-  if (!pushed)
+  if (!pushed) {
     say(place.host,
         fmt::format("{} is safe here, but could not be pushed: {}", branch, pushed.error()));
+  }
   return pushed.has_value();
 }
 

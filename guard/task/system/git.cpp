@@ -70,8 +70,9 @@ bool is_behind_link(const std::string& top, const std::string& path, const PathS
     const auto folder = path.substr(0, slash);
     std::error_code missing;
     if (changed.contains(folder) &&
-        std::filesystem::is_symlink(std::filesystem::path{top} / folder, missing))
+        std::filesystem::is_symlink(std::filesystem::path{top} / folder, missing)) {
       return true;
+    }
   }
   return false;
 }
@@ -108,8 +109,9 @@ Result<Git> Git::around(ccguard::Host& host, const std::string& folder) {
   }
   const auto places = Git{.top = folder}.run(
       {"rev-parse", "--show-toplevel", "--absolute-git-dir", "--show-prefix"});
-  if (!places)
+  if (!places) {
     return failure("cctask keeps its checkpoints in a git work tree; {}", places.error());
+  }
   Git git;
   std::istringstream lines{*places};
   for (std::string* place : {&git.top, &git.git_folder, &git.prefix}) std::getline(lines, *place);

@@ -148,8 +148,9 @@ Result<> Ledger::save(const Manifest& manifest) {
   if (on_disk && on_disk != manifest_bytes_) {
     if (auto kept = keep_aside(
             *on_disk, "The manifest was changed by something else during the run. That version");
-        !kept)
+        !kept) {
       return kept;
+    }
   }
   auto text = manifest.text();
   return save_user_file(place_.host, place_.manifest(), text).map([&] {
@@ -205,8 +206,9 @@ Result<std::optional<std::string>> Ledger::freeze_leftovers() {
   const auto item = unfinished_item();
   if (!item) return std::nullopt;
   auto branch = freeze_edits(*item, "the run was cut off");
-  if (!branch)
+  if (!branch) {
     return failure("the edits that the last run left could not be set aside: {}", branch.error());
+  }
   if (*branch) {
     say(place_.host, fmt::format("The last run was cut off in {}. Its edits are on the branch {}.",
                                  *item, **branch));

@@ -20,9 +20,10 @@ Result<Log> Log::create(const Place& place, std::string_view task_id, std::strin
     const auto path = fmt::format("{}/{}_{}.log", folder, safe_name(item), attempt);
     // O_EXCL follows no link, either.
     Descriptor file{open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)};
-    if (file.is_open())
+    if (file.is_open()) {
       return Log{place.host, std::move(file), path.substr(place.beside_manifest("").size()),
                  std::move(censor)};
+    }
     if (errno != EEXIST) return failure("cannot write {}: {}", path, std::strerror(errno));
   }
 }

@@ -53,8 +53,9 @@ Result<Ownership> Ownership::load(const Place& place) {
 
 void Ownership::mark_end(const Place& place) {
   // The first end is the one that counts.
-  if (!changed_at(place.private_file(item_file)) || changed_at(place.private_file(end_file)))
+  if (!changed_at(place.private_file(item_file)) || changed_at(place.private_file(end_file))) {
     return;
+  }
   if (const auto changes = place.git.changes()) {
     (void)replace_file(place.host, place.private_file(end_file), nul_separated(paths_of(*changes)));
   }
@@ -113,8 +114,9 @@ Ownership::Split Ownership::split(const std::vector<Change>& changes) const {
     const bool unveiled = may_unveil && change.staged == '?' && is_before(changed, began);
     const bool is_users = known || clean_at_end || changed_later || unveiled;
     (is_users ? split.of_user : split.of_item).push_back(change);
-    if (known ? is_before(began, changed) && !changed_later : changed_later && !clean_at_end)
+    if (known ? is_before(began, changed) && !changed_later : changed_later && !clean_at_end) {
       split.touched_by_both.insert(change.path);
+    }
   }
   return split;
 }

@@ -64,8 +64,9 @@ Result<Manifest> Place::peek_manifest() const {
   return manifest_bytes()
       .and_then([&](const auto& bytes) { return find_manifest(bytes); })
       .map([&](Found found) {
-        if (!found.damage.empty())
+        if (!found.damage.empty()) {
           say(host, fmt::format("{}: {}; going by the last commit", manifest_name, found.damage));
+        }
         return std::move(found.manifest);
       });
 }
@@ -75,8 +76,9 @@ Breaker Place::read_breaker() const {
       read_file(host, breaker()).and_then([](const std::optional<std::string>& bytes) {
         return bytes ? parse_breaker(*bytes) : Breaker{};
       });
-  if (!state)
+  if (!state) {
     say(host, fmt::format("cb_state.json: {}; taking the breaker for closed", state.error()));
+  }
   return state.value_or(Breaker{});
 }
 

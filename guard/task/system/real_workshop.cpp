@@ -25,8 +25,9 @@ std::vector<std::string> client_argv(const Recipe& recipe, const std::string& it
   auto prompt = names_item ? with_item(*recipe.prompt, item)
                            : fmt::format("{}\n\nItem: {}", *recipe.prompt, item);
   // An item must not turn the prompt into an option or a slash command.
-  if (prompt.starts_with('-') || (prompt.starts_with('/') && !recipe.prompt->starts_with('/')))
+  if (prompt.starts_with('-') || (prompt.starts_with('/') && !recipe.prompt->starts_with('/'))) {
     prompt.insert(0, "Item: ");
+  }
   return {"claude", "-p", prompt, "--output-format", "stream-json", "--verbose"};
 }
 
@@ -77,8 +78,9 @@ class RealWorkshop final : public Workshop {
 
   Result<> checkpoint(const Manifest& manifest, const std::string& subject) override {
     auto done = ledger_.checkpoint(manifest, subject);
-    if (++checkpoints_ % checkpoints_between_upkeep == 0)
+    if (++checkpoints_ % checkpoints_between_upkeep == 0) {
       (void)place_.git.run({"gc", "--auto", "--quiet"});
+    }
     return done;
   }
 
@@ -90,8 +92,9 @@ class RealWorkshop final : public Workshop {
   }
 
   void push(const std::optional<std::string>& branch) const {
-    if (branch && !recipe_.push_to.empty() && !stop_is_requested())
+    if (branch && !recipe_.push_to.empty() && !stop_is_requested()) {
       push_freeze(place_, recipe_.push_to, *branch);
+    }
   }
 
   Result<> save(const Breaker& breaker) override {
@@ -181,8 +184,9 @@ Result<RunEnd> run_here(Ledger& ledger, const Recipe& recipe, Policy policy) {
   if (!leftovers) return error_of(leftovers);
   workshop.push(*leftovers);
   if (recipe.retry_failed && manifest->count(Standing::failed) > 0) {
-    if (const auto queued = ledger.checkpoint(*manifest, manifest->requeue_failed()); !queued)
+    if (const auto queued = ledger.checkpoint(*manifest, manifest->requeue_failed()); !queued) {
       return error_of(queued);
+    }
   }
   policy.has_check = !recipe.check.empty();
   policy.has_verify = !recipe.verify.empty();

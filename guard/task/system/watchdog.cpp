@@ -49,22 +49,25 @@ ccguard::Result<std::unique_ptr<Watchdog>> Watchdog::start(ccguard::Host& host,
   auto watchdog = std::make_unique<Watchdog>();
   Pipe ready;
   watchdog->pid_ = ready.reader.is_open() ? fork() : -1;
-  if (watchdog->pid_ == -1)
+  if (watchdog->pid_ == -1) {
     return ccguard::failure("cannot start a process: {}", std::strerror(errno));
+  }
   if (watchdog->pid_ == 0) {
     setsid();
     // Whoever reads our output is not to wait for the watchdog.
     const int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
     for (const int fd : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, fd);
     for (Descriptor* end :
-         {&watchdog->messages_.writer, &watchdog->finishing_.writer, &ready.reader})
+         {&watchdog->messages_.writer, &watchdog->finishing_.writer, &ready.reader}) {
       end->close();
+    }
     const auto held = ccguard::lock_file(host, lock, longest_finish);
     if (!held || write(ready.writer.fd(), "", 1) != 1) _exit(1);
     int last = 0;
     for (int message = 0;
-         read(watchdog->messages_.reader.fd(), &message, sizeof message) == sizeof message;)
+         read(watchdog->messages_.reader.fd(), &message, sizeof message) == sizeof message;) {
       last = message;
+    }
     see_to(last, watchdog->finishing_.reader.fd());
     at_end();
     _exit(0);

@@ -118,8 +118,9 @@ class Supervisor {
   Attempt judge(Exit exit, const std::function<bool()>& has_edits) const {
     const auto told = stream_.verdict();
     if (stream_.was_stopped_by_hook()) {
-      if (guard_would_block(host_))
+      if (guard_would_block(host_)) {
         return {Verdict::usage_limit, "ccguard's threshold", host_.now() + 1s};
+      }
       return {Verdict::command_failed, "a hook stopped the client before it was done"};
     }
     if (told && told->verdict != Verdict::done) return *told;
