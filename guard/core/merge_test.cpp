@@ -165,6 +165,12 @@ TEST_F(Merge, AClosedOrAbsurdPeriodLeavesTheStoredOneAlone) {
   EXPECT_TRUE(b.had_limits);
 }
 
+TEST_F(Merge, TheClientsVersionOutlastsAReportThatHasNone) {
+  send(a, Report{.client_version = "2.1.358"});
+  send(a, Report{});
+  EXPECT_EQ(a.client_version, "2.1.358");
+}
+
 TEST_F(Merge, AReadingIsDroppedAtItsReset) {
   send(a, shown(50_pct, 1s));
   merge(account, a, Report{}, one_pm);

@@ -40,7 +40,8 @@ TEST(State, EachFieldOfASessionCounts) {
                                  {.had_limits = true},
                                  {.reports_responses = true},
                                  {.bypassed_turn = ""},
-                                 {.end_reason = "why"}});
+                                 {.end_reason = "why"},
+                                 {.client_version = "2.1.358"}});
 }
 
 }  // namespace

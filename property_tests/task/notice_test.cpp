@@ -51,9 +51,9 @@ TEST_F(Notices, ADeadEndpointStallsNoWorkerAndNoneInheritsItsSockets) {
     esac)",
                                                           linger),
                                               {"--attempts", "1"}))};
-  process::Descriptor connection;
+  ccguard::Descriptor connection;
   ASSERT_TRUE(comes_true([&] {
-    if (!connection.is_open()) connection = process::Descriptor{dead.take()};
+    if (!connection.is_open()) connection = ccguard::Descriptor{dead.take()};
     return connection.is_open();
   }));
   sh("touch ~/sending");

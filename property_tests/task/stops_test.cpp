@@ -133,7 +133,7 @@ TEST_F(Stops, CtrlCEndsAnInitThatWaitsForItems) {
 }
 
 TEST_F(Stops, AClosedTerminalEndsNothing) {
-  process::Descriptor terminal{posix_openpt(O_RDWR | O_NOCTTY)};
+  ccguard::Descriptor terminal{posix_openpt(O_RDWR | O_NOCTTY)};
   fcntl(terminal.fd(), F_SETFD, FD_CLOEXEC);
   ASSERT_TRUE(grantpt(terminal.fd()) == 0 && unlockpt(terminal.fd()) == 0);
   auto started = in_background(
