@@ -1,6 +1,7 @@
 #include "sim/analysis/counterfactual.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "guard/core/decision.hpp"
 #include "guard/core/merge.hpp"

@@ -1,6 +1,7 @@
 #include "sim/analysis/demand.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/world/provider.hpp"
 

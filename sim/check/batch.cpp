@@ -98,7 +98,7 @@ class SimulatedWorkshop final : public cctask::Workshop {
     if (role == Role::check) {
       return Attempt{chance_.percent(10) ? Verdict::done : Verdict::command_failed, "--check"};
     }
-    const Attempt attempt =
+    Attempt attempt =
         role == Role::work
             ? work_on(name, item)
             : Attempt{chance_.percent(10) ? Verdict::command_failed : Verdict::done, "--verify"};

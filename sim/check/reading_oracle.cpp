@@ -44,35 +44,42 @@ ReadingOracle::Claim ReadingOracle::classify(const SensorCall& call, Window wind
 
 void ReadingOracle::weigh(Window window, const Reading& reading, Claim claim, Instant now,
                           bool faulted) {
-  using enum Claim::Kind;
   const Possibilities before = std::exchange(windows_[window], {.none = false});
   Possibilities& after = windows_[window];
-  after.last_news = claim.kind == repeat ? before.last_news : std::max(before.last_news, now);
-  const bool binding = !faulted && (claim.kind == news || claim.kind == hearsay);
+  const bool is_repeat = claim.kind == Claim::Kind::repeat;
+  after.last_news = is_repeat ? before.last_news : std::max(before.last_news, now);
   const Candidate taken{reading, now, now, now};
 
   if (before.none) {
-    after.none = !binding;
-    if (claim.kind != repeat) after.add(taken);
+    after.none = !claim.binds(faulted);
+    if (!is_repeat) after.add(taken);
   }
-  for (const Candidate& stored : before.readings) {
-    const bool same_period = of_one_period(reading, stored.reading);
-    const Percent fall = stored.reading.used - reading.used;
-    if (same_period && fall >= 0_pct && fall <= 1_pct) {
-      probes_.hit("one_point_noise", claim.kind == news && fall == 1_pct);
-      after.add(
-          {stored.reading, stored.taken_after, now - confirmation_slack, now + confirmation_slack});
-      if (faulted) after.add(stored);
-      continue;
-    }
-    const bool raises = same_period ? fall < 0_pct : reading.resets_at > stored.reading.resets_at;
-    const bool may_be_newer = claim.kind != hearsay || claim.taken_after >= stored.taken_after;
-    probes_.hit("idle_repeat_disagrees", claim.kind == repeat);
-    probes_.hit("fresh_reading_lowers", claim.kind == news && !raises);
-    probes_.hit("older_session_cannot_lower", !raises && !may_be_newer);
-    if (claim.kind != repeat && (raises || may_be_newer)) after.add(taken);
-    if (!binding || (claim.kind == hearsay && !raises)) after.add(stored);
+  for (const Candidate& stored : before.readings)
+    add_successors(after, stored, taken, claim, faulted);
+}
+
+/// Adds what may be stored after `taken` has been offered in place of `stored`.
+void ReadingOracle::add_successors(Possibilities& after, const Candidate& stored,
+                                   const Candidate& taken, Claim claim, bool faulted) {
+  using enum Claim::Kind;
+  const Instant now = taken.taken_after;
+  const bool same_period = of_one_period(taken.reading, stored.reading);
+  const Percent fall = stored.reading.used - taken.reading.used;
+  if (same_period && fall >= 0_pct && fall <= 1_pct) {
+    probes_.hit("one_point_noise", claim.kind == news && fall == 1_pct);
+    after.add(
+        {stored.reading, stored.taken_after, now - confirmation_slack, now + confirmation_slack});
+    if (faulted) after.add(stored);
+    return;
   }
+  const bool raises =
+      same_period ? fall < 0_pct : taken.reading.resets_at > stored.reading.resets_at;
+  const bool may_be_newer = claim.kind != hearsay || claim.taken_after >= stored.taken_after;
+  probes_.hit("idle_repeat_disagrees", claim.kind == repeat);
+  probes_.hit("fresh_reading_lowers", claim.kind == news && !raises);
+  probes_.hit("older_session_cannot_lower", !raises && !may_be_newer);
+  if (claim.kind != repeat && (raises || may_be_newer)) after.add(taken);
+  if (!claim.binds(faulted) || (claim.kind == hearsay && !raises)) after.add(stored);
 }
 
 void ReadingOracle::expire(Window window, Instant now, bool faulted) {

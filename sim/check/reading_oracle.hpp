@@ -75,10 +75,16 @@ class ReadingOracle {
     };
     Kind kind;
     Instant taken_after = Instant::max();
+
+    [[nodiscard]] bool binds(bool faulted) const {
+      return !faulted && (kind == Kind::news || kind == Kind::hearsay);
+    }
   };
 
   [[nodiscard]] Claim classify(const SensorCall& call, Window window, Instant now) const;
   void weigh(Window window, const Reading& reading, Claim claim, Instant now, bool faulted);
+  void add_successors(Possibilities& after, const Candidate& stored, const Candidate& taken,
+                      Claim claim, bool faulted);
   void expire(Window window, Instant now, bool faulted);
 
   Probes& probes_;
