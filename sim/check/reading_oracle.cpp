@@ -54,8 +54,9 @@ void ReadingOracle::weigh(Window window, const Reading& reading, Claim claim, In
     after.none = !claim.binds(faulted);
     if (!is_repeat) after.add(taken);
   }
-  for (const Candidate& stored : before.readings)
+  for (const Candidate& stored : before.readings) {
     add_successors(after, stored, taken, claim, faulted);
+  }
 }
 
 /// Adds what may be stored after `taken` has been offered in place of `stored`.
