@@ -1,5 +1,5 @@
 add_layer(guard_core
-  SOURCES blocks.cpp breach.cpp decision.cpp forecast.cpp merge.cpp pace.cpp
+  SOURCES blocks.cpp breach.cpp bypass.cpp decision.cpp forecast.cpp logins.cpp merge.cpp pace.cpp
   LINKS fmt::fmt-header-only tl::expected)
 
 add_tests(guard_core_test

@@ -1,66 +1,97 @@
 #include "guard/core/decision.hpp"
 
+#include "guard/core/bypass.hpp"
+
 namespace ccguard {
 namespace {
 
-bool is_bypassed(const Session& session, const Event& event) {
-  if (event.point == Point::typed_prompt) return event.asks_bypass;
-  if (!session.bypassed_turn) return false;
-  return event.prompt_id.empty() || session.bypassed_turn->empty() ||
-         event.prompt_id == *session.bypassed_turn;
+/// A stop is for a person who has typed the work, and can type it again.
+Action stop_or_hold(const Event& event, Mode mode) {
+  const bool person_is_there = event.presence == Presence::attended && mode != Mode::wait &&
+                               !event.in_agent() && !event.runs_by_itself;
+  return person_is_there ? Action::stop : Action::hold;
 }
 
-bool is_off_subscription(const Session& session, const Event& event) {
-  return event.billed_elsewhere || (session.had_response && !session.had_limits);
+/// The mod is asked before every request, so it keeps back nothing else.
+Action action_of_mod(const Event& event, Mode mode) {
+  const Action remedy = stop_or_hold(event, mode);
+  switch (event.point) {
+    case Point::request:
+    case Point::command:
+    case Point::manual_compaction:
+      return remedy;
+    case Point::side_request:
+      return Action::stop;
+    case Point::auto_compaction:
+      // An agent's would stall if it waited here. It is left out, and its next request is held.
+      return event.in_agent() ? Action::stop : Action::hold;
+    case Point::before_tool:
+      if (event.tool == ToolKind::plain) return Action::pass;
+      // An agent that starts is held at its first request.
+      return event.tool == ToolKind::asks_model || remedy == Action::stop ? remedy : Action::pass;
+    default:
+      return Action::pass;
+  }
 }
 
 /// A stopped agent is recorded as finished with an empty result, so an agent is only ever held, and
 /// only where the client does not count the wait as a stall.
-Action action_in_agent(Point point) {
-  const bool off_the_stall_clock =
-      point == Point::before_tool || point == Point::after_tool || point == Point::agent_spawn;
-  return off_the_stall_clock ? Action::hold : Action::pass;
+Action action_of_hook(const Event& event, Mode mode) {
+  if (event.in_agent()) {
+    const bool off_the_stall_clock =
+        event.point == Point::before_tool || event.point == Point::after_tool;
+    return off_the_stall_clock ? Action::hold : Action::pass;
+  }
+  switch (event.point) {
+    case Point::typed_prompt:
+    case Point::before_tool:
+    case Point::after_batch:
+    case Point::manual_compaction:
+      return stop_or_hold(event, mode);
+    case Point::client_prompt:
+    case Point::auto_compaction:
+    case Point::script:
+      return Action::hold;
+    default:
+      return Action::pass;
+  }
 }
 
 Action action_for(const Event& event, Mode mode) {
-  if (event.winds_down || event.point == Point::session_end || event.point == Point::other) {
-    return Action::pass;
-  }
-  if (event.in_agent) return action_in_agent(event.point);
-  // The end of the batch follows, and comes before the next request.
-  if (event.point == Point::after_tool) return Action::pass;
+  if (event.tool == ToolKind::winds_down) return Action::pass;
+  if (event.asker == Asker::mod) return action_of_mod(event, mode);
+  const Action action = action_of_hook(event, mode);
+  if (event.asker == Asker::hook) return action;
+  // Only a hook's refusal puts a prompt back in the input box.
+  return event.point == Point::typed_prompt && action == Action::stop ? action : Action::pass;
+}
 
-  const bool stop_loses_work =
-      event.point == Point::client_prompt || event.point == Point::agent_spawn ||
-      event.point == Point::auto_compaction || event.point == Point::script;
-  return stop_loses_work || !event.attended || mode == Mode::wait ? Action::hold : Action::stop;
+/// Whoever chooses mode `wait` means to wait, unless they set a limit too.
+bool is_too_long(Duration hold, const Settings& settings) {
+  const bool has_limit =
+      settings.mode.value != Mode::wait || settings.max_hold.origin != Origin::built_in;
+  return has_limit && hold > settings.max_hold.value;
 }
 
 }  // namespace
 
-void note_turn(Session& session, const Event& event) {
-  if (event.point != Point::typed_prompt && event.point != Point::client_prompt) return;
-  // A prompt that comes while a turn runs joins that turn, and has its id.
-  const bool joins_turn = !event.prompt_id.empty() && event.prompt_id == session.bypassed_turn;
-  if (event.point == Point::typed_prompt && event.asks_bypass) {
-    session.bypassed_turn = event.prompt_id;
-  } else if (!joins_turn) {
-    session.bypassed_turn.reset();
-  }
+bool is_off_subscription(const Session& session, bool billed_elsewhere) {
+  return !session.had_limits && (session.had_response || billed_elsewhere);
 }
 
 Decision decide(const Account& account, const Session& session, const Settings& settings,
                 const Event& event, Instant now) {
   const Instant began = event.held_since.value_or(now);
   const auto breach = find_breach(account, settings, now, began);
-  if (!breach || is_off_subscription(session, event) || is_bypassed(session, event)) return {};
+  if (!breach || is_off_subscription(session, event.billed_elsewhere)) return {};
+  if (is_bypassed(session, event)) return {};
 
   Action action = action_for(event, settings.mode.value);
-  if (action == Action::hold && !event.attended &&
-      breach->until - began > settings.max_hold.value) {
-    action = Action::end_run;
-  }
-  return {settings.mode.value == Mode::observe ? Action::pass : action, action, *breach};
+  const bool must_end = action == Action::hold && event.presence == Presence::headless &&
+                        is_too_long(breach->until - began, settings);
+  if (must_end && !event.work_in_hand) action = Action::end_run;
+  return {settings.mode.value == Mode::observe ? Action::pass : action, action, *breach,
+          must_end && event.work_in_hand};
 }
 
 }  // namespace ccguard

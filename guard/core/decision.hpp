@@ -9,20 +9,22 @@ namespace ccguard {
 
 enum class Action : std::uint8_t {
   pass,
-  stop,     ///< Refuse the prompt, or end the turn.
+  stop,     ///< Refuse the prompt, the command or the tool, or end the turn.
   hold,     ///< Do not return yet.
-  end_run,  ///< End an unattended run that would be held too long.
+  end_run,  ///< End a headless run that would be held too long.
 };
 
 struct Decision {
   Action action = Action::pass;
   Action intended = Action::pass;  ///< Differs from `action` in mode `observe` alone.
   Breach breach;                   ///< The cause, unless `intended` is a pass.
+  bool ends_when_idle = false;     ///< This hold lasts only until the work in hand is done.
 };
 
-/// Starts or ends a bypass. Call it with every event, before `decide`.
-void note_turn(Session& session, const Event& event);
+/// What a session has reported outweighs the guess `billed_elsewhere`.
+bool is_off_subscription(const Session& session, bool billed_elsewhere);
 
+/// The one answer to whether work is kept back, and how. `account` is from `account_for`.
 Decision decide(const Account& account, const Session& session, const Settings& settings,
                 const Event& event, Instant now);
 

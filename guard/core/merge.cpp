@@ -18,16 +18,14 @@ enum class Standing : std::uint8_t {
   repeat,  ///< Seen before: it may only confirm the stored one.
 };
 
-Standing standing_if_taken_after(Instant earliest, const WindowState& state, Instant now) {
-  if (!state.reading) return Standing::fresh;
-  const bool clock_went_back = now < state.reading->observed_at;
-  return clock_went_back || earliest >= state.reading->observed_at ? Standing::fresh
-                                                                   : Standing::unsure;
+Standing standing_if_taken_after(Instant earliest, Instant observed_at, Instant now) {
+  const bool clock_went_back = now < observed_at;
+  return clock_went_back || earliest >= observed_at ? Standing::fresh : Standing::unsure;
 }
 
 Standing standing_of(const Report& report, Window window, const Session& session,
-                     const WindowState& state, Instant now) {
-  if (report.requested_at) return standing_if_taken_after(*report.requested_at, state, now);
+                     Instant observed_at, Instant now) {
+  if (report.requested_at) return standing_if_taken_after(*report.requested_at, observed_at, now);
 
   const auto& last = session.last_shown[window];
   const bool responded = session.api_time && report.api_time > session.api_time;
@@ -37,7 +35,7 @@ Standing standing_of(const Report& report, Window window, const Session& session
   }
   if (last) return Standing::repeat;
   if (!report.session_age) return Standing::unsure;
-  return standing_if_taken_after(now - *report.session_age, state, now);
+  return standing_if_taken_after(now - *report.session_age, observed_at, now);
 }
 
 bool agrees(const Reading& reading, const Reading& stored) {
@@ -48,6 +46,10 @@ bool agrees(const Reading& reading, const Reading& stored) {
 bool raises(const Reading& reading, const Reading& stored) {
   return same_period(reading.resets_at, stored.resets_at) ? reading.used > stored.used
                                                           : reading.resets_at > stored.resets_at;
+}
+
+bool overrides(const Reading& reading, Standing standing, const Reading& stored) {
+  return standing == Standing::fresh || (standing == Standing::unsure && raises(reading, stored));
 }
 
 void confirm(StoredReading& stored, Standing standing, Instant now) {
@@ -67,7 +69,7 @@ bool merge_window(WindowState& state, const Reading& reading, Standing standing,
   }
   if (standing == Standing::repeat) return false;
   if (stored) {
-    if (standing == Standing::unsure && !raises(reading, *stored)) return false;
+    if (!overrides(reading, standing, *stored)) return false;
     // A snooze "until the reset" belongs to its period, and does not lift the next.
     if (state.snoozed_until == stored->resets_at) {
       state.snoozed_until.reset();
@@ -89,6 +91,20 @@ void carry_over(Session& session, const Session& cleared, const Report& report) 
       session.last_shown[window] = report.readings[window];
     }
   }
+  if (session.last_shown != Readings{}) session.account_id = cleared.account_id;
+}
+
+bool is_taken_after(Instant then, const Report& report, const Session& session, Instant now) {
+  return std::ranges::any_of(all_windows, [&](Window window) {
+    return report.readings[window] &&
+           standing_of(report, window, session, then, now) == Standing::fresh;
+  });
+}
+
+bool would_replace(const StoredReading& stored, Window window, const Report& report,
+                   const Session& session, Instant now) {
+  const Standing standing = standing_of(report, window, session, stored.observed_at, now);
+  return overrides(*report.readings[window], standing, stored);
 }
 
 bool merge(Account& account, Session& session, const Report& report, Instant now) {
@@ -101,7 +117,9 @@ bool merge(Account& account, Session& session, const Report& report, Instant now
     if (!reading) continue;
     session.had_limits = true;
     if (!is_open(window, *reading, now)) continue;
-    changed |= merge_window(state, *reading, standing_of(report, window, session, state, now), now);
+    const Instant observed_at = state.reading.value_or(StoredReading{}).observed_at;
+    const Standing standing = standing_of(report, window, session, observed_at, now);
+    changed |= merge_window(state, *reading, standing, now);
     if (!report.requested_at) session.last_shown[window] = reading;
   }
   if (report.requested_at) session.reports_responses = session.had_response = true;

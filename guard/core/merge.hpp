@@ -22,7 +22,14 @@ struct Report {
 /// young it is. Call this before its first report is merged.
 void carry_over(Session& session, const Session& cleared, const Report& report);
 
-/// Takes a report into the state, each window on its own. True if a stored value changed.
+/// Whether the report surely tells of a response that came after `then`.
+bool is_taken_after(Instant then, const Report& report, const Session& session, Instant now);
+
+/// Whether the report's reading of `window`, which it must have, counts for more than `stored`.
+bool would_replace(const StoredReading& stored, Window window, const Report& report,
+                   const Session& session, Instant now);
+
+/// Takes a report into one account, each window on its own. True if a stored value changed.
 bool merge(Account& account, Session& session, const Report& report, Instant now);
 
 }  // namespace ccguard

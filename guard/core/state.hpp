@@ -34,36 +34,51 @@ struct WindowState {
   bool operator==(const WindowState&) const = default;
 };
 
-/// A gate process that has not returned yet.
-struct Hold {
-  int pid = 0;
-  std::string session_id;
-  bool agent = false;
-  Window window = Window::five_hour;
-  Instant since;
-  Instant until;
-
-  bool operator==(const Hold&) const = default;
-};
-
 /// What all sessions of one login share.
 struct Account {
   PerWindow<WindowState> windows;
-  std::vector<Hold> holds;
+  int id = 0;
+
+  /// Other resets have been reported, and it is not known whether they are a second login's or this
+  /// one's, moved by the provider.
+  struct Doubt {
+    int rival = 0;  ///< The account that has them.
+    Instant since;
+
+    bool operator==(const Doubt&) const = default;
+  };
+  std::optional<Doubt> doubt;
 
   bool operator==(const Account&) const = default;
 };
 
+/// The accounts that have reported to one folder. The first had the latest response.
+using Logins = std::vector<Account>;
+
+/// The work of a session that `[guard-bypass]` lets through.
+struct Bypass {
+  std::optional<std::string> turn;  ///< A prompt id, empty if the client gave none.
+  bool answers_report = false;      ///< That turn passes, but the agents that it starts do not.
+  std::vector<std::string> agents;  ///< Each by its own id, or by that of the call that started it.
+  std::vector<std::string> workflows;  ///< By the calls that started them.
+
+  bool operator==(const Bypass&) const = default;
+};
+
 /// What is remembered of one session.
 struct Session {
+  std::optional<int> account_id;     ///< Where its readings go. None until it has had some.
   std::optional<Duration> api_time;  ///< In its last status line.
   Readings last_shown;               ///< In its status line.
   int client_pid = 0;
   bool had_response = false;
   bool had_limits = false;
-  bool reports_responses = false;            ///< The mod runs in it.
-  std::optional<std::string> bypassed_turn;  ///< A prompt id, empty if the client gave none.
-  std::string end_reason;  ///< Why the gate ended the run, until the client has been told.
+  bool reports_responses = false;  ///< The mod runs in it.
+  bool lacks_mod = false;          ///< Its latest prompt came with no sign of the mod.
+  bool announces_agents = false;   ///< The gate hears when one starts.
+  Bypass bypass;
+  std::optional<Instant> told_until;  ///< The end of the hold that its stderr has been told of.
+  std::string end_reason;             ///< Why the gate ended the run, until the client has been told.
   std::string client_version;
 
   bool operator==(const Session&) const = default;

@@ -1,0 +1,110 @@
+#include "guard/core/bypass.hpp"
+
+#include <algorithm>
+
+namespace ccguard {
+namespace {
+
+using Ids = std::vector<std::string>;
+
+bool contains(const Ids& ids, const std::string& id) {
+  return std::ranges::find(ids, id) != ids.end();
+}
+
+void adopt(Ids& ids, const std::string& id) {
+  if (id.empty() || contains(ids, id)) return;
+  if (ids.size() == max_bypassed_agents) ids.erase(ids.begin());
+  ids.push_back(id);
+}
+
+void set_turn(Bypass& bypass, std::optional<std::string> turn, bool answers_report = false) {
+  bypass.turn = std::move(turn);
+  bypass.answers_report = answers_report;
+}
+
+bool covers_turn(const Bypass& bypass, const Event& event) {
+  return bypass.turn &&
+         (event.prompt_id.empty() || bypass.turn->empty() || event.prompt_id == *bypass.turn);
+}
+
+/// Else a model that answers each report with a new agent would run to the wall on one bypass.
+bool turn_hands_on(const Bypass& bypass, const Event& event) {
+  return covers_turn(bypass, event) && !bypass.answers_report;
+}
+
+bool covers_agent(const Session& session, const Event& event) {
+  const Bypass& bypass = session.bypass;
+  if (!event.started_by.empty()) {
+    return contains(bypass.agents, event.started_by) ||
+           contains(bypass.workflows, event.started_by);
+  }
+  if (contains(bypass.agents, event.agent_id)) return true;
+  // What is left is a guess, and an agent that is held already must be older than the bypass.
+  if (event.held_since) return false;
+  if (event.in_workflow) return !bypass.workflows.empty();
+  return event.asker == Asker::hook && !session.announces_agents && covers_turn(bypass, event);
+}
+
+void note_client_prompt(Bypass& bypass, const Event& event) {
+  const auto is_reported = [&](const std::string& id) { return contains(event.reported, id); };
+  const auto finished =
+      std::erase_if(bypass.agents, is_reported) + std::erase_if(bypass.workflows, is_reported);
+  if (event.joins_turn || (!event.prompt_id.empty() && event.prompt_id == bypass.turn)) return;
+  if (finished > 0) {
+    set_turn(bypass, event.prompt_id, true);
+  } else if (event.asker == Asker::hook) {
+    // The mod tells when a turn ends. Before one begins, several reports may come for it.
+    set_turn(bypass, std::nullopt);
+  }
+}
+
+void note_typed(Bypass& bypass, const Event& event) {
+  if (event.asks_bypass) {
+    set_turn(bypass, event.prompt_id);
+  } else if (!event.joins_turn && (event.prompt_id.empty() || event.prompt_id != bypass.turn)) {
+    set_turn(bypass, std::nullopt);
+  }
+}
+
+void note_call(Session& session, const Event& event) {
+  Bypass& bypass = session.bypass;
+  if (!(event.in_agent() ? covers_agent(session, event) : turn_hands_on(bypass, event))) return;
+  if (event.tool == ToolKind::starts_agent) adopt(bypass.agents, event.call_id);
+  if (event.tool == ToolKind::starts_workflow) adopt(bypass.workflows, event.call_id);
+}
+
+}  // namespace
+
+void note_event(Session& session, const Event& event) {
+  Bypass& bypass = session.bypass;
+  if (event.is_prompt() && event.asker == Asker::hook_beside_mod) return;  // The mod has told of it.
+  switch (event.point) {
+    case Point::typed_prompt:
+      return note_typed(bypass, event);
+    case Point::client_prompt:
+      return note_client_prompt(bypass, event);
+    case Point::command:
+      // One that is typed over a running turn is no part of it.
+      if (!event.joins_turn) note_typed(bypass, event);
+      return;
+    case Point::before_tool:
+      return note_call(session, event);
+    case Point::agent_start:
+      session.announces_agents = true;
+      // An older workflow goes on starting agents during the turn.
+      if (!event.in_workflow && turn_hands_on(bypass, event)) adopt(bypass.agents, event.agent_id);
+      return;
+    case Point::turn_end:
+      return set_turn(bypass, std::nullopt);
+    default:
+      return;
+  }
+}
+
+bool is_bypassed(const Session& session, const Event& event) {
+  if (event.point == Point::typed_prompt || event.point == Point::command) return event.asks_bypass;
+  if (event.point == Point::side_request || event.point == Point::script) return false;
+  return event.in_agent() ? covers_agent(session, event) : covers_turn(session.bypass, event);
+}
+
+}  // namespace ccguard
