@@ -1,12 +1,33 @@
 // The commands that lift the guard, and put it back.
 #include "guard/cli/commands.hpp"
 #include "guard/core/blocks.hpp"
+#include "guard/hook/lift.hpp"
 #include "guard/hook/messages.hpp"
 #include "guard/hook/store.hpp"
 #include "guard/wire/text.hpp"
 
 namespace ccguard {
 namespace {
+
+Result<State> change_logins(const Context& context,
+                            const std::function<void(Logins&, Instant now)>& change) {
+  return update_state(context, "",
+                      [&](State& state, const StateFile&, Instant now) { change(state.logins, now); });
+}
+
+/// The way out when nothing can be saved. No reading can be either, so the stored ones soon go stale.
+Result<int> lift_instead(const Invocation& call, const std::string& cause,
+                         std::optional<Duration> length = std::nullopt) {
+  const Context& context = call.context;
+  const Duration until_stale = context.settings.max_age.value + 1min;
+  if (!begin_lift(context, std::min(length.value_or(until_stale), until_stale))) {
+    return failure("{}", cause);
+  }
+  complain(context.host, cause);
+  call.print("Nothing could be saved, but work goes on{} until a reading can be saved again.\n",
+             length ? fmt::format(" for {}, or", format_span(*length)) : "");
+  return exit_good;
+}
 
 Result<int> run_snooze(const Invocation& call) {
   std::optional<Duration> length;
@@ -16,10 +37,10 @@ Result<int> run_snooze(const Invocation& call) {
     length = *span;
   }
   PerWindow<std::optional<Instant>> ends;
-  const auto saved = update_state(call.context, "", [&](Account& account, Session&, Instant now) {
-    ends = snooze(account, call.context.settings, length, now);
+  const auto saved = change_logins(call.context, [&](Logins& logins, Instant now) {
+    ends = snooze(logins, call.context.settings, length, now);
   });
-  if (!saved) return error_of(saved);
+  if (!saved) return lift_instead(call, saved.error(), length);
 
   for (const Window window : all_windows) {
     if (!ends[window]) continue;
@@ -34,11 +55,13 @@ Result<int> run_snooze(const Invocation& call) {
 }
 
 Result<int> run_resume(const Invocation& call) {
+  const auto was_lifted = end_lift(call.context);
+  if (!was_lifted) return error_of(was_lifted);
   bool was_snoozed = false;
-  const auto end_snoozes = [&](Account& account, Session&, Instant now) {
-    was_snoozed = resume(account, now);
+  const auto end_snoozes = [&](Logins& logins, Instant now) {
+    was_snoozed = resume(logins, now) || *was_lifted;
   };
-  return update_state(call.context, "", end_snoozes).map([&](const Account&) {
+  return change_logins(call.context, end_snoozes).map([&](const State&) {
     call.print("{}\n", was_snoozed ? "The snooze has ended." : "No window was snoozed.");
     if (call.context.settings.off.value) call.print("The guard is off; see `ccguard on`.\n");
     return exit_good;
@@ -47,17 +70,18 @@ Result<int> run_resume(const Invocation& call) {
 
 Result<int> run_off(const Invocation& call) {
   const auto saved = save_user_file(call.context.host, call.context.paths.off_switch(), "");
-  if (!saved) return error_of(saved);
+  if (!saved) return lift_instead(call, saved.error());
   Context switched_off = call.context;
   switched_off.settings.off = {true, Origin::user};
-  (void)update_state(switched_off, "", [](Account&, Session&, Instant) {});  // Ends the blocks.
+  (void)change_logins(switched_off, [](Logins&, Instant) {});  // Ends the blocks.
   call.print("The guard is off in every session, until `ccguard on`.\n");
   return exit_good;
 }
 
 Result<int> run_on(const Invocation& call) {
   Host& host = call.context.host;
-  return remove_file(host, call.context.paths.off_switch())
+  return end_lift(call.context)
+      .and_then([&](bool) { return remove_file(host, call.context.paths.off_switch()); })
       .and_then([&] { return Context::load(host); })
       .and_then([&](const Context& context) -> Result<int> {
         const auto& off = context.settings.off;
@@ -71,11 +95,10 @@ Result<int> run_on(const Invocation& call) {
 }
 
 Result<int> run_forget(const Invocation& call) {
-  const auto drop = [](Account& account, Session&, Instant) { forget(account); };
-  return update_state(call.context, "", drop).map([&](const Account&) {
-    call.print("The stored readings are dropped. The next response brings new ones.\n");
-    return exit_good;
-  });
+  const auto saved = change_logins(call.context, [](Logins& logins, Instant) { logins.clear(); });
+  if (!saved) return lift_instead(call, saved.error());
+  call.print("The stored readings are dropped. The next response brings new ones.\n");
+  return exit_good;
 }
 
 }  // namespace

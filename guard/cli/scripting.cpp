@@ -1,25 +1,17 @@
 // The commands for scripts that want to stay under the threshold too.
 #include "guard/cli/commands.hpp"
+#include "guard/hook/client.hpp"
 #include "guard/hook/gate.hpp"
 #include "guard/hook/messages.hpp"
-#include "guard/hook/store.hpp"
 
 namespace ccguard {
 namespace {
 
-/// As attended, so that `wait` waits however long it takes.
-Event script_event(Host& host) {
-  return {.point = Point::script, .billed_elsewhere = billing_variable(host) != nullptr};
-}
-
-/// Says why on stderr if work is kept back. Like the gate, it takes doubt for clear.
+/// Says why on stderr if work is kept back.
 bool report_block(const Context& context) {
-  const Account account = read_state(context).value_or(StateFile{}).account();
-  const auto decision =
-      decide(account, {}, context.settings, script_event(context.host), context.host.now());
-  if (decision.action == Action::pass) return false;
-  complain(context.host, describe_breach(context.host, decision.breach));
-  return true;
+  const Ruling ruling = rule_on_script(context);
+  if (ruling.keeps_back()) complain(context.host, describe_breach(context.host, ruling.breach));
+  return ruling.keeps_back();
 }
 
 Result<int> run_check(const Invocation& call) {

@@ -75,6 +75,12 @@ void note_call(Session& session, const Event& event) {
 
 }  // namespace
 
+bool is_noteworthy(const Event& event) {
+  return event.is_prompt() || event.point == Point::command || event.point == Point::agent_start ||
+         event.point == Point::turn_end || event.tool == ToolKind::starts_agent ||
+         event.tool == ToolKind::starts_workflow;
+}
+
 void note_event(Session& session, const Event& event) {
   Bypass& bypass = session.bypass;
   if (event.is_prompt() && event.asker == Asker::hook_beside_mod) return;  // The mod has told of it.
@@ -102,8 +108,9 @@ void note_event(Session& session, const Event& event) {
 }
 
 bool is_bypassed(const Session& session, const Event& event) {
-  if (event.point == Point::typed_prompt || event.point == Point::command) return event.asks_bypass;
-  if (event.point == Point::side_request || event.point == Point::script) return false;
+  const bool stands_alone = event.point == Point::typed_prompt || event.point == Point::command ||
+                            event.point == Point::side_request || event.point == Point::script;
+  if (stands_alone) return event.asks_bypass;
   return event.in_agent() ? covers_agent(session, event) : covers_turn(session.bypass, event);
 }
 

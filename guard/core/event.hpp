@@ -59,7 +59,7 @@ struct Event {
   std::string session_id;
 
   std::string prompt_id;              ///< Names the turn.
-  bool asks_bypass = false;           ///< The prompt holds the bypass word.
+  bool asks_bypass = false;           ///< The prompt, or the one behind it, has the word.
   bool joins_turn = false;            ///< The prompt came while a turn ran.
   bool runs_by_itself = false;        ///< The client began the turn, or will go on from it.
   std::vector<std::string> reported;  ///< The agents and calls whose end the prompt tells of.

@@ -1,6 +1,6 @@
 add_layer(guard_hook
-  SOURCES client_settings.cpp context.cpp gate.cpp input.cpp messages.cpp own_line.cpp sensor.cpp
-          status_line.cpp store.cpp
+  SOURCES client.cpp client_settings.cpp context.cpp gate.cpp holds.cpp input.cpp lift.cpp messages.cpp
+          own_line.cpp ruling.cpp sensor.cpp server.cpp status_line.cpp store.cpp
   LINKS guard_host guard_wire)
 
 add_tests(guard_hook_test

@@ -1,11 +1,7 @@
 #include "guard/hook/context.hpp"
 
-#include <climits>
-
 #include "guard/host/files.hpp"
-#include "guard/wire/event_format.hpp"
 #include "guard/wire/settings_format.hpp"
-#include "guard/wire/text.hpp"
 
 namespace ccguard {
 namespace {
@@ -22,10 +18,6 @@ bool apply_file(Context& context, const std::string& path, Origin origin) {
     context.problems.push_back(fmt::format("{}: {}", path, problem));
   }
   return true;
-}
-
-VariableLookup variables_of(Host& host) {
-  return [&host](const char* name) { return host.env(name); };
 }
 
 void apply_environment(Context& context, const VariableLookup& env) {
@@ -49,6 +41,10 @@ void apply_environment(Context& context, const VariableLookup& env) {
 }
 
 }  // namespace
+
+VariableLookup variables_of(Host& host) {
+  return [&host](const char* name) { return host.env(name); };
+}
 
 Result<Paths> Paths::of(Host& host) {
   auto project = host.env("CLAUDE_PROJECT_DIR").value_or(".");
@@ -76,39 +72,6 @@ Result<Context> Context::load(Host& host, const VariableLookup& env) {
   apply_file(context, context.paths.project_config(), Origin::project);
   apply_environment(context, env);
   return context;
-}
-
-std::optional<int> client_pid(Host& host) {
-  const auto number = parse_number(host.env("CLAUDE_PID").value_or(""));
-  if (!number || *number < 1 || *number > INT_MAX) return std::nullopt;
-  return static_cast<int>(*number);
-}
-
-const char* billing_variable(Host& host) {
-  return billing_variable(variables_of(host));
-}
-
-const char* billing_variable(const VariableLookup& env) {
-  for (const char* key : {"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"}) {
-    if (env(key)) return key;
-  }
-  for (const char* provider :
-       {"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY",
-        "CLAUDE_CODE_USE_MANTLE", "CLAUDE_CODE_USE_ANTHROPIC_AWS"}) {
-    const auto value = env(provider);
-    if (value && parse_switch(*value).value_or(true)) return provider;
-  }
-  return nullptr;
-}
-
-Event with_environment(Event event, Host& host) {
-  event.attended = host.env("CLAUDE_CODE_SESSION_ATTENDED") != "0";
-  event.billed_elsewhere = billing_variable(host) != nullptr;
-  const auto origin = host.env("CC_GUARD_PROMPT_ORIGIN");
-  if (event.point == Point::typed_prompt && origin && !is_personal_origin(*origin)) {
-    event.point = Point::client_prompt;
-  }
-  return event;
 }
 
 }  // namespace ccguard

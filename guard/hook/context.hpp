@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "guard/core/event.hpp"
 #include "guard/core/result.hpp"
 #include "guard/core/settings.hpp"
 #include "guard/host/host.hpp"
@@ -21,6 +20,9 @@ struct Paths {
   [[nodiscard]] std::string folder() const { return client_folder + "/ccguard"; }
   [[nodiscard]] std::string state() const { return folder() + "/state.jsonl"; }
   [[nodiscard]] std::string lock() const { return folder() + "/lock"; }
+  [[nodiscard]] std::string drafts() const { return folder() + "/drafts"; }
+  [[nodiscard]] std::string holds() const { return folder() + "/holds"; }
+  [[nodiscard]] std::string config_lock() const { return folder() + "/config.lock"; }
   [[nodiscard]] std::string config() const { return folder() + "/config.json"; }
   /// A file of its own, so that `off` works with a broken config and outlasts a broken state.
   [[nodiscard]] std::string off_switch() const { return folder() + "/off"; }
@@ -41,6 +43,8 @@ inline constexpr std::size_t max_log_bytes = std::size_t{4} << 20;
 /// Looks up a variable, as `Host::env` does.
 using VariableLookup = std::function<std::optional<std::string>(const char* name)>;
 
+VariableLookup variables_of(Host& host);
+
 /// What every hook and command starts from.
 struct Context {
   Host& host;
@@ -52,15 +56,5 @@ struct Context {
   /// As a process with other variables than ours would see it.
   static Result<Context> load(Host& host, const VariableLookup& env);
 };
-
-/// The Claude Code process that runs us, if it says.
-std::optional<int> client_pid(Host& host);
-
-/// The variable, if any, that bills this process's session to an API key or a cloud provider.
-const char* billing_variable(Host& host);
-const char* billing_variable(const VariableLookup& env);
-
-/// Adds what the client says through the environment.
-Event with_environment(Event event, Host& host);
 
 }  // namespace ccguard

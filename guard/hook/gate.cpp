@@ -1,10 +1,13 @@
 #include "guard/hook/gate.hpp"
 
+#include <algorithm>
+
 #include "guard/core/blocks.hpp"
+#include "guard/core/bypass.hpp"
+#include "guard/core/logins.hpp"
+#include "guard/hook/client.hpp"
 #include "guard/hook/input.hpp"
 #include "guard/hook/messages.hpp"
-#include "guard/hook/store.hpp"
-#include "guard/host/files.hpp"
 #include "guard/wire/event_format.hpp"
 #include "guard/wire/json.hpp"
 
@@ -13,23 +16,28 @@ namespace {
 
 constexpr int passed = 0;
 constexpr Duration shutdown_grace = 2s;
+constexpr Duration time_to_tell_host = 200ms;
+
+/// Each beat lets the mod show the client that an agent is alive. It also costs a little of the few
+/// seconds that the mod may use, so they come more seldom as a hold grows long.
+Duration beat_interval(Duration held) {
+  return std::min<Duration>(held / 1000, 20s);
+}
 
 void log_observation(const Context& context, const Event& event, const Decision& decision,
                      Instant now) {
-  constexpr std::array actions{"pass", "stop", "hold", "end_run"};
   const Breach& breach = decision.breach;
   const Json line{{"version", 1},
                   {"ts", to_epoch(now)},
                   {"session_id", event.session_id},
                   {"point", point_name(event.point)},
-                  {"would", actions.at(static_cast<std::size_t>(decision.intended))},
+                  {"would", action_name(decision.intended)},
                   {"window", window_traits[breach.window].key},
                   {"used", json_of(breach.reading.used)},
                   {"threshold", json_of(breach.threshold)}};
-  if (const auto lock = lock_file(context.host, context.paths.lock())) {
-    (void)append_line(context.host, context.paths.observed(), context.paths.older_observed(),
-                      to_text(line) + '\n', max_log_bytes);
-  }
+  const auto turn = try_lock_file(context.host, context.paths.lock(), 100ms);
+  (void)append_line(context.host, context.paths.observed(), context.paths.older_observed(),
+                    to_text(line) + '\n', max_log_bytes);
 }
 
 }  // namespace
@@ -56,115 +64,200 @@ Result<std::optional<int>> Gate::try_step() {
   }
   const auto context = Context::load(host_);
   if (!context) return error_of(context);
-  const auto file = read_state(*context);
-  if (!file) return error_of(file);
-  const Account account = file->account();
+  const auto goes_on = needs_session(*context);
+  if (!goes_on || !*goes_on) return goes_on.map([](bool) { return std::optional{passed}; });
+
+  auto state = read_state(*context, event_->session_id);
+  if (!state) return error_of(state);
   // Read after the state: a sensor's write in between would look like a clock gone backward.
   const Instant now = host_.now();
-
-  if (!event_) {
-    if (!find_breach(account, context->settings, now, now)) return passed;
-    if (const auto read = read_event(); !read) return error_of(read);
+  if (event_->point == Point::session_end && !state->session.end_reason.empty()) {
+    return tell_end_reason(*context, state->session.end_reason);
   }
-  Session session = file->session(event_->session_id);
-  if (event_->point == Point::session_end && !session.end_reason.empty()) {
-    return tell_end_reason(*context, session.end_reason);
-  }
-  if (!hold_) note_prompt(*context, session);
+  if (!hold_) note(*context, state->session);
 
-  const Decision decision = decide(account, session, context->settings, *event_, now);
-  if (decision.action == Action::hold && !client_is_gone()) {
-    return hold(*context, decision.breach, now);
-  }
-  if (hold_) end_hold(*context);
-  if (decision.action != decision.intended) log_observation(*context, *event_, decision, now);
-  if (decision.action == Action::pass || decision.action == Action::hold) return passed;
-
-  record(*context, decision.breach, std::nullopt);
-  if (decision.action == Action::end_run) return end_run(*context, decision.breach);
-  return stop(refusal_message(host_, decision.breach));
-}
-
-int Gate::stop(std::string_view message) const {
-  (void)write_all(host_, standard_output, stop_reply(event_->point, message));
-  return 0;
-}
-
-/// Whatever a hook replies, `claude -p` exits 0. After SIGTERM it saves the session, runs its
-/// SessionEnd hooks and exits 143.
-int Gate::end_run(const Context& context, const Breach& breach) const {
-  const auto reason = end_of_run_message(host_, breach, context.settings.max_hold.value);
-  if (const auto client = client_pid(host_)) {
-    (void)update_state(context, event_->session_id,
-                       [&](Account&, Session& session, Instant) { session.end_reason = reason; });
-    // A reply that overtook the signal would end the run as a success.
-    if (host_.terminate(*client)) host_.sleep(shutdown_grace);
-  }
-  return stop(reason);
-}
-
-/// The client prints the stderr of a SessionEnd hook that fails, and has no other way to show why.
-int Gate::tell_end_reason(const Context& context, const std::string& reason) const {
-  (void)write_all(host_, standard_error, reason + '\n');
-  (void)update_state(context, event_->session_id,
-                     [](Account&, Session& session, Instant) { session.end_reason.clear(); });
-  return 1;
+  const Ruling ruling = rule_on(*context, *state, *event_, now);
+  if (ruling.action != ruling.intended) log_observation(*context, *event_, ruling, now);
+  const bool passes = !ruling.keeps_back() || (hold_ ? is_let_go() : may_be_bypassed(*context));
+  const auto exit_code = passes ? std::optional{passed} : carry_out(*context, ruling, now);
+  if (exit_code && hold_) end_hold(*context);
+  return exit_code;
 }
 
 Result<> Gate::read_event() {
   return read_payload(host_).and_then(parse_event).map([&](Event event) {
+    // A gate that the user has wired to tools may have settings of its own, so it keeps its say.
+    const bool yields = options_.tool_event || event.is_prompt() ||
+                        event.point == Point::manual_compaction ||
+                        event.point == Point::auto_compaction;
+    if (event.asker == Asker::hook && yields && mod_runs_in(event.session_id, host_)) {
+      event.asker = Asker::hook_beside_mod;
+    }
     event_ = with_environment(std::move(event), host_);
   });
 }
 
-void Gate::note_prompt(const Context& context, Session& session) const {
-  const auto bypassed_before = session.bypassed_turn;
-  note_turn(session, *event_);
-  if (session.bypassed_turn == bypassed_before) return;
-  (void)update_state(context, event_->session_id,
-                     [&](Account&, Session& stored, Instant) { note_turn(stored, *event_); });
+/// False on the usual path, where no login is over a threshold and there is nothing to note.
+Result<bool> Gate::needs_session(const Context& context) {
+  if (event_ && (event_->held_since || event_->point == Point::session_end || is_noteworthy(*event_))) {
+    return true;
+  }
+  const auto logins = read_logins(context);
+  if (!logins) return error_of(logins);
+  const Instant now = host_.now();
+  const auto is_over = [&](const Account& account) {
+    return find_breach(account, context.settings, now, now).has_value();
+  };
+  if (std::ranges::none_of(*logins, is_over)) return false;
+  return event_ ? true : read_event().map([] { return true; });
 }
 
-std::optional<int> Gate::hold(const Context& context, const Breach& breach, Instant now) {
-  if (!hold_) {
-    parent_ = host_.parent_pid();
-    // Only the mod says when it began to ask, and only it asks again.
-    if (event_->held_since) slice_end_ = now + hold_slice;
-    event_->held_since = event_->held_since.value_or(now);
+void Gate::note(const Context& context, Session& session) const {
+  const bool tells_of_mod = event_->is_prompt() && host_.env("CLAUDE_CODE_ENTRYPOINT");
+  const auto take_in = [&](Session& noted) {
+    note_event(noted, *event_);
+    if (tells_of_mod) noted.lacks_mod = event_->asker == Asker::hook;
+  };
+  const Session before = session;
+  take_in(session);
+  if (session == before) return;
+  (void)update_state(context, event_->session_id,
+                     [&](State& state, const StateFile&, Instant) { take_in(state.session); });
+}
+
+/// Whether a bypass may have gone unrecorded, since the state cannot be written. The mod says if the
+/// work comes of one. A hook knows only that its turn's prompt was let in.
+bool Gate::may_be_bypassed(const Context& context) const {
+  const bool in_mid_turn = !event_->in_agent() && (event_->point == Point::before_tool ||
+                                                    event_->point == Point::after_batch);
+  return (event_->asker == Asker::mod ? event_->asks_bypass : in_mid_turn) &&
+         !check_writable(context);
+}
+
+std::optional<int> Gate::carry_out(const Context& context, const Ruling& ruling, Instant now) {
+  if (ruling.action == Action::stop) {
+    if (event_->point != Point::side_request) record_block(context, ruling);
+    return stop(refusal_message(host_, ruling.breach));
   }
-  const Hold current{.pid = host_.pid(),
-                     .session_id = event_->session_id,
-                     .agent = event_->in_agent || event_->point == Point::agent_spawn,
-                     .window = breach.window,
-                     .since = *event_->held_since,
-                     .until = breach.until};
-  if (hold_ != current) {
-    hold_ = current;
-    record(context, breach, hold_);
+  if (options_.never_waits) {
+    reply(mod_reply(Action::hold));
+    return passed;
   }
-  if (slice_end_ && now >= *slice_end_) return exit_still_held;
+  if (ruling.action == Action::end_run && !has_signalled_) return end_run(context, ruling, now);
+  if (const auto pid = client(); pid && !host_.is_alive(*pid)) return passed;
+  hold(context, ruling, now);
   return std::nullopt;
 }
 
-/// For `status`, `snooze` and the notify command. The verdict stands even if this fails.
-void Gate::record(const Context& context, const Breach& breach,
-                  const std::optional<Hold>& hold) const {
-  (void)update_state(context, event_->session_id, [&](Account& account, Session&, Instant) {
-    begin_block(account, breach, event_->session_id);
-    if (hold) list_hold(account, *hold);
+void Gate::hold(const Context& context, const Ruling& ruling, Instant now) {
+  if (!hold_) parent_ = host_.parent_pid();
+  event_->held_since = event_->held_since.value_or(now);
+  const Hold current{.pid = host_.pid(),
+                     .session_id = event_->session_id,
+                     .project = context.paths.project_folder,
+                     .agent = event_->in_agent(),
+                     .window = ruling.breach.window,
+                     .since = *event_->held_since,
+                     .until = ruling.breach.until};
+  if (hold_ != current) {
+    hold_ = current;
+    listing_.reset();
+    record_block(context, ruling);
+    if (!ruling.ends_when_idle && !has_signalled_) announce_hold(context, ruling.breach);
+  }
+  if (!listing_ || !listing_->is_listed()) listing_.emplace(context, current);
+
+  if (event_->asker != Asker::mod || now < next_beat_) return;
+  next_beat_ = ruling.ends_when_idle ? now : now + beat_interval(now - current.since);
+  reply(mod_reply(ruling.ends_when_idle ? Action::end_run : Action::hold));
+}
+
+/// A headless client shows nothing of a hook or of the mod, so its stderr is told, once.
+void Gate::announce_hold(const Context& context, const Breach& breach) {
+  const auto message = hold_message(host_, breach);
+  if (event_->asker == Asker::mod) reply(mod_reply(Action::hold, message));
+  const auto pid = client();
+  if (event_->presence != Presence::headless || !pid) return;
+  bool is_news = false;
+  (void)update_state(context, event_->session_id, [&](State& state, const StateFile&, Instant) {
+    auto& told = state.session.told_until;
+    is_news = !told || !same_period(*told, breach.until) || state.session.client_pid != *pid;
+    if (is_news) told = breach.until;
+    state.session.client_pid = *pid;
+  });
+  if (is_news) (void)host_.write_error_of(*pid, "ccguard: " + message + '\n');
+}
+
+/// The write ends the blocks whose cause is gone.
+void Gate::end_hold(const Context& context) {
+  listing_.reset();
+  (void)update_state(context, event_->session_id, [](State&, const StateFile&, Instant) {});
+}
+
+/// For `snooze` and the notify command. The verdict stands even if this fails.
+void Gate::record_block(const Context& context, const Ruling& ruling) const {
+  (void)update_state(context, event_->session_id, [&](State& state, const StateFile&, Instant) {
+    if (Account* account = find_account(state.logins, ruling.account.id)) {
+      begin_block(*account, ruling.breach, event_->session_id);
+    }
   });
 }
 
-void Gate::end_hold(const Context& context) const {
-  (void)update_state(context, event_->session_id, [&](Account& account, Session&, Instant) {
-    unlist_hold(account, host_.pid());
-  });
+/// Whatever a hook or the mod replies, `claude -p` exits 0. After SIGTERM it saves the session, runs its
+/// SessionEnd hooks and exits 143. A reply that overtook the signal would end the run as a success, so
+/// the mod gets none, and a hook's is late.
+std::optional<int> Gate::end_run(const Context& context, const Ruling& ruling, Instant now) {
+  const auto reason =
+      end_of_run_message(host_, ruling.breach, context.settings.max_hold.value, *event_);
+  const bool for_mod = event_->asker == Asker::mod;
+  listing_.reset();
+  record_block(context, ruling);
+  if (const auto pid = client()) {
+    const auto saved =
+        update_state(context, event_->session_id, [&](State& state, const StateFile&, Instant) {
+          state.session.end_reason = reason;
+        });
+    if (!saved) (void)host_.write_error_of(*pid, reason + '\n');
+    if (for_mod) {
+      reply(mod_reply(Action::hold, reason));
+      host_.sleep(time_to_tell_host);
+    }
+    if (host_.terminate(*pid) && !for_mod) host_.sleep(shutdown_grace);
+  }
+  if (!for_mod) return stop(reason);
+  has_signalled_ = true;
+  hold(context, ruling, now);
+  return std::nullopt;
 }
 
-bool Gate::client_is_gone() const {
-  if (hold_ && host_.parent_pid() != parent_) return true;
-  const auto client = client_pid(host_);
-  return client && !host_.is_alive(*client);
+/// The client prints the stderr of a SessionEnd hook that fails, on every system.
+int Gate::tell_end_reason(const Context& context, const std::string& reason) const {
+  (void)write_all(host_, standard_error, reason + '\n');
+  (void)update_state(context, event_->session_id, [](State& state, const StateFile&, Instant) {
+    state.session.end_reason.clear();
+  });
+  return 1;
+}
+
+int Gate::stop(std::string_view message) {
+  reply(event_->asker == Asker::mod ? mod_reply(Action::stop, message)
+                                    : stop_reply(event_->point, message));
+  return 0;
+}
+
+void Gate::reply(std::string_view bytes) {
+  has_replied_ = true;
+  (void)write_all(host_, standard_output, bytes);
+}
+
+std::optional<int> Gate::client() const {
+  const auto named = client_pid(host_);
+  if (named || event_->asker != Asker::mod) return named;
+  return hold_ ? parent_ : host_.parent_pid();
+}
+
+bool Gate::is_let_go() const {
+  return host_.parent_pid() != parent_ || (listing_ && listing_->is_released());
 }
 
 }  // namespace ccguard

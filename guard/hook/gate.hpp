@@ -2,29 +2,30 @@
 
 #include <optional>
 
-#include "guard/core/decision.hpp"
-#include "guard/hook/context.hpp"
+#include "guard/hook/ruling.hpp"
 
 namespace ccguard {
 
 /// How often a hold looks at the state and the settings.
 inline constexpr Duration hold_poll = 500ms;
 
-/// The mod may wait for a process for 10 minutes at most, so it holds in slices.
-inline constexpr Duration hold_slice = 9min;
-inline constexpr int exit_still_held = 75;
-
 struct GateOptions {
-  /// The event is known not to be a prompt, so under the threshold stdin need not be read.
+  /// As `ccguard install` wires it. The event is known not to be a prompt, so under the threshold stdin
+  /// need not be read, and it is left to the mod where that runs.
   bool tool_event = false;
+  /// For the mod's server, which must not wait: where it would hold or end the run, it only says so.
+  bool never_waits = false;
 };
 
 /// One run of the gate. A hold is a series of steps, so that a simulator can run many side by side.
+///
+/// A hook gets nothing for a pass, and one JSON object for a stop. The mod gets lines: see `mod_reply`.
 class Gate {
  public:
   /// Takes its event from stdin.
   explicit Gate(Host& host, GateOptions options = {}) : host_{host}, options_{options} {}
-  Gate(Host& host, Event event) : host_{host}, event_{std::move(event)} {}
+  Gate(Host& host, Event event, GateOptions options = {})
+      : host_{host}, options_{options}, event_{std::move(event)} {}
 
   /// The exit code, or nothing while it holds: then call again after `hold_poll`.
   /// This is the one place that falls back: on any error it passes.
@@ -33,24 +34,35 @@ class Gate {
   /// Steps to the end.
   int run();
 
+  [[nodiscard]] bool has_replied() const { return has_replied_; }
+
  private:
   Result<std::optional<int>> try_step();
   Result<> read_event();
-  void note_prompt(const Context& context, Session& session) const;
-  std::optional<int> hold(const Context& context, const Breach& breach, Instant now);
-  void record(const Context& context, const Breach& breach, const std::optional<Hold>& hold) const;
-  [[nodiscard]] int stop(std::string_view message) const;
-  [[nodiscard]] int end_run(const Context& context, const Breach& breach) const;
+  Result<bool> needs_session(const Context& context);
+  void note(const Context& context, Session& session) const;
+  [[nodiscard]] bool may_be_bypassed(const Context& context) const;
+  std::optional<int> carry_out(const Context& context, const Ruling& ruling, Instant now);
+  void hold(const Context& context, const Ruling& ruling, Instant now);
+  void announce_hold(const Context& context, const Breach& breach);
+  void end_hold(const Context& context);
+  void record_block(const Context& context, const Ruling& ruling) const;
+  std::optional<int> end_run(const Context& context, const Ruling& ruling, Instant now);
   [[nodiscard]] int tell_end_reason(const Context& context, const std::string& reason) const;
-  void end_hold(const Context& context) const;
-  [[nodiscard]] bool client_is_gone() const;
+  int stop(std::string_view message);
+  void reply(std::string_view bytes);
+  [[nodiscard]] std::optional<int> client() const;
+  [[nodiscard]] bool is_let_go() const;
 
   Host& host_;
   GateOptions options_;
   std::optional<Event> event_;
   std::optional<Hold> hold_;
-  std::optional<Instant> slice_end_;
+  std::optional<ListedHold> listing_;
+  Instant next_beat_;
   int parent_ = 0;
+  bool has_replied_ = false;
+  bool has_signalled_ = false;
 };
 
 }  // namespace ccguard

@@ -1,8 +1,9 @@
 #include "guard/hook/sensor.hpp"
 
+#include "guard/core/logins.hpp"
+#include "guard/hook/client.hpp"
 #include "guard/hook/input.hpp"
 #include "guard/hook/status_line.hpp"
-#include "guard/hook/store.hpp"
 #include "guard/host/files.hpp"
 #include "guard/wire/report_format.hpp"
 #include "guard/wire/text.hpp"
@@ -13,29 +14,30 @@ namespace {
 Result<std::string> sense(Host& host, const Result<Report>& report) {
   if (!report) return failure("bad input: {}", report.error());
   return Context::load(host).and_then([&](const Context& context) {
-    return store_report(context, *report).map([&](const Account& account) {
-      return status_line(context, account);
+    return store_report(context, *report).map([&](const State& state) {
+      return status_line(context, state);
     });
   });
 }
 
 }  // namespace
 
-Result<Account> store_report(const Context& context, const Report& report) {
+Result<State> store_report(const Context& context, const Report& report) {
   std::optional<Instant> changed_at;
-  const auto take_in = [&](Account& account, Session& session, Instant now) {
+  const auto take_in = [&](State& state, const StateFile& file, Instant now) {
     const int pid = client_pid(context.host).value_or(0);
-    if (session.client_pid != pid && report.api_time) {
-      session.client_pid = pid;
-      carry_over(session, read_state(context).value_or(StateFile{}).session_of_client(pid), report);
+    if (state.session.client_pid != pid && report.api_time) {
+      state.session.client_pid = pid;
+      carry_over(state.session, file.session_of_client(pid), report);
     }
-    if (merge(account, session, report, now)) changed_at = now;
+    changed_at.reset();
+    if (take_report(state.logins, state.session, report, now)) changed_at = now;
   };
-  const auto log = [&](const Account& account) {
+  const auto log = [&](const State& state) {
     if (!changed_at) return;
     // The guard does not need the log, so a failure here must not fail the report.
     (void)append_line(context.host, context.paths.readings(), context.paths.older_readings(),
-                      log_line(account, report.session_id, *changed_at), max_log_bytes);
+                      log_line(state.logins.front(), report.session_id, *changed_at), max_log_bytes);
   };
   return update_state(context, report.session_id, take_in, log);
 }

@@ -4,8 +4,9 @@
 
 #include <vector>
 
-#include "guard/core/breach.hpp"
 #include "guard/core/pace.hpp"
+#include "guard/hook/client.hpp"
+#include "guard/hook/ruling.hpp"
 #include "guard/wire/text.hpp"
 
 namespace ccguard {
@@ -36,18 +37,15 @@ Part mark_for(Level level, bool blocks) {
   return {};
 }
 
-std::vector<Part> window_parts(const Context& context, const Account& account) {
-  const Settings& settings = context.settings;
-  const Instant now = context.host.now();
-  const bool blocks = !settings.off.value && settings.mode.value != Mode::observe &&
-                      billing_variable(context.host) == nullptr;
+std::vector<Part> window_parts(const Settings& settings, const Overview& seen, Instant now) {
+  const Account& account = seen.account;
   std::vector<Part> parts;
   for (const Window window : all_windows) {
-    const Level level = level_of(window, account, settings, now, now);
+    const Level level = level_of(window, account, settings, now, seen.aged_to);
     if (level == Level::unknown) continue;
     const auto& reading = *account.windows[window].reading;
     const auto threshold = threshold_at(window, settings, reading, now).value;
-    const Part mark = mark_for(level, blocks);
+    const Part mark = mark_for(level, seen.keeps_back());
     parts.push_back(
         {fmt::format("{} {}{}{} ({})", window_traits[window].label, format_percent(reading.used),
                      threshold ? fmt::format("/{}", threshold->points()) : "", mark.text,
@@ -60,12 +58,13 @@ std::vector<Part> window_parts(const Context& context, const Account& account) {
 
 }  // namespace
 
-std::string status_line(const Context& context, const Account& account) {
+std::string status_line(const Context& context, const State& state) {
   const Settings& settings = context.settings;
-  auto parts = window_parts(context, account);
-  if (!account.holds.empty()) {
-    parts.push_back(
-        {fmt::format("holding {}; `ccguard snooze` goes on", account.holds.size()), Tone::red});
+  const Instant now = context.host.now();
+  const Overview seen = overview(context, state, script_event(context.host), now);
+  auto parts = window_parts(settings, seen, now);
+  if (!seen.holds.empty()) {
+    parts.push_back({fmt::format("holding {}; `ccguard snooze` goes on", seen.holds.size()), Tone::red});
   }
   if (settings.off.value) {
     parts.push_back({"guard off", Tone::yellow});

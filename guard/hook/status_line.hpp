@@ -2,12 +2,11 @@
 
 #include <string>
 
-#include "guard/core/state.hpp"
-#include "guard/hook/context.hpp"
+#include "guard/hook/store.hpp"
 
 namespace ccguard {
 
 /// "5h 85%/90 near (2h05m) · 7d 40%/90 (3d4h)", coloured unless NO_COLOR is set. No newline.
-std::string status_line(const Context& context, const Account& account);
+std::string status_line(const Context& context, const State& state);
 
 }  // namespace ccguard

@@ -1,17 +1,20 @@
 #include "guard/hook/store.hpp"
 
 #include "guard/core/blocks.hpp"
+#include "guard/core/logins.hpp"
+#include "guard/hook/holds.hpp"
 #include "guard/hook/messages.hpp"
-#include "guard/host/files.hpp"
+#include "guard/host/shared_file.hpp"
 
 namespace ccguard {
 namespace {
 
 /// The text goes by way of the environment, so the shell never parses it.
-void notify(const Context& context, const Account& account, Instant now) {
+void notify(const Context& context, const State& state, Instant now) {
   const auto& command = context.settings.notify.value;
   if (command.empty()) return;
-  const bool begins = has_block(account);
+  const bool begins = has_block(state.logins);
+  const Account& account = account_for(state.logins, state.session, context.settings, now, {});
   const auto breach = find_breach(account, context.settings, now, Instant{});
   const auto message = begins && breach ? describe_breach(context.host, *breach)
                                         : std::string{"work is no longer kept back."};
@@ -21,46 +24,66 @@ void notify(const Context& context, const Account& account, Instant now) {
                              "CCGUARD_MESSAGE=ccguard: " + message}});
 }
 
+State state_in(const StateFile& file, std::string_view session_id) {
+  return {file.logins(), file.session(session_id)};
+}
+
 }  // namespace
 
-Result<StateFile> read_state(const Context& context) {
+Result<std::string> read_state_bytes(const Context& context) {
   return read_file(context.host, context.paths.state()).map([](std::optional<std::string> bytes) {
-    return StateFile{std::move(bytes).value_or("")};
+    return std::move(bytes).value_or("");
   });
 }
 
-void drop_dead_holds(Host& host, Account& account) {
-  std::erase_if(account.holds, [&](const Hold& hold) {
-    return hold.until <= host.now() || !host.is_alive(hold.pid);
+Result<State> read_state(const Context& context, std::string_view session_id) {
+  return read_state_bytes(context).map(
+      [&](const std::string& bytes) { return state_in(StateFile{bytes}, session_id); });
+}
+
+Result<Logins> read_logins(const Context& context) {
+  return read_start(context.host, context.paths.state()).map([](const std::string& bytes) {
+    return StateFile{bytes}.logins();
   });
 }
 
-Result<Account> update_state(const Context& context, std::string_view session_id,
-                             const StateChange& change,
-                             const std::function<void(const Account&)>& while_locked) {
+Result<State> update_state(const Context& context, std::string_view session_id,
+                           const StateChange& change,
+                           const std::function<void(const State&)>& after_save) {
+  State state;
+  Instant now;
+  bool had_block = false;
+  const auto revise = [&](std::string_view bytes) -> std::optional<std::string> {
+    const StateFile file{bytes};
+    const State old = state = state_in(file, session_id);
+    had_block = has_block(old.logins);
+    now = context.host.now();
+    change(state, file, now);
+    end_lifted_blocks(state.logins, context.settings, session_id, now);
+    if (state == old && !file.is_fading(session_id, now)) return std::nullopt;
+    return file.with(state.logins, session_id, state.session, now);
+  };
+  const Paths& paths = context.paths;
+  const SharedFile shared{paths.state(), paths.lock(), paths.drafts()};
+  const auto saved = shared.update(context.host, revise, [&] {
+    if (after_save) after_save(state);
+    if (has_block(state.logins) != had_block) notify(context, state, now);
+  });
+  // Where no status line runs, nothing else would clear away what killed holds have left.
+  if (saved && had_block && !has_block(state.logins)) (void)list_holds(context);
+  return saved.map([&] { return std::move(state); });
+}
+
+Result<> check_writable(const Context& context) {
   Host& host = context.host;
-  const auto lock = lock_file(host, context.paths.lock());
-  if (!lock) return error_of(lock);
-  const auto file = read_state(context);
-  if (!file) return error_of(file);
-
-  const Account old_account = file->account();
-  const Session old_session = file->session(session_id);
-  Account account = old_account;
-  Session session = old_session;
-  const Instant now = host.now();
-  drop_dead_holds(host, account);
-  change(account, session, now);
-  end_lifted_blocks(account, context.settings, session_id, now);
-
-  if (account != old_account || session != old_session || file->is_sinking(session_id)) {
-    const auto saved = replace_file(host, context.paths.state(),
-                                    file->with(account, session_id, session), Urgency::hot_path);
-    if (!saved) return error_of(saved);
-  }
-  if (while_locked) while_locked(account);
-  if (has_block(account) != has_block(old_account)) notify(context, account, now);
-  return account;
+  // Beside the drafts, so that the next writer removes it if we are killed.
+  const auto path = context.paths.drafts() + '/' + host.unique_name();
+  const auto written = File::create(host, path, OpenMode::overwrite).and_then([&](File file) {
+    return write_all(host, file.fd(), "\n").and_then([&] { return file.close(); });
+  });
+  (void)host.remove(path);
+  return written.map_error(
+      [&](std::errc error) { return describe_failure("write", context.paths.state(), error); });
 }
 
 }  // namespace ccguard

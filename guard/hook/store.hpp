@@ -11,18 +11,31 @@
 // The state on disk. A reader takes no lock, since the file changes at one stroke.
 namespace ccguard {
 
-/// A missing file is an empty state.
-Result<StateFile> read_state(const Context& context);
+/// As much of the state as concerns one session.
+struct State {
+  Logins logins;
+  Session session;
 
-/// Drops the holds whose process is gone: Esc kills a held hook with no chance to tidy up.
-void drop_dead_holds(Host& host, Account& account);
+  bool operator==(const State&) const = default;
+};
 
-using StateChange = std::function<void(Account& account, Session& session, Instant now)>;
+/// For `StateFile`. A missing file is an empty state.
+Result<std::string> read_state_bytes(const Context& context);
+Result<State> read_state(const Context& context, std::string_view session_id);
 
-/// Applies `change` under the lock, ends the blocks that it lifts, saves, and notifies if work has
-/// begun or ceased to be kept back. `while_locked` runs after the save. Returns the new account.
-Result<Account> update_state(const Context& context, std::string_view session_id,
-                             const StateChange& change,
-                             const std::function<void(const Account&)>& while_locked = {});
+/// Reads no session's line, and so takes the same time however many there are.
+Result<Logins> read_logins(const Context& context);
+
+/// It may be called again if another process writes meanwhile. The last call is the one that counts.
+using StateChange = std::function<void(State& state, const StateFile& file, Instant now)>;
+
+/// Applies `change`, ends the blocks that it lifts, saves, and notifies if work has begun or ceased to
+/// be kept back. `after_save` runs if anything has changed, before any other writer's turn.
+Result<State> update_state(const Context& context, std::string_view session_id,
+                           const StateChange& change,
+                           const std::function<void(const State&)>& after_save = {});
+
+/// Fails, with the cause, if no state could be saved now.
+Result<> check_writable(const Context& context);
 
 }  // namespace ccguard

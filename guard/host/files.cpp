@@ -1,7 +1,6 @@
 #include "guard/host/files.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace ccguard {
 namespace {
@@ -9,13 +8,7 @@ namespace {
 constexpr int max_link_depth = 40;
 
 auto cannot(std::string_view verb, const std::string& path) {
-  return [verb, &path](std::errc error) {
-    return fmt::format("cannot {} {}: {}", verb, path, std::make_error_code(error).message());
-  };
-}
-
-bool is_missing(std::errc error) {
-  return error == std::errc::no_such_file_or_directory || error == std::errc::not_a_directory;
+  return [verb, &path](std::errc error) { return describe_failure(verb, path, error); };
 }
 
 /// With its last slash. Empty for a bare name.
@@ -23,25 +16,15 @@ std::string folder_of(const std::string& path) {
   return path.substr(0, path.rfind('/') + 1);
 }
 
-Syscall<File> create(Host& host, const std::string& path, OpenMode mode) {
-  if (auto file = File::open(host, path, mode); file || !is_missing(file.error())) return file;
-  for (auto slash = path.find('/', 1); slash != std::string::npos;
-       slash = path.find('/', slash + 1)) {
-    const auto made = host.make_directory(path.substr(0, slash));
-    if (!made && made.error() != std::errc::file_exists) return error_of(made);
-  }
-  return File::open(host, path, mode);
-}
-
-/// `finish` gets the open file, and `put_in_place` runs once it is closed.
-Syscall<> write_then_move(Host& host, const std::string& temporary, std::string_view bytes,
-                          auto finish, auto put_in_place) {
-  auto file = create(host, temporary, OpenMode::overwrite);
+/// `finish` gets the open file.
+Syscall<> write_then_move(Host& host, const std::string& temporary, const std::string& path,
+                          std::string_view bytes, auto finish) {
+  auto file = File::create(host, temporary, OpenMode::overwrite);
   if (!file) return error_of(file);
   const auto done = write_all(host, file->fd(), bytes)
                         .and_then([&] { return finish(file->fd()); })
                         .and_then([&] { return file->close(); })
-                        .and_then(put_in_place);
+                        .and_then([&] { return host.rename(temporary, path); });
   if (!done) (void)host.remove(temporary);
   return done;
 }
@@ -71,8 +54,26 @@ Syscall<File> File::open(Host& host, const std::string& path, OpenMode mode) {
   return host.open(path, mode).map([&](Fd fd) { return File{host, fd}; });
 }
 
+Syscall<File> File::create(Host& host, const std::string& path, OpenMode mode) {
+  if (auto file = open(host, path, mode); file || !is_missing(file.error())) return file;
+  for (auto slash = path.find('/', 1); slash != std::string::npos;
+       slash = path.find('/', slash + 1)) {
+    const auto made = host.make_directory(path.substr(0, slash));
+    if (!made && made.error() != std::errc::file_exists) return error_of(made);
+  }
+  return open(host, path, mode);
+}
+
 Syscall<> File::close() {
   return fd_ == closed ? Syscall<>{} : host_->close(std::exchange(fd_, closed));
+}
+
+bool is_missing(std::errc error) {
+  return error == std::errc::no_such_file_or_directory || error == std::errc::not_a_directory;
+}
+
+std::string describe_failure(std::string_view verb, std::string_view path, std::errc error) {
+  return fmt::format("cannot {} {}: {}", verb, path, std::make_error_code(error).message());
 }
 
 Syscall<> write_all(Host& host, Fd fd, std::string_view bytes) {
@@ -84,43 +85,49 @@ Syscall<> write_all(Host& host, Fd fd, std::string_view bytes) {
   return {};
 }
 
+Syscall<std::string> read_on(Host& host, Fd fd, std::size_t limit, std::optional<char> stop) {
+  constexpr std::size_t usual_size = 2048;
+  std::string bytes(usual_size, '\0');
+  std::size_t size = 0;
+  while (size <= limit) {
+    if (size == bytes.size()) {
+      // Room for all of it at once: each doubling would touch fresh pages.
+      const auto whole = std::min(host.info(fd).value_or(FileInfo{}).size, limit);
+      bytes.resize(whole >= size ? whole + 1 : 2 * size);
+    }
+    const auto count = host.read(fd, std::span{bytes}.subspan(size));
+    if (!count) return error_of(count);
+    const std::string_view piece{&bytes[size], *count};
+    size += *count;
+    if (piece.empty() || (stop && piece.find(*stop) != std::string_view::npos)) break;
+  }
+  bytes.resize(size);
+  return bytes;
+}
+
 Result<std::optional<std::string>> read_file(Host& host, const std::string& path,
                                              std::size_t limit) {
   const auto file = File::open(host, path, OpenMode::read);
   if (!file && is_missing(file.error())) return std::nullopt;
-  if (!file) return tl::unexpected{cannot("read", path)(file.error())};
-
-  std::string bytes;
-  std::array<char, 8192> buffer;
-  for (;;) {
-    const auto count = host.read(file->fd(), buffer);
-    if (!count) return tl::unexpected{cannot("read", path)(count.error())};
-    if (*count == 0) break;
-    // Room for a full state at once: each doubling would touch fresh pages.
-    if (bytes.empty() && *count == buffer.size()) bytes.reserve(8 * buffer.size());
-    bytes.append(buffer.data(), *count);
-    if (bytes.size() > limit) return failure("{} is over {} KiB", path, limit / 1024);
-  }
+  auto bytes = file.and_then([&](const File& open) { return read_on(host, open.fd(), limit); });
+  if (!bytes) return tl::unexpected{cannot("read", path)(bytes.error())};
+  if (bytes->size() > limit) return failure("{} is over {} KiB", path, limit / 1024);
   // A FIFO with no writer reads as empty. Asking only then spares the hooks a call.
-  if (bytes.empty() && !host.info(file->fd()).value_or(FileInfo{}).is_regular) {
+  if (bytes->empty() && !host.info(file->fd()).value_or(FileInfo{}).is_regular) {
     return failure("cannot read {}: it is not a regular file", path);
   }
-  return bytes;
+  return std::move(*bytes);
 }
 
-Result<> replace_file(Host& host, const std::string& path, std::string_view bytes,
-                      Urgency urgency) {
-  const auto temporary = path + ".tmp";
-  const bool swaps = urgency == Urgency::hot_path;
-  // After a kill it may be the old file, which a reader may still have open.
-  if (swaps) (void)host.remove(temporary);
-  const auto put_in_place = [&] {
-    if (!swaps || !host.exchange(temporary, path)) return host.rename(temporary, path);
-    (void)host.remove(temporary);
-    return Syscall<>{};
-  };
-  return write_then_move(
-             host, temporary, bytes, [](Fd) { return Syscall<>{}; }, put_in_place)
+Result<std::string> read_start(Host& host, const std::string& path) {
+  const auto file = File::open(host, path, OpenMode::read);
+  if (!file && is_missing(file.error())) return "";
+  return file.and_then([&](const File& open) { return read_on(host, open.fd(), max_file_bytes, '\n'); })
+      .map_error(cannot("read", path));
+}
+
+Result<> replace_file(Host& host, const std::string& path, std::string_view bytes) {
+  return write_then_move(host, path + ".tmp", path, bytes, [](Fd) { return Syscall<>{}; })
       .map_error(cannot("write", path));
 }
 
@@ -129,11 +136,10 @@ Result<> save_user_file(Host& host, const std::string& path, std::string_view by
     return permissions_of(host, target).and_then([&](unsigned permissions) {
       const auto temporary = fmt::format("{}.{}.tmp", target, host.pid());
       return write_then_move(
-          host, temporary, bytes,
+          host, temporary, target, bytes,
           [&](Fd fd) {
             return host.set_permissions(fd, permissions).and_then([&] { return host.sync(fd); });
-          },
-          [&] { return host.rename(temporary, target); });
+          });
     });
   };
   return follow_links(host, path).and_then(save).map_error(cannot("write", path));
@@ -142,7 +148,7 @@ Result<> save_user_file(Host& host, const std::string& path, std::string_view by
 Result<> append_line(Host& host, const std::string& path, const std::string& older_path,
                      std::string_view line, std::size_t limit) {
   const auto explain = cannot("write", path);
-  const auto file = create(host, path, OpenMode::append);
+  const auto file = File::create(host, path, OpenMode::append);
   if (!file) return tl::unexpected{explain(file.error())};
   const auto info = host.info(file->fd());
   if (!info) return tl::unexpected{explain(info.error())};
@@ -169,18 +175,25 @@ Result<> remove_user_file(Host& host, const std::string& path) {
       .and_then([&](const std::string& target) { return remove_file(host, target); });
 }
 
-Result<File> lock_file(Host& host, const std::string& path, Duration patience) {
-  auto file = create(host, path, OpenMode::append);
+Result<std::optional<File>> try_lock_file(Host& host, const std::string& path, Duration patience) {
+  auto file = File::create(host, path, OpenMode::append);
   if (!file) return tl::unexpected{cannot("open", path)(file.error())};
   Duration pause = 1ms;
   for (Duration waited = 0s; waited < patience; waited += pause) {
     const auto locked = host.try_lock(file->fd());
     if (!locked) return tl::unexpected{cannot("lock", path)(locked.error())};
-    if (*locked) return std::move(*file);
+    if (*locked) return std::optional{std::move(*file)};
     host.sleep(pause);
     pause = std::min(pause + 1ms, 10ms);
   }
-  return failure("cannot lock {}: another process does not let go of it", path);
+  return std::nullopt;
+}
+
+Result<File> lock_file(Host& host, const std::string& path, Duration patience) {
+  return try_lock_file(host, path, patience).and_then([&](std::optional<File> file) -> Result<File> {
+    if (file) return std::move(*file);
+    return failure("cannot lock {}: another process does not let go of it", path);
+  });
 }
 
 }  // namespace ccguard

@@ -16,6 +16,8 @@ namespace ccguard {
 class File {
  public:
   static Syscall<File> open(Host& host, const std::string& path, OpenMode mode);
+  /// The same, but it makes the folders on the way.
+  static Syscall<File> create(Host& host, const std::string& path, OpenMode mode);
 
   File(File&& other) noexcept : host_{other.host_}, fd_{std::exchange(other.fd_, closed)} {}
   File& operator=(File&&) = delete;
@@ -34,21 +36,29 @@ class File {
 };
 
 inline constexpr std::size_t mebibyte = std::size_t{1} << 20;
+inline constexpr std::size_t max_file_bytes = 16 * mebibyte;
+
+bool is_missing(std::errc error);
+
+/// "cannot VERB PATH: WHY".
+std::string describe_failure(std::string_view verb, std::string_view path, std::errc error);
 
 Syscall<> write_all(Host& host, Fd fd, std::string_view bytes);
 
 /// The file's bytes, or nothing if there is no such file. One over `limit` bytes is an error.
 Result<std::optional<std::string>> read_file(Host& host, const std::string& path,
-                                             std::size_t limit = 16 * mebibyte);
+                                             std::size_t limit = max_file_bytes);
 
-/// A rename over a file makes ext4 start writing to disk, which takes as long as all the rest of a
-/// hook. On the hot path that is avoided, and a power cut may leave the file empty.
-enum class Urgency : std::uint8_t { usual, hot_path };
+/// As much of the file as has its first line in it. Empty if there is no such file.
+Result<std::string> read_start(Host& host, const std::string& path);
+
+/// The rest of an open file, until a `stop` has been read, or more than `limit` bytes.
+Syscall<std::string> read_on(Host& host, Fd fd, std::size_t limit,
+                             std::optional<char> stop = std::nullopt);
 
 /// Replaces a file of our own at one stroke. The caller holds a lock: the temporary file has one
 /// fixed name, so that killed writers leave one leftover between them.
-Result<> replace_file(Host& host, const std::string& path, std::string_view bytes,
-                      Urgency urgency = Urgency::usual);
+Result<> replace_file(Host& host, const std::string& path, std::string_view bytes);
 
 /// Replaces a file that the user owns: durably, through symbolic links, keeping its permissions.
 Result<> save_user_file(Host& host, const std::string& path, std::string_view bytes);
@@ -63,7 +73,10 @@ Result<> remove_file(Host& host, const std::string& path);
 /// Removes the file that `path` leads to. A symbolic link stays.
 Result<> remove_user_file(Host& host, const std::string& path);
 
-/// Takes the lock at `path`. Gives up after `patience`: its holder may be suspended.
+/// Takes the lock at `path`. Gives nothing after `patience`: its holder may be suspended.
+Result<std::optional<File>> try_lock_file(Host& host, const std::string& path, Duration patience);
+
+/// The same, where that is an error.
 Result<File> lock_file(Host& host, const std::string& path, Duration patience = 5s);
 
 }  // namespace ccguard

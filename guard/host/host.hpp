@@ -30,6 +30,7 @@ struct FileInfo {
   std::size_t size = 0;
   unsigned permissions = 0;
   bool is_regular = true;  ///< Not a pipe or a device.
+  bool has_name = true;    ///< It has been neither removed nor replaced.
 };
 
 /// A program to start, with no terminal and none of our streams.
@@ -64,8 +65,11 @@ class Host {
   virtual Syscall<> truncate(Fd fd, std::size_t size) = 0;
   virtual Syscall<> set_permissions(Fd fd, unsigned permissions) = 0;
   virtual Syscall<> sync(Fd fd) = 0;
-  /// False while another process has the lock. It ends with `close`, or with the process.
+  /// False while another process has the lock. It ends with the process, or when that closes any
+  /// descriptor of the file. A file that is open for reading gives a lock that others can share.
   virtual Syscall<bool> try_lock(Fd fd) = 0;
+  /// Another process that has a lock on the file: its pid, or 0 if it is in another namespace.
+  virtual Syscall<std::optional<int>> lock_holder(Fd fd) = 0;
 
   virtual Syscall<> rename(const std::string& from, const std::string& to) = 0;
   /// Swaps two files at one stroke. Only Linux can, and only on some file systems.
@@ -80,10 +84,14 @@ class Host {
   virtual Syscall<std::string> real_path(const std::string& path) = 0;
   virtual bool is_program(const std::string& path) = 0;
 
+  /// A file name that no other call gives, in any process or namespace.
+  virtual std::string unique_name() = 0;
   virtual int pid() = 0;
   virtual int parent_pid() = 0;
   virtual bool is_alive(int pid) = 0;
   virtual Syscall<> terminate(int pid) = 0;
+  /// Writes to the stderr of another process. Only Linux can.
+  virtual Syscall<> write_error_of(int pid, std::string_view text) = 0;
   /// Starts a program, and leaves it to itself.
   virtual Syscall<> spawn(const Detached& program) = 0;
   /// Runs `work` in a copy of this process that outlives it. The copy has none of our locks.

@@ -1,5 +1,7 @@
 #include "guard/host/memory_host.hpp"
 
+#include <algorithm>
+
 #include "guard/core/result.hpp"
 
 namespace ccguard {
@@ -134,8 +136,10 @@ Syscall<std::size_t> MemoryHost::write(Fd fd, std::string_view bytes) {
 
 Syscall<FileInfo> MemoryHost::info(Fd fd) {
   return enter(Call::info, fd).map([&] {
-    const auto& file = *descriptors_.at(fd).file;
-    return FileInfo{file.bytes.size(), file.permissions};
+    const auto& file = descriptors_.at(fd).file;
+    const bool has_name = std::ranges::any_of(
+        machine_.files, [&](const auto& entry) { return entry.second == file; });
+    return FileInfo{file->bytes.size(), file->permissions, true, has_name};
   });
 }
 
@@ -154,6 +158,13 @@ Syscall<bool> MemoryHost::try_lock(Fd fd) {
     int& holder = descriptors_.at(fd).file->locked_by;
     if (holder == 0) holder = pid_;
     return holder == pid_;
+  });
+}
+
+Syscall<std::optional<int>> MemoryHost::lock_holder(Fd fd) {
+  return enter(Call::lock_holder, fd).map([&] {
+    const int holder = descriptors_.at(fd).file->locked_by;
+    return holder == 0 || holder == pid_ ? std::nullopt : std::optional{holder};
   });
 }
 
@@ -195,6 +206,8 @@ Syscall<> MemoryHost::make_directory(const std::string& path) {
 }
 
 Syscall<std::vector<std::string>> MemoryHost::list_directory(const std::string& path) {
+  opening_ = path;
+  if (const auto entered = enter(Call::list_directory); !entered) return error_of(entered);
   if (machine_.files.contains(path)) return tl::unexpected{std::errc::not_a_directory};
   if (!machine_.folders.contains(path)) return no_such_file;
   std::vector<std::string> names;
@@ -222,6 +235,14 @@ Syscall<std::string> MemoryHost::real_path(const std::string& path) {
 bool MemoryHost::is_program(const std::string& path) {
   const auto found = machine_.files.find(path);
   return found != machine_.files.end() && (found->second->permissions & 0100U) != 0;
+}
+
+std::string MemoryHost::unique_name() {
+  return fmt::format("{}-{}", pid_, ++names_given_);
+}
+
+Syscall<> MemoryHost::write_error_of(int pid, std::string_view text) {
+  return enter(Call::write).map([&] { machine_.errors_of[pid] += text; });
 }
 
 Syscall<> MemoryHost::terminate(int pid) {

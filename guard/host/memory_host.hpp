@@ -28,6 +28,7 @@ struct MemoryMachine {
   int last_pid = 100;
   std::vector<Detached> spawned;
   std::vector<int> terminated;
+  std::map<int, std::string> errors_of;  ///< What others have written to each process's stderr.
   std::vector<std::function<void(Host&)>> detached;  ///< For a test to run when it likes.
   std::function<Syscall<std::string>(const Detached&)> output_of;  ///< Answers `capture`.
 
@@ -50,9 +51,11 @@ enum class Call : std::uint8_t {
   set_permissions,
   sync,
   try_lock,
+  lock_holder,
   rename,
   remove,
   make_directory,
+  list_directory,
   read_link,
   terminate,
   spawn,
@@ -74,7 +77,7 @@ class MemoryHost final : public Host {
   std::string out;
   std::string err;
 
-  /// For `before_call`: the path that `open` is about to open, and the file behind a descriptor.
+  /// For `before_call`: the path that is about to be opened or listed, and the file behind a descriptor.
   [[nodiscard]] std::string_view opening() const { return opening_; }
   [[nodiscard]] const MemoryFile& file_of(Fd fd) const { return *descriptors_.at(fd).file; }
 
@@ -95,6 +98,7 @@ class MemoryHost final : public Host {
   Syscall<> set_permissions(Fd fd, unsigned permissions) override;
   Syscall<> sync(Fd fd) override { return enter(Call::sync, fd); }
   Syscall<bool> try_lock(Fd fd) override;
+  Syscall<std::optional<int>> lock_holder(Fd fd) override;
   Syscall<> rename(const std::string& from, const std::string& to) override;
   Syscall<> exchange(const std::string& one, const std::string& other) override;
   Syscall<> remove(const std::string& path) override;
@@ -103,10 +107,12 @@ class MemoryHost final : public Host {
   Syscall<std::string> read_link(const std::string& path) override;
   Syscall<std::string> real_path(const std::string& path) override;
   bool is_program(const std::string& path) override;
+  std::string unique_name() override;
   int pid() override { return pid_; }
   int parent_pid() override { return parent; }
   bool is_alive(int pid) override { return machine_.living.contains(pid); }
   Syscall<> terminate(int pid) override;
+  Syscall<> write_error_of(int pid, std::string_view text) override;
   Syscall<> spawn(const Detached& program) override;
   Syscall<> detach(std::function<void(Host&)> work) override;
   Syscall<std::string> capture(const Detached& program, Duration timeout,
@@ -126,6 +132,7 @@ class MemoryHost final : public Host {
   MemoryMachine& machine_;
   Environment environment_;
   int pid_;
+  int names_given_ = 0;
   bool dead_ = false;
   std::string_view opening_;
   std::map<Fd, Descriptor> descriptors_;

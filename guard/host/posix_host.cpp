@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #ifdef __linux__
@@ -18,6 +19,7 @@
 #include <ctime>
 #include <thread>
 
+#include "guard/host/files.hpp"
 #include "guard/host/posix_calls.hpp"
 #include "guard/host/posix_process.hpp"
 
@@ -79,7 +81,7 @@ class PosixHost final : public Host {
     struct stat status{};
     return checked([&] { return fstat(fd, &status); }).map([&](int) {
       return FileInfo{static_cast<std::size_t>(status.st_size), status.st_mode & 07777U,
-                      S_ISREG(status.st_mode)};
+                      S_ISREG(status.st_mode), status.st_nlink > 0};
     });
   }
 
@@ -97,11 +99,24 @@ class PosixHost final : public Host {
 
   Syscall<bool> try_lock(Fd fd) override {
     struct flock whole_file{};
-    whole_file.l_type = F_WRLCK;
-    const auto locked = succeeded([&] { return fcntl(fd, F_SETLK, &whole_file); });
+    const auto lock_as = [&](short kind) {
+      whole_file.l_type = kind;
+      return succeeded([&] { return fcntl(fd, F_SETLK, &whole_file); });
+    };
+    auto locked = lock_as(F_WRLCK);
+    if (!locked && locked.error() == std::errc::bad_file_descriptor) locked = lock_as(F_RDLCK);
     if (locked) return true;
     if (errno == EAGAIN || errno == EACCES) return false;
     return tl::unexpected{locked.error()};
+  }
+
+  Syscall<std::optional<int>> lock_holder(Fd fd) override {
+    struct flock whole_file{};
+    whole_file.l_type = F_WRLCK;
+    return succeeded([&] { return fcntl(fd, F_GETLK, &whole_file); }).map([&] {
+      return whole_file.l_type == F_UNLCK ? std::nullopt
+                                          : std::optional{std::max(whole_file.l_pid, 0)};
+    });
   }
 
   Syscall<> rename(const std::string& from, const std::string& to) override {
@@ -159,6 +174,14 @@ class PosixHost final : public Host {
            access(path.c_str(), X_OK) == 0;
   }
 
+  std::string unique_name() override {
+    std::uint64_t bits = 0;
+    (void)getentropy(&bits, sizeof bits);  // Without it, the time and the pid will almost do.
+    return fmt::format("{:x}-{}", bits ^ static_cast<std::uint64_t>(
+                                             std::chrono::steady_clock::now().time_since_epoch().count()),
+                       getpid());
+  }
+
   int pid() override { return getpid(); }
   int parent_pid() override { return getppid(); }
 
@@ -166,8 +189,13 @@ class PosixHost final : public Host {
   bool is_alive(int pid) override { return pid > 0 && (kill(pid, 0) == 0 || errno == EPERM); }
 
   Syscall<> terminate(int pid) override {
-    if (pid <= 1) return tl::unexpected{std::errc::no_such_process};
+    if (pid <= 0) return tl::unexpected{std::errc::no_such_process};
     return succeeded([&] { return kill(pid, SIGTERM); });
+  }
+
+  Syscall<> write_error_of(int pid, std::string_view text) override {
+    return open_error_of(pid).and_then(
+        [&](const Descriptor& stream) { return write_all(*this, stream.fd(), text); });
   }
 
   Syscall<> spawn(const Detached& program) override {

@@ -2,8 +2,12 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/syscall.h>
+#endif
 
 #include <array>
 #include <csignal>
@@ -70,7 +74,46 @@ Syscall<std::string> collect(pid_t child, Fd fd, Duration timeout, std::size_t l
   return output;
 }
 
+/// The very stream that the process has, be it a socket. Most systems allow this only to root.
+Descriptor borrow_stream([[maybe_unused]] int pid, [[maybe_unused]] Fd stream) {
+#ifdef SYS_pidfd_getfd
+  const Descriptor process{static_cast<Fd>(syscall(SYS_pidfd_open, pid, 0))};
+  return Descriptor{static_cast<Fd>(syscall(SYS_pidfd_getfd, process.fd(), stream, 0))};
+#else
+  return Descriptor{};
+#endif
+}
+
+/// As after `>log 2>&1`. The process has its own place in that file, and would write its answer over
+/// a part of our text.
+bool output_would_overwrite_errors(int pid) {
+  struct stat output{};
+  struct stat errors{};
+  if (stat(fmt::format("/proc/{}/fd/1", pid).c_str(), &output) != 0 ||
+      stat(fmt::format("/proc/{}/fd/2", pid).c_str(), &errors) != 0 || !S_ISREG(errors.st_mode) ||
+      output.st_dev != errors.st_dev || output.st_ino != errors.st_ino) {
+    return false;
+  }
+  const Descriptor info{open(fmt::format("/proc/{}/fdinfo/1", pid).c_str(), O_RDONLY | O_CLOEXEC)};
+  std::string text;
+  drain(info.fd(), text, 256);
+  constexpr std::string_view label = "flags:";
+  const auto at = text.find(label);
+  return at == std::string::npos ||
+         (std::strtol(text.c_str() + at + label.size(), nullptr, 8) & O_APPEND) == 0;
+}
+
 }  // namespace
+
+Syscall<Descriptor> open_error_of(int pid) {
+  if (Descriptor same = borrow_stream(pid, standard_error); same.is_open()) return same;
+  if (output_would_overwrite_errors(pid)) return tl::unexpected{std::errc::not_supported};
+  const auto path = fmt::format("/proc/{}/fd/2", pid);
+  constexpr int flags = O_WRONLY | O_APPEND | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
+  return checked([&] { return open(path.c_str(), flags); }).map([](Fd fd) {
+    return Descriptor{fd};
+  });
+}
 
 Syscall<> run_orphaned(const std::function<void()>& work) {
   return checked(fork).and_then([&](pid_t child) {

@@ -26,6 +26,7 @@ inline constexpr auto gated_events = std::to_array<GatedEvent>({
     {.name = "PostToolUseFailure", .is_tool_event = true},
     {.name = "PostToolBatch", .is_tool_event = true},
     {.name = "PreCompact"},
+    {.name = "SubagentStart", .can_hold = false},
     {.name = "SessionEnd", .can_hold = false},
 });
 

@@ -1,6 +1,6 @@
 add_layer(guard_wire
-  SOURCES event_format.cpp json.cpp json_framer.cpp json_pruner.cpp line_cache_format.cpp
-          report_format.cpp settings_format.cpp state_format.cpp text.cpp
+  SOURCES event_format.cpp hold_format.cpp json.cpp json_framer.cpp json_pruner.cpp
+          line_cache_format.cpp report_format.cpp settings_format.cpp state_format.cpp text.cpp
   LINKS guard_core date::date nlohmann_json::nlohmann_json)
 
 add_tests(guard_wire_test

@@ -9,9 +9,12 @@
 namespace ccguard {
 namespace {
 
-constexpr auto event_keys =
-    std::to_array<std::string_view>({"hook_event_name", "session_id", "prompt_id", "agent_id",
-                                     "prompt", "tool_name", "trigger", "held_since_ms"});
+constexpr auto event_keys = std::to_array<std::string_view>(
+    {"hook_event_name", "session_id", "prompt_id", "agent_id", "agent_type", "prompt", "tool_name",
+     "tool_use_id", "trigger",
+     // From the mod alone.
+     "origin", "command", "joins_turn", "asks_bypass", "started_by", "work_in_hand",
+     "held_since_ms"});
 
 /// A hook's payload does not say who submitted a prompt, but most of the client's own open alike.
 constexpr auto client_prompt_openings = std::to_array<std::string_view>(
@@ -22,39 +25,113 @@ constexpr auto client_prompt_openings = std::to_array<std::string_view>(
 constexpr auto personal_origins =
     std::to_array<std::string_view>({"composer", "bridge", "sdk", "unclassified"});
 
-/// To refuse one of these would keep work going, or lose its result.
-constexpr auto winding_down_tools = std::to_array<std::string_view>(
-    {"ScheduleWakeup", "TaskStop", "CronCreate", "CronDelete", "StructuredOutput"});
+template <class T>
+struct Named {
+  std::string_view name;
+  T value;
+};
 
-Point point_of(const Json& payload) {
-  const auto name = string_of(member(payload, "hook_event_name"));
-  if (name == "PreToolUse") return Point::before_tool;
-  if (name == "PostToolUse" || name == "PostToolUseFailure") return Point::after_tool;
-  if (name == "PostToolBatch") return Point::after_batch;
-  if (name == "AgentSpawn") return Point::agent_spawn;
-  if (name == "SessionEnd") return Point::session_end;
-  if (name == "PreCompact") {
-    return member(payload, "trigger") == "manual" ? Point::manual_compaction
-                                                  : Point::auto_compaction;
+template <class T, std::size_t size>
+T look_up(const std::array<Named<T>, size>& table, std::string_view name, T otherwise) {
+  const auto found = std::ranges::find(table, name, &Named<T>::name);
+  return found == table.end() ? otherwise : found->value;
+}
+
+constexpr auto tool_kinds = std::to_array<Named<ToolKind>>({
+    // To refuse one of these would keep work going, or lose its result.
+    {"ScheduleWakeup", ToolKind::winds_down},
+    {"TaskStop", ToolKind::winds_down},
+    {"CronCreate", ToolKind::winds_down},
+    {"CronDelete", ToolKind::winds_down},
+    {"StructuredOutput", ToolKind::winds_down},
+    {"WebFetch", ToolKind::asks_model},
+    {"WebSearch", ToolKind::asks_model},
+    {"Agent", ToolKind::starts_agent},
+    {"Workflow", ToolKind::starts_workflow},
+});
+
+/// Prompts and compactions are told apart further below.
+constexpr auto points = std::to_array<Named<Point>>({
+    {"UserPromptSubmit", Point::typed_prompt},
+    {"PreToolUse", Point::before_tool},
+    {"PostToolUse", Point::after_tool},
+    {"PostToolUseFailure", Point::after_tool},
+    {"PostToolBatch", Point::after_batch},
+    {"PreCompact", Point::auto_compaction},
+    {"SubagentStart", Point::agent_start},
+    {"SessionEnd", Point::session_end},
+    {"ModPrompt", Point::typed_prompt},
+    {"ModStep", Point::request},
+    {"ModSideRequest", Point::side_request},
+    {"ModCommand", Point::command},
+    {"ModTool", Point::before_tool},
+    {"ModCompaction", Point::auto_compaction},
+    {"ModTurnEnd", Point::turn_end},
+});
+
+/// The commands that make a request and submit no prompt. One that does so only now and then, from
+/// its dialog, is left to run: its request is a side request.
+bool makes_request(std::string_view command, std::string_view arguments) {
+  if (command == "btw" || command == "subtask") return !arguments.empty();
+  if (command == "rename") return arguments.empty();  // The model makes up a name.
+  return command == "compact" || command == "recap";
+}
+
+Point point_of(const Json& payload, std::string_view prompt) {
+  const Point point = look_up(points, string_of(member(payload, "hook_event_name")), Point::other);
+  if (point == Point::auto_compaction && member(payload, "trigger") == "manual") {
+    return Point::manual_compaction;
   }
-  // From the mod. Only an automatic compaction has a request at its heels.
-  if (name == "Compacted" && member(payload, "trigger") == "auto") return Point::auto_compaction;
-  if (name != "UserPromptSubmit") return Point::other;
-  const auto prompt = trimmed(string_of(member(payload, "prompt")));
+  // One that is made ahead of time can be made when it is needed.
+  if (point == Point::auto_compaction && member(payload, "trigger") == "precompute") {
+    return Point::side_request;
+  }
+  if (point == Point::command && !makes_request(string_of(member(payload, "command")), prompt)) {
+    return Point::other;
+  }
+  if (point != Point::typed_prompt) return point;
   const auto opens = [&](std::string_view opening) { return prompt.starts_with(opening); };
-  return std::ranges::any_of(client_prompt_openings, opens) ? Point::client_prompt
-                                                            : Point::typed_prompt;
+  const auto origin = string_of(member(payload, "origin"));
+  const bool is_clients = std::ranges::any_of(client_prompt_openings, opens) ||
+                          (!origin.empty() && !is_personal_origin(origin));
+  return is_clients ? Point::client_prompt : point;
+}
+
+/// A report names its task and the call that started it, before any text of the agent's own.
+std::vector<std::string> reported_in(std::string_view prompt) {
+  std::vector<std::string> ids;
+  for (const std::string_view tag : {"<task-id>", "<tool-use-id>"}) {
+    const auto at = prompt.substr(0, prompt.find("<status>")).find(tag);
+    if (at == std::string_view::npos) continue;
+    const auto rest = prompt.substr(at + tag.size());
+    ids.push_back(identifier_of(rest.substr(0, rest.find('<'))));
+  }
+  return ids;
 }
 
 Event event_from(const Json& payload) {
-  const auto tool = string_of(member(payload, "tool_name"));
+  const auto text = [&](std::string_view key) { return string_of(member(payload, key)); };
+  const auto id = [&](std::string_view key) { return identifier_of(member(payload, key)); };
+  const auto prompt = trimmed(text("prompt"));
+  const Point point = point_of(payload, prompt);
   return {
-      .point = point_of(payload),
-      .session_id = identifier_of(member(payload, "session_id")),
-      .prompt_id = identifier_of(member(payload, "prompt_id")),
-      .in_agent = !string_of(member(payload, "agent_id")).empty(),
-      .asks_bypass = string_of(member(payload, "prompt")).find(bypass_word) != std::string::npos,
-      .winds_down = std::ranges::find(winding_down_tools, tool) != winding_down_tools.end(),
+      .point = point,
+      .asker = text("hook_event_name").starts_with("Mod") ? Asker::mod : Asker::hook,
+      .session_id = id("session_id"),
+      .prompt_id = id("prompt_id"),
+      .asks_bypass = point != Point::client_prompt && (prompt.find(bypass_word) != std::string::npos ||
+                                                       member(payload, "asks_bypass") == true),
+      .joins_turn = member(payload, "joins_turn") == true,
+      // A loop goes on only if its first turn gets as far as scheduling the next.
+      .runs_by_itself = (!text("origin").empty() && !is_personal_origin(text("origin"))) ||
+                        text("command") == "loop",
+      .reported = point == Point::client_prompt ? reported_in(prompt) : std::vector<std::string>{},
+      .agent_id = id("agent_id"),
+      .started_by = id("started_by"),
+      .in_workflow = text("agent_type") == "workflow-subagent",
+      .tool = look_up(tool_kinds, text("tool_name"), ToolKind::plain),
+      .call_id = id("tool_use_id"),
+      .work_in_hand = member(payload, "work_in_hand") == true,
       .held_since = epoch_milliseconds_of(member(payload, "held_since_ms"))};
 }
 
@@ -66,6 +143,14 @@ Result<Event> parse_event(std::string_view text) {
 
 bool is_personal_origin(std::string_view origin) {
   return std::ranges::find(personal_origins, origin) != personal_origins.end();
+}
+
+std::vector<std::string_view> spending_tools() {
+  std::vector<std::string_view> names;
+  for (const auto& [name, kind] : tool_kinds) {
+    if (kind != ToolKind::winds_down) names.push_back(name);
+  }
+  return names;
 }
 
 std::string stop_reply(Point point, std::string_view message) {
@@ -84,12 +169,24 @@ std::string stop_reply(Point point, std::string_view message) {
   return to_text(reply) + '\n';
 }
 
+std::string mod_reply(Action action, std::string_view message) {
+  Json reply{{"action", action_name(action)}};
+  if (!message.empty()) reply["message"] = message;
+  return to_text(reply) + '\n';
+}
+
 std::string_view point_name(Point point) {
-  constexpr std::array names{
-      "typed_prompt", "client_prompt",     "before_tool",     "after_tool",  "after_batch",
-      "agent_spawn",  "manual_compaction", "auto_compaction", "session_end", "script",
-      "other"};
+  constexpr std::array names{"typed_prompt", "client_prompt", "request", "side_request", "command",
+                             "before_tool", "after_tool", "after_batch", "manual_compaction",
+                             "auto_compaction", "agent_start", "turn_end", "session_end", "script",
+                             "other"};
+  static_assert(names.size() == static_cast<std::size_t>(Point::other) + 1);
   return names.at(static_cast<std::size_t>(point));
+}
+
+std::string_view action_name(Action action) {
+  constexpr std::array names{"pass", "stop", "hold", "end_run"};
+  return names.at(static_cast<std::size_t>(action));
 }
 
 }  // namespace ccguard

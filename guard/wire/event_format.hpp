@@ -2,11 +2,12 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "guard/core/event.hpp"
+#include "guard/core/decision.hpp"
 #include "guard/core/result.hpp"
 
-// What the gate reads from a hook's stdin, and what it answers.
+// What the gate reads from a hook or from the mod, and what it answers.
 namespace ccguard {
 
 inline constexpr std::string_view bypass_word = "[guard-bypass]";
@@ -17,9 +18,16 @@ Result<Event> parse_event(std::string_view text);
 /// Whether a prompt whose origin the mod names so may be a person's own.
 bool is_personal_origin(std::string_view origin);
 
+/// The tools that make a request, or start what does.
+std::vector<std::string_view> spending_tools();
+
 /// The reply that makes the client end the turn at `point` with no further request.
 std::string stop_reply(Point point, std::string_view message);
 
+/// One line for the mod. With no message, that of a hold only shows that it goes on.
+std::string mod_reply(Action action, std::string_view message = {});
+
 std::string_view point_name(Point point);
+std::string_view action_name(Action action);
 
 }  // namespace ccguard

@@ -1,9 +1,11 @@
 #include "guard/wire/state_format.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <climits>
 
-#include "guard/core/blocks.hpp"
+#include "guard/core/bypass.hpp"
+#include "guard/core/logins.hpp"
 #include "guard/wire/json.hpp"
 
 namespace ccguard {
@@ -11,6 +13,7 @@ namespace {
 
 constexpr int state_version = 1;
 constexpr std::string_view session_opening = R"({"session":)";
+constexpr std::string_view day_opening = R"(,"day":)";
 
 std::int64_t epoch_ms(Instant instant) {
   return instant.time_since_epoch().count();
@@ -34,6 +37,33 @@ std::string opening_of(std::string_view id) {
 std::size_t find_session(std::string_view bytes, std::string_view id) {
   const auto found = bytes.find('\n' + opening_of(id));
   return found == std::string_view::npos ? found : found + 1;
+}
+
+std::int64_t day_of(Instant instant) {
+  return std::chrono::floor<std::chrono::days>(instant).time_since_epoch().count();
+}
+
+/// How many days ago a session's line was written. It is the line's last member, and is read without
+/// a parser, since every write looks at every line.
+std::int64_t age_in_days(std::string_view line, Instant now) {
+  const auto colon = line.rfind(':');
+  std::int32_t day = 0;
+  if (!line.substr(0, colon + 1).ends_with(day_opening)) return 1;  // From a release that had none.
+  std::from_chars(line.data() + colon + 1, line.data() + line.size(), day);
+  return day_of(now) - day;
+}
+
+std::optional<int> id_from(const Json& json) {
+  const auto id = number_between(json, 0, INT_MAX / 2.0);
+  return id ? std::optional{static_cast<int>(*id)} : std::nullopt;
+}
+
+std::vector<std::string> ids_from(const Json& json) {
+  std::vector<std::string> ids;
+  for (const Json& id : json) {
+    if (id.is_string() && ids.size() < max_bypassed_agents) ids.emplace_back(string_of(id));
+  }
+  return ids;
 }
 
 /// Zero if it is none.
@@ -87,48 +117,57 @@ WindowState decode_window(const Json& json) {
   return state;
 }
 
-Json encode(const Hold& hold) {
-  return {{"pid", hold.pid},
-          {"session", hold.session_id},
-          {"agent", hold.agent},
-          {"window", window_traits[hold.window].key},
-          {"since_ms", epoch_ms(hold.since)},
-          {"until_ms", epoch_ms(hold.until)}};
-}
-
-std::optional<Hold> decode_hold(const Json& json) {
-  const int pid = pid_from(member(json, "pid"));
-  const auto* const window = std::ranges::find(all_windows, string_of(member(json, "window")),
-                                               [](Window each) { return window_traits[each].key; });
-  const auto since = epoch_milliseconds_of(member(json, "since_ms"));
-  const auto until = epoch_milliseconds_of(member(json, "until_ms"));
-  if (pid == 0 || window == all_windows.end() || !since || !until) return std::nullopt;
-  return Hold{.pid = pid,
-              .session_id = std::string{string_of(member(json, "session"))},
-              .agent = member(json, "agent") == true,
-              .window = *window,
-              .since = *since,
-              .until = *until};
-}
-
-Json encode(const Account& account) {
-  Json json{{"version", state_version}};
+void encode_into(Json& json, const Account& account) {
+  json["id"] = account.id;
   for (const Window window : all_windows) {
     const auto& state = account.windows[window];
     if (state != WindowState{}) json[window_traits[window].key] = encode(state);
   }
-  for (const auto& hold : account.holds) json["holds"].push_back(encode(hold));
+  if (account.doubt) {
+    json["doubt"] = {{"rival", account.doubt->rival}, {"since_ms", epoch_ms(account.doubt->since)}};
+  }
+}
+
+Account decode_account(const Json& json) {
+  Account account{.id = id_from(member(json, "id")).value_or(0)};
+  for (const Window window : all_windows) {
+    account.windows[window] = decode_window(member(json, window_traits[window].key));
+  }
+  const Json& doubt = member(json, "doubt");
+  const auto rival = id_from(member(doubt, "rival"));
+  const auto since = epoch_milliseconds_of(member(doubt, "since_ms"));
+  if (rival && since) account.doubt = {*rival, *since};
+  return account;
+}
+
+/// The latest login stands in the line itself, as the only one always has.
+Json encode(const Logins& logins) {
+  Json json{{"version", state_version}};
+  for (const Account& account : logins) {
+    encode_into(&account == logins.data() ? json : json["other_logins"].emplace_back(), account);
+  }
   return json;
 }
 
-Json encode(std::string_view id, const Session& session) {
+Json encode(std::string_view id, const Session& session, Instant now) {
   Json json{{"session", id}};
   if (session.client_pid != 0) json["client_pid"] = session.client_pid;
-  json["had_response"] = session.had_response;
-  json["had_limits"] = session.had_limits;
-  if (session.reports_responses) json["reports_responses"] = true;
+  if (session.account_id) json["account"] = *session.account_id;
+  const auto flag = [&](const char* key, bool is_set) {
+    if (is_set) json[key] = true;
+  };
+  flag("had_response", session.had_response);
+  flag("had_limits", session.had_limits);
+  flag("reports_responses", session.reports_responses);
+  flag("lacks_mod", session.lacks_mod);
+  flag("announces_agents", session.announces_agents);
   if (session.api_time) json["api_time_ms"] = session.api_time->count();
-  if (session.bypassed_turn) json["bypassed_turn"] = *session.bypassed_turn;
+  const Bypass& bypass = session.bypass;
+  if (bypass.turn) json["bypassed_turn"] = *bypass.turn;
+  flag("answers_report", bypass.answers_report);
+  if (!bypass.agents.empty()) json["bypassed_agents"] = bypass.agents;
+  if (!bypass.workflows.empty()) json["bypassed_workflows"] = bypass.workflows;
+  if (session.told_until) json["told_until_ms"] = epoch_ms(*session.told_until);
   if (!session.end_reason.empty()) json["end_reason"] = session.end_reason;
   if (!session.client_version.empty()) json["client_version"] = session.client_version;
   for (const Window window : all_windows) {
@@ -136,19 +175,27 @@ Json encode(std::string_view id, const Session& session) {
       json[window_traits[window].key] = encode(*last);
     }
   }
+  json["day"] = day_of(now);
   return json;
 }
 
 Session decode_session(const Json& json) {
-  Session session{.api_time = milliseconds_of(member(json, "api_time_ms")),
+  Session session{.account_id = id_from(member(json, "account")),
+                  .api_time = milliseconds_of(member(json, "api_time_ms")),
                   .client_pid = pid_from(member(json, "client_pid")),
                   .had_response = member(json, "had_response") == true,
                   .had_limits = member(json, "had_limits") == true,
                   .reports_responses = member(json, "reports_responses") == true,
+                  .lacks_mod = member(json, "lacks_mod") == true,
+                  .announces_agents = member(json, "announces_agents") == true,
+                  .bypass = {.answers_report = member(json, "answers_report") == true,
+                             .agents = ids_from(member(json, "bypassed_agents")),
+                             .workflows = ids_from(member(json, "bypassed_workflows"))},
+                  .told_until = epoch_milliseconds_of(member(json, "told_until_ms")),
                   .end_reason = std::string{string_of(member(json, "end_reason"))},
                   .client_version = std::string{string_of(member(json, "client_version"))}};
   if (const Json& turn = member(json, "bypassed_turn"); turn.is_string()) {
-    session.bypassed_turn = string_of(turn);
+    session.bypass.turn = string_of(turn);
   }
   for (const Window window : all_windows) {
     session.last_shown[window] = decode_reading(member(json, window_traits[window].key));
@@ -158,17 +205,17 @@ Session decode_session(const Json& json) {
 
 }  // namespace
 
-Account StateFile::account() const {
-  Account account;
+Logins StateFile::logins() const {
+  Logins logins;
   const Json json = parsed_line(bytes_, 0);
-  if (member(json, "version") != state_version) return account;
-  for (const Window window : all_windows) {
-    account.windows[window] = decode_window(member(json, window_traits[window].key));
+  if (member(json, "version") != state_version) return logins;
+  Account latest = decode_account(json);
+  if (latest == Account{} && !json.contains("id")) return logins;
+  logins.push_back(latest);
+  for (const Json& other : member(json, "other_logins")) {
+    if (logins.size() < max_logins) logins.push_back(decode_account(other));
   }
-  for (const Json& entry : member(json, "holds")) {
-    if (const auto hold = decode_hold(entry)) list_hold(account, *hold);
-  }
-  return account;
+  return logins;
 }
 
 Session StateFile::session(std::string_view id) const {
@@ -191,26 +238,29 @@ Session StateFile::session_of_client(int pid) const {
   return decode_session(parsed_line(bytes_, bytes_.rfind('\n', found) + 1));
 }
 
-bool StateFile::is_sinking(std::string_view id) const {
+bool StateFile::is_fading(std::string_view id, Instant now) const {
   const auto start = find_session(bytes_, id);
   if (start == std::string_view::npos) return false;
-  const auto lines_above = std::ranges::count(std::string_view{bytes_}.substr(0, start), '\n');
-  return static_cast<std::size_t>(lines_above) > max_sessions / 2;
+  std::size_t lines_above = 0;
+  for (auto end = bytes_.find('\n'); end < start; end = bytes_.find('\n', end + 1)) ++lines_above;
+  return lines_above > max_sessions / 2 || age_in_days(line_at(bytes_, start), now) > 0;
 }
 
-std::string StateFile::with(const Account& account, std::string_view id,
-                            const Session& session) const {
-  std::string bytes = to_text(encode(account)) + '\n';
+std::string StateFile::with(const Logins& logins, std::string_view id, const Session& session,
+                            Instant now) const {
+  std::string bytes = to_text(encode(logins)) + '\n';
   std::size_t count = 0;
   if (session != Session{}) {
-    bytes += to_text(encode(id, session)) + '\n';
+    bytes += to_text(encode(id, session, now)) + '\n';
     ++count;
   }
+  bytes.reserve(bytes.size() + bytes_.size());
   const auto own = opening_of(id);
-  for (auto end = bytes_.find('\n'); end != std::string::npos && count < max_sessions;
-       end = bytes_.find('\n', end + 1)) {
+  for (auto end = bytes_.find('\n'); end != std::string::npos && count < max_sessions;) {
     const auto line = line_at(bytes_, end + 1);
+    end = line.empty() ? bytes_.find('\n', end + 1) : end + 1 + line.size();
     if (line.starts_with(own) || !line.starts_with(session_opening)) continue;
+    if (age_in_days(line, now) > session_memory.count()) continue;
     bytes.append(line).push_back('\n');
     ++count;
   }

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "guard/hook/client.hpp"
 #include "guard/hook/gate.hpp"
 #include "guard/hook/messages.hpp"
 #include "guard/task/core/item_text.hpp"
@@ -49,9 +50,7 @@ class RealWorkshop final : public Workshop {
   }
 
   bool await_guard() override {
-    ccguard::Gate gate{
-        host_,
-        {.point = ccguard::Point::script, .billed_elsewhere = billing_variable(host_) != nullptr}};
+    ccguard::Gate gate{host_, script_event(host_)};
     if (gate.step()) return !stop_is_requested();
     say("ccguard's threshold is reached; waiting for the reset (`ccguard status` says more)");
     return wait_while([&] { return gate.step() ? 0ms : ccguard::hold_poll; });

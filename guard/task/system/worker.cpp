@@ -2,9 +2,8 @@
 
 #include <csignal>
 
-#include "guard/core/breach.hpp"
+#include "guard/hook/ruling.hpp"
 #include "guard/hook/sensor.hpp"
-#include "guard/hook/store.hpp"
 #include "guard/task/core/client_stream.hpp"
 #include "guard/task/system/signals.hpp"
 #include "guard/wire/json_framer.hpp"
@@ -19,19 +18,13 @@ constexpr Duration look_every = 250ms;
 constexpr Duration grace = 2s;
 
 bool guard_is_holding(ccguard::Host& host) {
-  auto account = ccguard::Context::load(host)
-                     .and_then(ccguard::read_state)
-                     .value_or(ccguard::StateFile{})
-                     .account();
-  drop_dead_holds(host, account);
-  return !account.holds.empty();
+  const auto context = ccguard::Context::load(host);
+  return context && !list_holds(*context).empty();
 }
 
 bool guard_would_block(ccguard::Host& host) {
   const auto context = ccguard::Context::load(host);
-  if (!context) return false;
-  const auto account = read_state(*context).value_or(ccguard::StateFile{}).account();
-  return find_breach(account, context->settings, host.now(), host.now()).has_value();
+  return context && rule_on_script(*context).keeps_back();
 }
 
 class Supervisor {

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+
+#include "guard/core/event.hpp"
+#include "guard/hook/context.hpp"
+
+// What the client that runs us says through its environment and its settings.
+namespace ccguard {
+
+/// Its process, if it says.
+std::optional<int> client_pid(Host& host);
+
+/// The variable, if any, that suggests an API key or a cloud provider pays for a session.
+const char* billing_variable(const VariableLookup& env);
+
+/// Whether the client's settings name a program that gives an API key. This reads several files.
+bool has_key_helper(const Context& context);
+
+/// Adds what the environment says.
+Event with_environment(Event event, Host& host);
+
+/// Whether the mod has made itself known in that session.
+bool mod_runs_in(std::string_view session_id, Host& host);
+
+/// The question whether work is kept back, as a command asks it. In a session's shell, it is asked for
+/// that session. It counts as attended, so that a wait lasts however long it takes.
+Event script_event(Host& host);
+
+}  // namespace ccguard

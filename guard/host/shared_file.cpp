@@ -1,0 +1,103 @@
+#include "guard/host/shared_file.hpp"
+
+namespace ccguard {
+namespace {
+
+/// A writer needs under a millisecond, unless it waits for a processor.
+constexpr Duration turn_patience = 250ms;
+constexpr int max_rounds = 120;
+
+/// A draft that is removed at the end of its scope. After a swap, that removes the old file.
+class Draft {
+ public:
+  Draft(Host& host, const std::string& folder)
+      : host_{host},
+        folder_{folder},
+        name_{host.unique_name()},
+        path_{folder + '/' + name_},
+        file_{File::create(host, path_, OpenMode::overwrite)} {}
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft() { (void)host_.remove(path_); }
+
+  Syscall<> remove_others() const {
+    if (!file_) return error_of(file_);
+    const auto names = host_.list_directory(folder_);
+    if (!names) return error_of(names);
+    for (const auto& name : *names) {
+      if (name == name_) continue;
+      const auto removed = host_.remove(folder_ + '/' + name);
+      if (!removed && !is_missing(removed.error())) return removed;
+    }
+    return {};
+  }
+
+  /// False if another writer has removed it.
+  Syscall<bool> become(const std::string& path, std::string_view bytes) {
+    const auto written = write_all(host_, file_->fd(), bytes).and_then([&] { return file_->close(); });
+    if (!written) return error_of(written);
+    // A rename over a file makes ext4 start writing to disk, which takes as long as all the rest of a
+    // hook. A swap does not, and so a power cut may leave the file empty.
+    if (host_.exchange(path_, path)) return true;
+    const auto moved = host_.rename(path_, path);
+    if (!moved && !is_missing(moved.error())) return error_of(moved);
+    return moved.has_value();
+  }
+
+ private:
+  Host& host_;
+  std::string folder_;
+  std::string name_;
+  std::string path_;
+  Syscall<File> file_;
+};
+
+/// The bytes last seen in the file, and what the change makes of them.
+struct Revision {
+  std::optional<std::string> old_bytes;
+  std::optional<std::string> new_bytes;
+
+  /// True if the file is not as it was at the last look.
+  Result<bool> look(Host& host, const std::string& path, const SharedFile::Change& change) {
+    return read_file(host, path).map([&](std::optional<std::string> found) {
+      if (!found) found.emplace();
+      if (found == old_bytes) return false;
+      old_bytes = std::move(found);
+      new_bytes = change(*old_bytes);
+      return true;
+    });
+  }
+};
+
+}  // namespace
+
+Result<> SharedFile::update(Host& host, const Change& change,
+                            const std::function<void()>& after_save) const {
+  const auto explain = [&](std::errc error) { return describe_failure("write", path, error); };
+  Revision revision;
+  if (const auto seen = revision.look(host, path, change); !seen) return error_of(seen);
+
+  for (int round = 0; revision.new_bytes && round < max_rounds; ++round) {
+    const auto turn = try_lock_file(host, lock, turn_patience);
+    if (!turn) return error_of(turn);
+    if (!*turn) {
+      const auto others_get_on = revision.look(host, path, change);
+      if (!others_get_on) return error_of(others_get_on);
+      if (!*others_get_on) (void)host.remove(lock);
+      continue;
+    }
+    Draft draft{host, drafts};
+    if (const auto alone = draft.remove_others(); !alone) return alone.map_error(explain);
+    if (const auto seen = revision.look(host, path, change); !seen) return error_of(seen);
+    if (!revision.new_bytes) break;
+    const auto saved = draft.become(path, *revision.new_bytes).map_error(explain);
+    if (!saved) return error_of(saved);
+    if (!*saved) continue;
+    after_save();
+    return {};
+  }
+  if (revision.new_bytes) return failure("cannot write {}: other processes keep it busy", path);
+  return {};
+}
+
+}  // namespace ccguard
