@@ -1,7 +1,7 @@
 add_layer(guard_setup
-  SOURCES doctor.cpp doctor_install.cpp doctor_settings.cpp hook_entries.cpp installation.cpp
-          mod_folder.cpp plan.cpp program.cpp receipt.cpp settings_edit.cpp settings_file.cpp
-          shell_words.cpp site.cpp status_line_entry.cpp
+  SOURCES doctor.cpp doctor_install.cpp doctor_settings.cpp doctor_switches.cpp hook_entries.cpp
+          installation.cpp mod_folder.cpp plan.cpp program.cpp receipt.cpp settings_edit.cpp
+          settings_file.cpp shell_words.cpp site.cpp status_line_entry.cpp
   LINKS guard_hook guard_plugin)
 
 add_tests(guard_setup_test

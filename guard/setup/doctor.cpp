@@ -8,9 +8,9 @@
 #include "guard/host/files.hpp"
 #include "guard/setup/doctor_install.hpp"
 #include "guard/setup/doctor_settings.hpp"
+#include "guard/setup/doctor_switches.hpp"
 #include "guard/setup/settings_edit.hpp"
 #include "guard/setup/site.hpp"
-#include "guard/wire/settings_format.hpp"
 #include "guard/wire/text.hpp"
 
 namespace ccguard {
@@ -47,14 +47,16 @@ void examine_client(Diagnosis& diagnosis, std::span<const Session> sessions) {
   const Version version = *parse_version(latest->client_version);
   if (version >= first_with_mods) return;
   diagnosis.findings.push_back(
-      {"client_too_old",
-       fmt::format("Claude Code {} is too old for {}. {}", printable(latest->client_version),
-                   version < first_with_exec_hooks
-                       ? "the hooks, so nothing is stopped or held, and for the mod"
-                       : "the mod",
-                   uncovered_without_mod),
-       fmt::format("Run `claude update` for {}.{}.{} or later, and start a session.",
-                   first_with_mods[0], first_with_mods[1], first_with_mods[2])});
+      {.check = "client_too_old",
+       .problem =
+           fmt::format("Claude Code {} is too old for {}. {}", printable(latest->client_version),
+                       version < first_with_exec_hooks
+                           ? "the hooks, which may then stop nothing, and for the mod"
+                           : "the mod",
+                       uncovered_without_mod),
+       .remedy = fmt::format("Run `claude update` for {}.{}.{} or later, and start a session.",
+                             first_with_mods[0], first_with_mods[1], first_with_mods[2]),
+       .stops_mod = true});
 }
 
 void examine_limits(Diagnosis& diagnosis, std::vector<Session> sessions) {
@@ -65,6 +67,19 @@ void examine_limits(Diagnosis& diagnosis, std::vector<Session> sessions) {
       {"no_limits",
        "The latest sessions had responses and never any usage limits, so the gate passes.",
        "Use /login with a subscription that reports limits, such as Pro or Max."});
+}
+
+/// What no file shows: a flag, a policy from a server, or a fault of the mod's own.
+void examine_reports(Diagnosis& diagnosis, const Session& latest) {
+  if (!latest.had_response || latest.reports_responses) return;
+  if (std::ranges::any_of(diagnosis.findings, &Finding::stops_mod)) return;
+  diagnosis.findings.push_back(
+      {"mod_silent",
+       fmt::format("The latest session had responses, and the mod reported none of them. {}",
+                   uncovered_without_mod),
+       "Restart a session that is older than the install, and send a prompt. If this stays, look "
+       "for --setting-sources or --settings among the client's flags, and ask whether your "
+       "organisation allows mods."});
 }
 
 /// Writes the state back as it is: only a write shows that one can.
@@ -79,18 +94,17 @@ Result<StateFile> rewrite_state(const Context& context) {
   });
 }
 
-void examine_state(Diagnosis& diagnosis, const Context& context) {
+/// Gives the stored sessions, the latest first.
+std::vector<Session> examine_state(Diagnosis& diagnosis, const Context& context) {
   const auto state = rewrite_state(context);
   if (!state) {
     diagnosis.findings.push_back(
         {"state_unwritable", fmt::format("No reading can be stored: {}.", state.error()),
          fmt::format("Make {} a folder that you can write, on a disk with room.",
                      context.paths.folder())});
-    return;
+    return {};
   }
-  const auto sessions = state->sessions();
-  examine_client(diagnosis, sessions);
-  examine_limits(diagnosis, sessions);
+  return state->sessions();
 }
 
 void examine_config(Diagnosis& diagnosis, const Context& context) {
@@ -112,42 +126,58 @@ void examine_config(Diagnosis& diagnosis, const Context& context) {
   }
 }
 
-void examine_billing(Diagnosis& diagnosis, const VariableLookup& env) {
-  const char* variable = billing_variable(env);
+void examine_billing(Diagnosis& diagnosis, const VariableLookup& env, const Session& latest) {
+  // A key can be declined, and a gateway has limits of its own. A cloud provider never has any.
+  const auto is_disproved = [&](std::string_view name) {
+    return latest.had_limits && (name == "ANTHROPIC_API_KEY" || name == "ANTHROPIC_AUTH_TOKEN" ||
+                                 name == "CLAUDE_CODE_USE_GATEWAY");
+  };
+  const char* variable = billing_variable(
+      [&](const char* name) { return is_disproved(name) ? std::nullopt : env(name); });
   if (variable == nullptr) return;
   diagnosis.findings.push_back(
       {"billed_elsewhere",
-       fmt::format("{} is set, so sessions are not billed to a subscription and the gate passes.",
+       fmt::format("{} is set, so the gate takes a new session for one that no subscription pays "
+                   "for, and passes. That is only a guess until the session's first response: one "
+                   "that reports limits is guarded.",
                    variable),
        "If you mean to use your subscription, unset it, in the shell and in the settings' "
        "\"env\"."});
 }
 
-/// A hook's variables: the client sets those of its settings over those of the shell.
-VariableLookup hook_variables(Host& host, const Json& settings) {
-  return [&](const char* name) -> std::optional<std::string> {
-    const Json& value = member(member(settings, "env"), name);
-    if (value.is_null()) return host.env(name);
-    auto text = setting_text(value);
-    if (text.empty()) return std::nullopt;
-    return text;
-  };
+/// Whether a session here would run the guard. Gives the settings that it would have.
+Json examine_wiring(Diagnosis& diagnosis, const Context& context) {
+  const auto files = examine_settings(diagnosis, context);
+  examine_switches(diagnosis, context, files);
+  examine_install(diagnosis, context, files);
+  return combined(files);
 }
 
 }  // namespace
 
 Diagnosis diagnose(const Context& context) {
   Diagnosis diagnosis;
-  const auto files = examine_settings(diagnosis, context);
-  examine_install(diagnosis, context, files);
-
-  const Json settings = combined(files);
-  const auto env = hook_variables(context.host, settings);
+  const Json settings = examine_wiring(diagnosis, context);
+  const auto env = session_variables(context.host, settings);
   examine_config(diagnosis, Context::load(context.host, env).value_or(context));
-  examine_billing(diagnosis, env);
-  examine_state(diagnosis, context);
+
+  const auto sessions = examine_state(diagnosis, context);
+  const auto responded = std::ranges::find_if(sessions, &Session::had_response);
+  const Session latest = responded == sessions.end() ? Session{} : *responded;
+  examine_billing(diagnosis, env, latest);
+  examine_client(diagnosis, sessions);
+  examine_limits(diagnosis, sessions);
+  examine_reports(diagnosis, latest);
   if (const auto warning = wait_ceiling_warning(settings)) diagnosis.notes.push_back(*warning);
   return diagnosis;
+}
+
+std::optional<std::string> why_unguarded(const Context& context) {
+  Diagnosis diagnosis;
+  examine_wiring(diagnosis, context);
+  const auto cause = std::ranges::find_if(diagnosis.findings, &Finding::stops_gate);
+  if (cause == diagnosis.findings.end()) return std::nullopt;
+  return fmt::format("{} {}", cause->problem, cause->remedy);
 }
 
 }  // namespace ccguard

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,8 @@ struct Finding {
   std::string_view check;  ///< A name that scripts can rely on.
   std::string problem;
   std::string remedy;
+  bool stops_gate = false;  ///< No hook runs the gate.
+  bool stops_mod = false;   ///< It can account for a mod that does not report.
 };
 
 struct Diagnosis {
@@ -22,5 +25,9 @@ struct Diagnosis {
 
 /// Examines the guard as a session in this project would meet it. It starts no program.
 Diagnosis diagnose(const Context& context);
+
+/// Why no hook runs the gate in this project, and how to mend that. Nothing if one does. It only
+/// reads a few small files, and takes no lock.
+std::optional<std::string> why_unguarded(const Context& context);
 
 }  // namespace ccguard

@@ -17,14 +17,43 @@
 namespace ccguard {
 namespace {
 
+constexpr std::string_view local_settings_name = "/.claude/settings.local.json";
+
+/// The folder whose local settings these are: the project, or the root of its repository.
+std::optional<std::string> folder_of_local(const SettingsFile& file) {
+  if (!file.path.ends_with(local_settings_name)) return std::nullopt;
+  return file.path.substr(0, file.path.size() - local_settings_name.size());
+}
+
+/// The project install that overrides or rewrites that file.
+std::string project_install_over(const Context& context, const SettingsFile& file) {
+  const auto folder = folder_of_local(file);
+  const bool is_here = !folder || file.path == Site::of(context, Scope::project).settings;
+  return "`ccguard install --project`" + (is_here ? "" : " in " + *folder);
+}
+
 /// Mends our entries in one of the files that a session goes by.
 std::string remedy_for(const Context& context, const SettingsFile& file) {
   if (is_managed(file)) return std::string{ask_administrator};
   if (file.path == Site::of(context, Scope::user).settings) return "Run `ccguard install`.";
-  if (file.path == Site::of(context, Scope::project).settings) {
-    return "Run `ccguard install --project`.";
+  return fmt::format("{} {}.",
+                     folder_of_local(file) ? "Run" : "Take ccguard out of that file, and run",
+                     project_install_over(context, file));
+}
+
+/// The programs of the gate's hooks that can keep work back.
+std::vector<std::string> gate_programs(const Json& settings) {
+  std::vector<std::string> programs;
+  for (const auto& event : gated_events) {
+    if (!event.can_hold) continue;
+    for (const auto& gate : gate_hooks(settings, event.name)) programs.push_back(gate.program);
   }
-  return "Take ccguard out of that file, and run `ccguard install --project`.";
+  return programs;
+}
+
+bool may_run(Host& host, const std::string& program) {
+  const bool shell_expands_it = program.find_first_of("$~") == 0;
+  return shell_expands_it || find_program(host, program);
 }
 
 /// The ccguard programs that the settings run, the sensor's first.
@@ -40,14 +69,17 @@ std::vector<std::string> programs_in(const Json& settings) {
   return programs;
 }
 
-void examine_entries(Diagnosis& diagnosis, const Context& context, const SettingsFile& file) {
+void examine_entries(Diagnosis& diagnosis, const Context& context, const SettingsFile& file,
+                     bool gate_runs) {
   for (const auto& program : programs_in(file.json)) {
-    const bool shell_expands_it = program.find_first_of("$~") == 0;
-    if (shell_expands_it || find_program(context.host, program)) continue;
-    diagnosis.findings.push_back({"program_missing",
-                                  fmt::format("{} runs {}, which is not there or cannot be run.",
-                                              file.path, printable(program)),
-                                  remedy_for(context, file)});
+    if (may_run(context.host, program)) continue;
+    diagnosis.findings.push_back(
+        {.check = "program_missing",
+         .problem = fmt::format("{} runs {}, which is not there or cannot be run.", file.path,
+                                printable(program)),
+         .remedy = remedy_for(context, file),
+         .stops_gate = !gate_runs,
+         .stops_mod = true});
   }
   std::set<std::string_view> hasty;
   for (const auto& event : gated_events) {
@@ -101,9 +133,13 @@ std::vector<std::string> missing_parts(const Json& settings, bool status_line_is
   } else if (!member(line, "refreshInterval").is_number()) {
     parts.emplace_back("the status line's refreshInterval");
   }
-  for (const auto& event : gated_events) {
-    if (gate_hooks(settings, event.name).empty()) {
-      parts.push_back(fmt::format("the {} hook", event.name));
+  if (!has_gate(settings)) {
+    parts.emplace_back("the gate's hooks");
+  } else {
+    for (const auto& event : gated_events) {
+      if (gate_hooks(settings, event.name).empty()) {
+        parts.push_back(fmt::format("the {} hook", event.name));
+      }
     }
   }
   if (ceiling_of(settings).is_null()) parts.push_back(fmt::format("env.{}", wait_ceiling));
@@ -112,20 +148,28 @@ std::vector<std::string> missing_parts(const Json& settings, bool status_line_is
 
 void examine_mod(Diagnosis& diagnosis, const Context& context, const SettingsFile& file) {
   const bool is_users = is_managed(file) || file.path == Site::of(context, Scope::user).settings;
-  const auto folder = Site::of(context, is_users ? Scope::user : Scope::project).mod_folder();
+  Site site = Site::of(context, is_users ? Scope::user : Scope::project);
+  if (const auto owner = folder_of_local(file)) site.folder = *owner + "/.claude";
+  const auto folder = site.mod_folder();
   Plan plan;
   const auto planned = plan_mod(plan, context.host, folder, programs_in(file.json).front());
   if (planned && plan.changes.empty()) return;
   const bool outdated = planned && plan.changes.front().before;
   diagnosis.findings.push_back(
-      {outdated ? "mod_outdated" : "mod_missing",
-       outdated
-           ? fmt::format("The mod in {} is not of this release, or runs another ccguard.", folder)
-           : fmt::format("The mod is missing from {}. {}", folder, uncovered_without_mod),
-       planned ? remedy_for(context, file) : planned.error() + '.'});
+      {.check = outdated ? "mod_outdated" : "mod_missing",
+       .problem =
+           outdated ? fmt::format("The mod in {} is not of this release, or runs another ccguard.",
+                                  folder)
+                    : fmt::format("The mod is missing from {}. {}", folder, uncovered_without_mod),
+       .remedy = planned ? remedy_for(context, file) : planned.error() + '.',
+       .stops_mod = true});
 }
 
 }  // namespace
+
+bool has_gate(const Json& settings) {
+  return !gate_programs(settings).empty();
+}
 
 void examine_install(Diagnosis& diagnosis, const Context& context,
                      std::span<const SettingsFile> files) {
@@ -134,8 +178,11 @@ void examine_install(Diagnosis& diagnosis, const Context& context,
     if (has_guard(file.json)) guarded.push_back(&file);
   }
   if (guarded.empty()) {
-    diagnosis.findings.push_back(
-        {"not_installed", "ccguard is not installed for this folder.", "Run `ccguard install`."});
+    diagnosis.findings.push_back({.check = "not_installed",
+                                  .problem = "ccguard is not installed for this folder.",
+                                  .remedy = "Run `ccguard install`.",
+                                  .stops_gate = true,
+                                  .stops_mod = true});
     return;
   }
   const SettingsFile* replacing = replacing_status_line(files);
@@ -144,17 +191,22 @@ void examine_install(Diagnosis& diagnosis, const Context& context,
         {"status_line_replaced",
          fmt::format("The status line in {} replaces ours, so it brings no readings here.",
                      replacing->path),
-         std::string{is_managed(*replacing)
-                         ? ask_administrator
-                         : "Run `ccguard install --project`, which shows both."}});
+         is_managed(*replacing) ? std::string{ask_administrator}
+                                : fmt::format("Run {}, which shows both.",
+                                              project_install_over(context, *replacing))});
   }
-  if (const auto parts = missing_parts(combined(files), replacing != nullptr); !parts.empty()) {
-    diagnosis.findings.push_back({"partly_installed",
-                                  fmt::format("The install lacks {}.", fmt::join(parts, ", ")),
-                                  remedy_for(context, *guarded.back())});
+  const Json settings = combined(files);
+  if (const auto parts = missing_parts(settings, replacing != nullptr); !parts.empty()) {
+    diagnosis.findings.push_back(
+        {.check = "partly_installed",
+         .problem = fmt::format("The install lacks {}.", fmt::join(parts, ", ")),
+         .remedy = remedy_for(context, *guarded.back()),
+         .stops_gate = !has_gate(settings)});
   }
+  const bool gate_runs = std::ranges::any_of(
+      gate_programs(settings), [&](const auto& program) { return may_run(context.host, program); });
   for (const SettingsFile* file : guarded) {
-    examine_entries(diagnosis, context, *file);
+    examine_entries(diagnosis, context, *file, gate_runs);
     examine_inherited_line(diagnosis, context, *file);
   }
   // Of two mods the client loads only the user's.

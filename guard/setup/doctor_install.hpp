@@ -12,6 +12,9 @@ inline constexpr std::string_view uncovered_without_mod =
     "Without it `claude -p` brings no readings, agents that call no tool are not held, scheduled "
     "prompts are refused as if typed, and the gate lags the status line by a response.";
 
+/// Whether a hook that can keep work back runs the gate.
+bool has_gate(const Json& settings);
+
 void examine_install(Diagnosis& diagnosis, const Context& context,
                      std::span<const SettingsFile> files);
 

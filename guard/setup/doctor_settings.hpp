@@ -11,8 +11,11 @@ inline constexpr std::string_view ask_administrator = "Ask your administrator to
 /// Whether it is the organisation's, which overrides all others.
 bool is_managed(const SettingsFile& file);
 
-/// The settings files that a session here goes by, weakest first. One that cannot be used, or that
-/// turns hooks off, is a finding.
+/// The settings files that a session here goes by, weakest first. One that cannot be used is a
+/// finding.
 std::vector<SettingsFile> examine_settings(Diagnosis& diagnosis, const Context& context);
+
+/// A session's variables: the client sets those of its settings over those of the shell.
+VariableLookup session_variables(Host& host, const Json& settings);
 
 }  // namespace ccguard

@@ -7,6 +7,7 @@ namespace {
 
 struct Doctor : Workshop {
   const std::string managed = "/etc/claude-code/managed-settings.json";
+  const std::string drop_ins = "/etc/claude-code/managed-settings.d/";
 
   Doctor() { install(); }
 
@@ -19,8 +20,8 @@ struct Doctor : Workshop {
   /// A line for each finding.
   std::string findings() {
     std::string lines;
-    for (const auto& [check, problem, remedy] : diagnosis().findings) {
-      lines += fmt::format("{}: {} {}\n", check, problem, remedy);
+    for (const auto& each : diagnosis().findings) {
+      lines += fmt::format("{}: {} {}\n", each.check, each.problem, each.remedy);
     }
     return lines;
   }
@@ -34,6 +35,35 @@ struct Doctor : Workshop {
   void expect_mended_by_install(Scope scope = Scope::user) {
     EXPECT_EQ(install(scope), "");
     EXPECT_EQ(findings(), "");
+  }
+
+  /// With only that in the file.
+  void expect_from(const std::string& path, std::string json, std::string_view check) {
+    SCOPED_TRACE(json);
+    machine.put(path, std::move(json));
+    if (check.empty()) {
+      EXPECT_EQ(findings(), "");
+    } else {
+      expect_only(check, path);
+    }
+    machine.files.erase(path);
+  }
+
+  std::string unguarded() {
+    MemoryHost host{machine, environment};
+    return why_unguarded(Context::load(host).value()).value_or("");
+  }
+
+  void enter(const std::string& folder) {
+    machine.put(folder + "/file", "");
+    environment["CLAUDE_PROJECT_DIR"] = folder;
+  }
+
+  /// A response in a session that has the mod.
+  void respond(const std::string& session, const Json& limits) {
+    run(run_sensor, to_text({{"session_id", session},
+                             {"requested_at_ms", machine.clock.time_since_epoch().count()},
+                             {"rate_limits", limits}}));
   }
 
   void run_client(std::string_view version) {
@@ -65,6 +95,135 @@ TEST_F(Doctor, FindsHooksTurnedOffAtAnyLevel) {
   EXPECT_EQ(findings(), "");
   edit(managed, R"({"allowManagedHooksOnly": true})");
   expect_only("hooks_disabled", "administrator");
+}
+
+TEST_F(Doctor, GoesByTheStrongestFileThatHasASwitch) {
+  edit(user_settings,
+       R"({"disableAllHooks": true, "enabledPlugins": {"ccguard@skills-dir": false}})");
+  edit(local_settings, R"({"disableAllHooks": false, "enabledPlugins": {"other@market": true}})");
+  expect_only("mod_disabled", user_settings);
+  edit(local_settings, R"({"enabledPlugins": {"ccguard@skills-dir": true}})");
+  EXPECT_EQ(findings(), "");
+}
+
+TEST_F(Doctor, KnowsEachPolicyAndWhereItCounts) {
+  const std::vector<std::pair<std::string, std::string_view>> policies{
+      {R"({"allowManagedHooksOnly": true})", "hooks_disabled"},
+      {R"({"strictPluginOnlyCustomization": true})", "hooks_disabled"},
+      {R"({"strictPluginOnlyCustomization": ["mcp", "hooks"]})", "hooks_disabled"},
+      {R"({"strictPluginOnlyCustomization": ["skills"]})", "mod_disabled"},
+      {R"({"strictPluginOnlyCustomization": ["agents"]})", "mod_disabled"},
+      {R"({"strictPluginOnlyCustomization": ["mcp"]})", "mod_disabled"},
+      {R"({"strictPluginOnlyCustomization": ["unknown", 1]})", ""},
+      {R"({"strictPluginOnlyCustomization": false})", ""},
+      {R"({"strictKnownMarketplaces": []})", "mod_disabled"},
+      {R"({"strictKnownMarketplaces": [{"source": "github"}]})", "mod_disabled"},
+      {R"({"strictKnownMarketplaces": [{"source": "skills-dir"}]})", ""},
+      {R"({"blockedMarketplaces": [{"source": "skills-dir"}]})", "mod_disabled"},
+      {R"({"blockedMarketplaces": [{"source": "github"}, 1]})", ""},
+      {R"({"pluginConfigs": {"cc-plugin-sec-default@builtin":
+           {"options": {"allowManagedModsOnly": true}}}})",
+       "mod_disabled"},
+      {R"({"allowManagedModsOnly": true})", ""},
+      {R"({"pluginConfigs": [1], "enabledPlugins": "all"})", ""}};
+  for (const auto& [json, check] : policies) {
+    expect_from(managed, json, check);
+    expect_from(drop_ins + "10-policy.json", json, check);
+    expect_from(local_settings, json, "");
+  }
+}
+
+TEST_F(Doctor, MergesManagedDropInsInTheOrderOfTheirNames) {
+  expect_from(drop_ins + ".hidden.json", R"({"disableAllHooks": true})", "");
+  expect_from(drop_ins + "notes.txt", R"({"disableAllHooks": true})", "");
+  edit(managed, R"({"strictKnownMarketplaces": [{"source": "skills-dir"}]})");
+  edit(drop_ins + "20.json", R"({"allowManagedHooksOnly": false, "strictKnownMarketplaces": []})");
+  expect_from(drop_ins + "10.json", R"({"allowManagedHooksOnly": true})", "");
+  expect_from(drop_ins + "30.json", R"({"allowManagedHooksOnly": true})", "hooks_disabled");
+}
+
+TEST_F(Doctor, KnowsThatAManagedGateOutlivesTheMod) {
+  machine.put(managed, *machine.get(user_settings));
+  expect_from(drop_ins + "a.json", R"({"allowManagedHooksOnly": true})", "mod_disabled");
+  expect_from(local_settings, R"({"disableAllHooks": true})", "mod_disabled");
+  expect_from(drop_ins + "a.json", R"({"disableAllHooks": true})", "hooks_disabled");
+}
+
+TEST_F(Doctor, FindsSafeModeAndBareMode) {
+  for (const std::string name : {"CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_SIMPLE"}) {
+    expect_from(managed, to_text({{"env", {{name, "1"}}}}), "hooks_disabled");
+    expect_from(local_settings, to_text({{"env", {{name, "1"}}}}), "");
+    environment[name] = "2";
+    EXPECT_EQ(findings(), "");
+    environment[name] = "On";
+    expect_only("hooks_disabled", "Unset " + name);
+    edit(user_settings, to_text({{"env", {{name, "0"}}}}));
+    EXPECT_EQ(findings(), "");
+  }
+}
+
+TEST_F(Doctor, ReadsTheLocalSettingsOfTheRepositorysRoot) {
+  const std::string off = R"({"disableAllHooks": true})";
+  enter("/project/a/b");
+  expect_from(local_settings, off, "");
+  machine.put("/project/.git/HEAD", "");
+  edit("/project/a/b/.claude/settings.local.json", R"({"disableAllHooks": false})");
+  expect_from(local_settings, off, "hooks_disabled");
+  machine.files.erase("/project/a/b/.claude/settings.local.json");
+  expect_from(shared_settings, off, "");
+  expect_from("/project/a/.claude/settings.local.json", off, "");
+
+  machine.put("/home/.git/HEAD", "");
+  enter("/home/notes");
+  expect_from("/home/.claude/settings.local.json", off, "");
+}
+
+TEST_F(Doctor, KnowsAProjectsInstallFromASubfolder) {
+  uninstall();
+  install(Scope::project);
+  machine.put("/project/.git/HEAD", "");
+  enter("/project/a");
+  EXPECT_EQ(findings(), "");
+  edit(local_settings, R"({"hooks": {"PreCompact": null}})");
+  expect_only("partly_installed", "`ccguard install --project` in /project.");
+}
+
+TEST_F(Doctor, SaysWhyNoHookRunsTheGate) {
+  EXPECT_EQ(unguarded(), "");
+  edit(user_settings, R"({"hooks": {"PreCompact": null}, "statusLine": null,
+                          "enabledPlugins": {"ccguard@skills-dir": false}})");
+  EXPECT_EQ(unguarded(), "");
+  move_program("/opt/ccguard");
+  EXPECT_THAT(unguarded(), HasSubstr("runs /bin/ccguard, which is not there"));
+  install();
+  edit(user_settings, R"({"hooks": null})");
+  EXPECT_EQ(unguarded(), "The install lacks the gate's hooks. Run `ccguard install`.");
+  machine.put(user_settings, "{}");
+  EXPECT_THAT(unguarded(), HasSubstr("not installed"));
+  install();
+  edit(shared_settings, R"({"disableAllHooks": true})");
+  EXPECT_THAT(unguarded(), HasSubstr(shared_settings + " sets disableAllHooks"));
+}
+
+TEST_F(Doctor, FindsAModThatNeverReportedUnlessItKnowsWhy) {
+  fresh("A", five_hour(10));
+  repeat("idle", nullptr);
+  expect_only("mod_silent", "Restart");
+  expect_from(local_settings, R"({"enabledPlugins": {"ccguard@skills-dir": false}})",
+              "mod_disabled");
+  respond("B", five_hour(11));
+  EXPECT_EQ(findings(), "");
+}
+
+TEST_F(Doctor, BelievesReportedLimitsOverAKeyOrAToken) {
+  environment["ANTHROPIC_API_KEY"] = environment["ANTHROPIC_AUTH_TOKEN"] = "secret";
+  respond("declined", five_hour(10));
+  EXPECT_EQ(findings(), "");
+  environment["CLAUDE_CODE_USE_BEDROCK"] = "1";
+  expect_only("billed_elsewhere", "CLAUDE_CODE_USE_BEDROCK");
+  respond("accepted", nullptr);
+  expect_only("billed_elsewhere", "ANTHROPIC_API_KEY");
+  expect_only("billed_elsewhere", "only a guess until the session's first response");
 }
 
 TEST_F(Doctor, FindsSettingsThatDoNotParse) {
@@ -107,7 +266,7 @@ TEST_F(Doctor, FindsAMissingOrOutdatedMod) {
 
 TEST_F(Doctor, JudgesTheLatestClient) {
   run_client("2.1.138");
-  expect_only("client_too_old", "nothing is stopped");
+  expect_only("client_too_old", "may then stop nothing");
   run_client("2.1.139");
   expect_only("client_too_old", "too old for the mod. Without it `claude -p`");
   for (const char* version : {"2.1.287", "2.10.0-beta", "unknown"}) {
@@ -119,9 +278,9 @@ TEST_F(Doctor, JudgesTheLatestClient) {
 TEST_F(Doctor, FindsAPlanThatSendsNoLimits) {
   repeat("idle", nullptr);
   EXPECT_EQ(findings(), "");
-  fresh("A", nullptr);
+  respond("A", nullptr);
   expect_only("no_limits", "subscription");
-  fresh("B", five_hour(10));
+  respond("B", five_hour(10));
   EXPECT_EQ(findings(), "");
 }
 
