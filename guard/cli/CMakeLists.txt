@@ -10,5 +10,5 @@ if(CCGUARD_STATIC)
 endif()
 
 add_tests(guard_cli_test
-  SOURCES commands_test.cpp field_cases_test.cpp
+  SOURCES commands_test.cpp field_cases_test.cpp output_test.cpp
   LINKS guard_cli guard_memory_host)

@@ -2,7 +2,7 @@
 
 #include <getopt.h>
 
-#include "guard/wire/text.hpp"
+#include <algorithm>
 
 namespace ccguard {
 namespace {
@@ -57,7 +57,23 @@ Result<Parsed> parse_arguments(const Command& command,
 }  // namespace
 
 void complain(Host& host, std::string_view why) {
-  (void)write_all(host, standard_error, fmt::format("ccguard: {}\n", why));
+  (void)write_all(host, standard_error, fmt::format("ccguard: {}\n", printable_lines(why)));
+}
+
+int deliver(Host& host, std::string_view output, int exit_code) {
+  const auto written = write_all(host, standard_output, output);
+  if (written) return exit_code;
+  complain(host, "cannot write to stdout: " + std::make_error_code(written.error()).message());
+  return std::max(exit_code, exit_finding);
+}
+
+void Invocation::print_json(const Json& json) const {
+  print_exact(json.dump(-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace));
+}
+
+void Invocation::print_exact(std::string_view value) const {
+  output += value;
+  output += '\n';
 }
 
 int Invocation::wrong_use(std::string_view why) const {
@@ -84,16 +100,16 @@ int run_command(Host& host, const Command& command, std::span<const std::string_
     complain(host, fmt::format("{}; see `ccguard {} --help`", parsed.error(), command.name));
     return exit_wrong_use;
   }
-  if (parsed->options.contains(help_option.name)) {
-    (void)write_all(host, standard_output, help_for(command));
-    return exit_good;
-  }
-  const auto exit_code = Context::load(host).and_then([&](const Context& context) {
+  if (parsed->options.contains(help_option.name)) return deliver(host, help_for(command));
+
+  std::string output;
+  const auto result = Context::load(host).and_then([&](const Context& context) {
     return command.run(
-        {context, std::move(parsed->operands), std::move(parsed->options), invoked_as});
+        {context, std::move(parsed->operands), std::move(parsed->options), invoked_as, output});
   });
-  if (!exit_code) complain(host, exit_code.error());
-  return exit_code.value_or(exit_finding);
+  const int exit_code = deliver(host, output, result.value_or(exit_finding));
+  if (!result) complain(host, result.error());
+  return exit_code;
 }
 
 }  // namespace ccguard

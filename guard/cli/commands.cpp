@@ -4,7 +4,6 @@
 #include <array>
 
 #include "guard/hook/gate.hpp"
-#include "guard/hook/input.hpp"
 #include "guard/hook/sensor.hpp"
 #include "guard/wire/text.hpp"
 
@@ -49,28 +48,25 @@ std::string overview() {
   return text + "\nExample:\n  ccguard config five_hour 80\n";
 }
 
-/// A client from before exec-form hooks leaves out their arguments.
-bool is_run_as_bare_hook(Host& host) {
-  return host.env("CLAUDE_PROJECT_DIR") && host.await_input(standard_input, 200ms) &&
-         read_payload(host).value_or("").find("\"hook_event_name\"") != std::string::npos;
+bool is_under_client(Host& host) {
+  constexpr std::array signs{"CLAUDE_PROJECT_DIR", "CLAUDE_PID", "CLAUDECODE",
+                             "CLAUDE_CODE_ENTRYPOINT"};
+  return std::ranges::any_of(signs, [&](const char* name) { return host.env(name).has_value(); });
+}
+
+/// Old clients and other programs drop a hook's arguments, and there exit 2 would refuse the work.
+int run_without_arguments(Host& host, bool has_input) {
+  if (has_input) return Gate{host}.run();
+  // A client does not show the stderr of a hook that passes.
+  (void)write_all(host, standard_error, overview());
+  return is_under_client(host) ? exit_good : exit_wrong_use;
 }
 
 }  // namespace
 
 int run_ccguard(Host& host, std::span<const std::string_view> arguments,
-                std::string_view invoked_as) {
-  const auto print = [&](std::string_view text) {
-    (void)write_all(host, standard_output, text);
-    return exit_good;
-  };
-  if (arguments.empty()) {
-    if (is_run_as_bare_hook(host)) {
-      complain(host, "this Claude Code is too old to be guarded; see `ccguard doctor`");
-      return exit_finding;  // Exit 2 would refuse every prompt.
-    }
-    (void)write_all(host, standard_error, overview());
-    return exit_wrong_use;
-  }
+                std::string_view invoked_as, bool has_input) {
+  if (arguments.empty()) return run_without_arguments(host, has_input);
   const std::string_view name = arguments.front();
   const auto rest = arguments.subspan(1);
   const auto given = [&](std::string_view word) { return std::ranges::count(rest, word) > 0; };
@@ -78,13 +74,14 @@ int run_ccguard(Host& host, std::span<const std::string_view> arguments,
   if (name == gate_command.name || name == sensor_command.name) {
     const bool gate = name == gate_command.name;
     if (given("--help") || given("-h")) {
-      return print(help_for(gate ? gate_command : sensor_command));
+      (void)write_all(host, standard_output, help_for(gate ? gate_command : sensor_command));
+      return exit_good;
     }
     return gate ? Gate{host, GateOptions{.tool_event = given("--tool")}}.run()
                 : run_sensor_after(host, own_line_in(rest));
   }
-  if (name == "--help" || name == "-h" || name == "help") return print(overview());
-  if (name == "--version") return print("ccguard " CCGUARD_VERSION "\n");
+  if (name == "--help" || name == "-h" || name == "help") return deliver(host, overview());
+  if (name == "--version") return deliver(host, "ccguard " CCGUARD_VERSION "\n");
   for (const Command* command : all_commands) {
     if (command->name == name) return run_command(host, *command, rest, invoked_as);
   }

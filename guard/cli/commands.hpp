@@ -17,8 +17,9 @@ extern const Command forget_command;
 extern const Command check_command;
 extern const Command wait_command;
 
-/// The whole program. `arguments` leaves out its name, which is `invoked_as`.
+/// The whole program. `arguments` leaves out its name, which is `invoked_as`. `has_input` is false
+/// if stdin is a terminal or empty, and counts only where there is no argument.
 int run_ccguard(Host& host, std::span<const std::string_view> arguments,
-                std::string_view invoked_as = "ccguard");
+                std::string_view invoked_as = "ccguard", bool has_input = true);
 
 }  // namespace ccguard

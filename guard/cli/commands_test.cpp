@@ -35,13 +35,6 @@ TEST_F(Terminal, NoArgumentMakesAHookFail) {
   EXPECT_EQ(ccguard({"sensor", "--what"}, "{}").exit_code, 0);
 }
 
-TEST_F(Terminal, AClientThatDropsAHooksArgumentsIsNotBlocked) {
-  const Outcome outcome = ccguard({}, to_text(prompt("hello")));
-  EXPECT_EQ(outcome.exit_code, 1);
-  EXPECT_THAT(outcome.err, HasSubstr("too old"));
-  EXPECT_EQ(ccguard({}).exit_code, 2);
-}
-
 TEST_F(Terminal, ConfigSetsShowsAndRemovesASetting) {
   EXPECT_THAT(ccguard({"config", "five_hour", "70"}).out, HasSubstr("five_hour is 70"));
   EXPECT_EQ(ccguard({"config", "5h"}).out, "70\n");

@@ -8,8 +8,8 @@ namespace {
 
 Json diagnosis_json(const Diagnosis& diagnosis) {
   Json findings = Json::array();
-  for (const auto& [check, problem, remedy] : diagnosis.findings) {
-    findings.push_back({{"check", check}, {"problem", problem}, {"remedy", remedy}});
+  for (const auto& each : diagnosis.findings) {
+    findings.push_back({{"check", each.check}, {"problem", each.problem}, {"remedy", each.remedy}});
   }
   return {{"ok", findings.empty()}, {"findings", findings}, {"notes", diagnosis.notes}};
 }
@@ -25,7 +25,7 @@ void print_diagnosis(const Invocation& call, const Diagnosis& diagnosis) {
 Result<int> run_doctor(const Invocation& call) {
   const Diagnosis diagnosis = diagnose(call.context);
   if (call.has("json")) {
-    call.print("{}\n", to_text(diagnosis_json(diagnosis)));
+    call.print_json(diagnosis_json(diagnosis));
   } else {
     print_diagnosis(call, diagnosis);
   }

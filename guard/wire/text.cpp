@@ -89,6 +89,15 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
+std::string printable_lines(std::string_view text) {
+  std::string safe;
+  for (auto end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
+    safe += printable(text.substr(0, end)) + '\n';
+    text.remove_prefix(end + 1);
+  }
+  return safe + printable(text);
+}
+
 std::string shell_quoted(std::string_view text) {
   std::string word = "'";
   for (const char character : text) word += character == '\'' ? R"('\'')" : std::string{character};

@@ -25,6 +25,9 @@ std::string format_timestamp(Instant at);
 /// With control characters made harmless, for text from a file that goes to a terminal.
 std::string printable(std::string_view text);
 
+/// The same for the whole of what a command prints: its line breaks stay.
+std::string printable_lines(std::string_view text);
+
 /// As one word of a POSIX shell, whatever it holds.
 std::string shell_quoted(std::string_view text);
 
