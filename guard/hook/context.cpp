@@ -19,10 +19,10 @@ bool apply_file(Context& context, const std::string& path, Origin origin) {
   }
   if (!*text) {
     const auto target = context.host.read_link(path);
-    if (target)
-      context.problems.push_back(
-          fmt::format("cannot read {}: it links to {}, which is not there", path, *target));
-    return !target;
+    if (!target) return true;
+    context.problems.push_back(
+        fmt::format("cannot read {}: it links to {}, which is not there", path, *target));
+    return false;
   }
   for (const auto& problem : apply_config(context.settings, **text, origin)) {
     context.problems.push_back(fmt::format("{}: {}", path, problem));
