@@ -5,6 +5,7 @@
 
 #include "guard/hook/gate.hpp"
 #include "guard/hook/sensor.hpp"
+#include "guard/hook/server.hpp"
 #include "guard/wire/text.hpp"
 
 namespace ccguard {
@@ -18,7 +19,7 @@ constexpr std::array sensor_options{
     Option{"every", "SECONDS", "run COMMAND this often, and not only when the payload changes"},
     Option{"inherited", "", "for `uninstall`: COMMAND comes from another settings file"}};
 
-// These two are here for the help alone. No argument may make a hook fail, so they bypass the
+// These three are here for the help alone. No argument may make a hook fail, so they bypass the
 // parser.
 constexpr Command sensor_command{
     .name = "sensor",
@@ -31,10 +32,15 @@ constexpr Command gate_command{
     .options = gate_options,
     .example = R"({"type": "command", "command": "ccguard", "args": ["gate"], "timeout": 700000})"};
 
+constexpr Command serve_command{
+    .name = "serve",
+    .summary = "For the mod: answer each line of stdin as the sensor or the gate, without waiting.",
+    .example = "ccguard serve"};
+
 constexpr std::array all_commands{
     &install_command, &uninstall_command, &doctor_command, &status_command, &config_command,
     &snooze_command,  &resume_command,    &off_command,    &on_command,     &forget_command,
-    &check_command,   &wait_command,      &sensor_command, &gate_command,
+    &check_command,   &wait_command,      &sensor_command, &gate_command, &serve_command,
 };
 
 std::string overview() {
@@ -71,20 +77,19 @@ int run_ccguard(Host& host, std::span<const std::string_view> arguments,
   const auto rest = arguments.subspan(1);
   const auto given = [&](std::string_view word) { return std::ranges::count(rest, word) > 0; };
 
-  if (name == gate_command.name || name == sensor_command.name) {
-    const bool gate = name == gate_command.name;
-    if (given("--help") || given("-h")) {
-      (void)write_all(host, standard_output, help_for(gate ? gate_command : sensor_command));
-      return exit_good;
-    }
-    return gate ? Gate{host, GateOptions{.tool_event = given("--tool")}}.run()
-                : run_sensor_after(host, own_line_in(rest));
+  const auto* const found = std::ranges::find(all_commands, name, &Command::name);
+  if (found != all_commands.end() && (*found)->run != nullptr) {
+    return run_command(host, **found, rest, invoked_as);
   }
+  if (found != all_commands.end() && (given("--help") || given("-h"))) {
+    (void)write_all(host, standard_output, help_for(**found));
+    return exit_good;
+  }
+  if (name == gate_command.name) return Gate{host, GateOptions{.tool_event = given("--tool")}}.run();
+  if (name == sensor_command.name) return run_sensor_after(host, own_line_in(rest));
+  if (name == serve_command.name) return run_server(host);
   if (name == "--help" || name == "-h" || name == "help") return deliver(host, overview());
   if (name == "--version") return deliver(host, "ccguard " CCGUARD_VERSION "\n");
-  for (const Command* command : all_commands) {
-    if (command->name == name) return run_command(host, *command, rest, invoked_as);
-  }
   complain(host, fmt::format("\"{}\" is not a command; see `ccguard --help`", printable(name)));
   return exit_wrong_use;
 }

@@ -1,7 +1,12 @@
 // The commands that put the guard into Claude Code's settings, and take it out.
+#include <algorithm>
+
 #include "guard/cli/commands.hpp"
+#include "guard/hook/client_settings.hpp"
+#include "guard/hook/holds.hpp"
 #include "guard/setup/installation.hpp"
 #include "guard/setup/program.hpp"
+#include "guard/setup/settings_edit.hpp"
 #include "guard/wire/settings_format.hpp"
 #include "guard/wire/text.hpp"
 
@@ -88,6 +93,24 @@ Result<int> run_install(const Invocation& call) {
   });
 }
 
+/// The client does not end a hook that has left its settings.
+void release_unguarded_holds(const Invocation& call, Scope scope) {
+  const Context& context = call.context;
+  const auto here = Site::of(context, Scope::project).folder;
+  const auto is_unguarded = [&](const Hold& hold) {
+    Context theirs = context;
+    theirs.paths.project_folder = hold.project;
+    const Site site = Site::of(theirs, Scope::project);
+    if (hold.session_id.empty() || (scope == Scope::project && site.folder != here)) return false;
+    const auto paths = client_settings_paths(context.host, theirs.paths);
+    return std::ranges::none_of(readable_settings(context.host, paths),
+                                [](const SettingsFile& file) { return has_installed_guard(file.json); });
+  };
+  if (const auto released = release_holds(context, is_unguarded); released > 0) {
+    call.print("Work that was held goes on ({} {}).\n", released, released == 1 ? "hold" : "holds");
+  }
+}
+
 Result<int> run_uninstall(const Invocation& call) {
   const auto scope = scope_of(call);
   if (!scope) return call.wrong_use(scope.error());
@@ -97,6 +120,7 @@ Result<int> run_uninstall(const Invocation& call) {
     if (plan->changes.empty()) {
       call.print("ccguard is not installed in {}.\n", Site::of(call.context, *scope).settings);
     } else {
+      if (!call.has("dry-run")) release_unguarded_holds(call, *scope);
       call.print("Your config, readings and backups stay in {}.\n", call.context.paths.folder());
     }
     return exit_good;

@@ -1,10 +1,14 @@
+#include <algorithm>
 #include <array>
 
 #include "guard/cli/commands.hpp"
 #include "guard/cli/history.hpp"
 #include "guard/core/pace.hpp"
+#include "guard/hook/client.hpp"
 #include "guard/hook/messages.hpp"
-#include "guard/hook/store.hpp"
+#include "guard/hook/ruling.hpp"
+#include "guard/setup/doctor.hpp"
+#include "guard/setup/installation.hpp"
 #include "guard/wire/settings_format.hpp"
 #include "guard/wire/text.hpp"
 
@@ -21,10 +25,11 @@ struct WindowStatus {
 
 struct Status {
   Instant now;
-  std::optional<Breach> breach;
-  bool blocked = false;
+  Overview seen;
   std::vector<WindowStatus> windows;
-  std::vector<Hold> holds;
+  Logins other_logins;
+  std::optional<std::string> unguarded;  ///< Why no hook runs the gate here.
+  std::optional<std::string> unwritable;
 };
 
 std::string_view level_name(Level level) {
@@ -32,17 +37,25 @@ std::string_view level_name(Level level) {
   return names.at(static_cast<std::size_t>(level));
 }
 
-Status gather_status(const Context& context, Account account) {
+Status gather_status(const Context& context, const Event& question, const State& state) {
   const Settings& settings = context.settings;
   const Instant now = context.host.now();
-  drop_dead_holds(context.host, account);
-  Status status{
-      .now = now, .breach = find_breach(account, settings, now, now), .holds = account.holds};
-  status.blocked = status.breach && settings.mode.value != Mode::observe;
+  Status status{.now = now,
+                .seen = overview(context, state, question, now),
+                .other_logins = state.logins,
+                .unguarded = why_unguarded(context)};
+  const Account& account = status.seen.account;
+  std::erase_if(status.other_logins, [&](const Account& other) {
+    return other.id == account.id || other.doubt || other.windows == PerWindow<WindowState>{};
+  });
+  // A folder that does not exist yet is no reason to make one.
+  if (context.host.real_path(context.paths.folder())) {
+    if (const auto writable = check_writable(context); !writable) status.unwritable = writable.error();
+  }
 
   const auto history = recent_history(context, now);
   for (const Window window : all_windows) {
-    WindowStatus each{window, level_of(window, account, settings, now, now),
+    WindowStatus each{window, level_of(window, account, settings, now, status.seen.aged_to),
                       account.windows[window], settings.thresholds[window]};
     if (each.level != Level::unknown) {
       each.threshold = threshold_at(window, settings, *each.state.reading, now);
@@ -77,11 +90,11 @@ Json window_json(const WindowStatus& each, Instant now) {
 }
 
 Json status_json(const Context& context, const Status& status) {
-  Json json{{"blocked", status.blocked}, {"windows", Json::object()}, {"holds", Json::array()}};
+  Json json{{"blocked", status.seen.keeps_back()}, {"windows", Json::object()}, {"holds", Json::array()}};
   for (const auto& each : status.windows) {
     json["windows"][window_traits[each.window].key] = window_json(each, status.now);
   }
-  for (const auto& hold : status.holds) {
+  for (const auto& hold : status.seen.holds) {
     json["holds"].push_back({{"pid", hold.pid},
                              {"session_id", hold.session_id},
                              {"agent", hold.agent},
@@ -91,7 +104,9 @@ Json status_json(const Context& context, const Status& status) {
   }
   json["mode"] = mode_name(context.settings.mode.value);
   json["off"] = context.settings.off.value;
+  json["guarded"] = !status.unguarded;
   json["problems"] = context.problems;
+  if (status.unwritable) json["problems"].push_back(*status.unwritable);
   return json;
 }
 
@@ -122,32 +137,60 @@ void print_window(const Invocation& call, const WindowStatus& each, Instant now)
 }
 
 std::string_view headline(const Settings& settings, const Status& status) {
+  const Overview& seen = status.seen;
   if (settings.off.value) return "Off";
-  if (status.blocked) return "Blocked (`ccguard snooze` lifts it)";
-  return status.breach ? "Over the threshold, but only observing" : "Clear";
+  if (seen.keeps_back()) return "Blocked (`ccguard snooze` lifts it)";
+  if (seen.intended != Action::pass) return "Over the threshold, but only observing";
+  if (seen.lifted) return "Over the threshold, but lifted (`ccguard resume` ends that)";
+  const bool is_over =
+      std::ranges::count(status.windows, Level::over, &WindowStatus::level) > 0;
+  if (is_over && seen.off_subscription) {
+    return "Over the threshold, but a session here passes unless it reports limits: its variables or "
+           "settings name another payer";
+  }
+  return seen.holds.empty() ? "Clear" : "Clear here, but other work is held";
+}
+
+void print_other_login(const Invocation& call, const Account& account) {
+  call.print("\nAnother login in this folder:\n");
+  for (const Window window : all_windows) {
+    const auto& reading = account.windows[window].reading;
+    if (!reading || !is_open(window, *reading, call.context.host.now())) continue;
+    call.print("  {}: {} used; resets {}\n", window_traits[window].title, format_percent(reading->used),
+               describe_moment(call.context.host, reading->resets_at));
+  }
 }
 
 void print_status(const Invocation& call, const Status& status) {
-  const Settings& settings = call.context.settings;
-  call.print("{}. Mode: {}.\n", headline(settings, status), mode_name(settings.mode.value));
+  const Context& context = call.context;
+  const Settings& settings = context.settings;
+  // Where nothing was ever installed, the gate's answer is for `check` and `wait`.
+  const bool is_disarmed = status.unguarded && was_installed(context);
+  if (is_disarmed) {
+    call.print("Nothing is guarded here, unless a session still loads the mod. {}\n", *status.unguarded);
+  } else {
+    call.print("{}. Mode: {}.\n", headline(settings, status), mode_name(settings.mode.value));
+    if (status.unguarded) call.print("No session is guarded here. {}\n", *status.unguarded);
+  }
   for (const auto& each : status.windows) print_window(call, each, status.now);
-  if (!status.holds.empty()) call.print("\nHolds:\n");
-  for (const auto& hold : status.holds) {
+  for (const Account& other : status.other_logins) print_other_login(call, other);
+  if (!status.seen.holds.empty()) call.print("\nHolds:\n");
+  for (const auto& hold : status.seen.holds) {
     const auto who = hold.session_id.empty() ? "a script" : "session " + printable(hold.session_id);
     call.print("  {}{}, for {} so far, until {}\n", hold.agent ? "an agent of " : "", who,
                format_span(status.now - hold.since),
                describe_moment(call.context.host, hold.until));
   }
-  for (const auto& problem : call.context.problems) {
-    complain(call.context.host, "skipped: " + problem);
-  }
+  for (const auto& problem : context.problems) complain(context.host, "skipped: " + problem);
+  if (status.unwritable) call.print("\nNo reading can be stored: {}.\n", *status.unwritable);
 }
 
 Result<int> run_status(const Invocation& call) {
-  return read_state(call.context).map([&](const StateFile& file) {
-    const Status status = gather_status(call.context, file.account());
+  const Event question = script_event(call.context.host);
+  return read_state(call.context, question.session_id).map([&](const State& state) {
+    const Status status = gather_status(call.context, question, state);
     if (call.has("json")) {
-      call.print("{}\n", to_text(status_json(call.context, status)));
+      call.print_json(status_json(call.context, status));
     } else {
       print_status(call, status);
     }

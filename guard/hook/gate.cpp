@@ -169,7 +169,7 @@ void Gate::hold(const Context& context, const Ruling& ruling, Instant now) {
 
   if (event_->asker != Asker::mod || now < next_beat_) return;
   next_beat_ = ruling.ends_when_idle ? now : now + beat_interval(now - current.since);
-  reply(mod_reply(ruling.ends_when_idle ? Action::end_run : Action::hold));
+  reply(ruling.ends_when_idle ? std::string{wind_up_reply} : mod_reply(Action::hold));
 }
 
 /// A headless client shows nothing of a hook or of the mod, so its stderr is told, once.
@@ -219,7 +219,7 @@ std::optional<int> Gate::end_run(const Context& context, const Ruling& ruling, I
         });
     if (!saved) (void)host_.write_error_of(*pid, reason + '\n');
     if (for_mod) {
-      reply(mod_reply(Action::hold, reason));
+      reply(mod_reply(Action::end_run, reason));
       host_.sleep(time_to_tell_host);
     }
     if (host_.terminate(*pid) && !for_mod) host_.sleep(shutdown_grace);

@@ -1,93 +1,337 @@
 // The ccguard mod. It only forwards: every rule is in the ccguard program.
 // `ccguard install` writes this file, and `ccguard uninstall` removes it.
-const CCGUARD = '@CCGUARD@'
-const STILL_HELD = 75
-const LONGEST_RUN_MS = 600000
-const SIBLING_DELAY_MS = 5000
+import {CCGUARD, ask, gate, restartServer, tell, watchServer} from './program.js'
 
-// Gives a function that runs ccguard. Make it early: what it needs is fetched in the background.
-function runner($) {
-  const ready = Promise.all([$.session.id(), $.process.hookEnv()])
-  ready.catch(() => {})
-  return async (command, input) => {
-    const [id, env] = await ready
-    const stdin = JSON.stringify({session_id: id, ...input})
-    return $.process.run([CCGUARD, command], {stdin, env, timeoutMs: LONGEST_RUN_MS})
+const BYPASS_WORD = '@BYPASS_WORD@'
+const SPENDING_TOOLS = '@SPENDING_TOOLS@'
+// While one of these runs, it may only be waiting for an agent.
+const DELEGATING_TOOLS = ['Agent', 'Skill', 'Workflow']
+// The client gives up on a tool's hook after 20 minutes, and runs the tool.
+const LONGEST_TOOL_HOLD_MS = 19 * 60000
+// An empty piece of a response: it tells the client that an agent is alive, and leaves no trace.
+const SIGN_OF_LIFE = {kind: 'text', index: 0, text: ''}
+
+// The main loop, or an agent.
+function newLoop(facts) {
+  return {
+    facts, // What the gate is told of it.
+    working: false, // Its last request was let go, and it has not come back for another.
+    tools: 0,
+    delegations: 0,
+    reported: undefined, // Settles when its latest response has been reported.
+    refusals: 0, // Of side requests.
+  }
+}
+
+const main = newLoop({})
+const agents = new Map()
+// The prompts that came over a running turn, and may get a turn of their own.
+const typedAhead = new Map()
+let turnIsRunning = false
+let wasStopped = false
+let inStopHooks = false
+let bypassedInputs = 0
+let holds = 0
+
+function loopOf(agentId) {
+  if (agentId === undefined) return main
+  if (!agents.has(agentId)) agents.set(agentId, newLoop({agent_id: agentId}))
+  return agents.get(agentId)
+}
+
+function workInHand(asker) {
+  const isAtWork = loop => loop.working && (loop.tools > 0 || loop.delegations === 0)
+  return [main, ...agents.values()].some(loop => (loop === asker ? loop.tools > 0 : isAtWork(loop)))
+}
+
+async function eventOf($, name, facts) {
+  return {hook_event_name: name, session_id: await $.session.id(), ...facts}
+}
+
+// Asks until the gate lets go, and yields now and then while it holds. Gives the message of a stop.
+async function* clearance($, loop, event) {
+  let reply = await ask($, event)
+  if (reply.action === 'pass') return undefined
+  // The client goes on running a mod that has been removed.
+  if (!(await $.fs.exists(`${$.plugin.root}/hooks/mod.js`))) return undefined
+  if (reply.action === 'stop') return reply.message
+
+  const isFirst = holds++ === 0
+  try {
+    for (let heldSince, asksAgain = true; asksAgain; heldSince ??= Date.now()) {
+      asksAgain = false
+      const question = {...event, work_in_hand: workInHand(loop), held_since_ms: heldSince}
+      for await (reply of gate($, question)) {
+        if (reply.action === 'stop') return reply.message
+        if (reply.message && (isFirst || reply.action === 'end_run')) $.ui.log(reply.message)
+        asksAgain = reply.action === 'wind_up' && !workInHand(loop)
+        if (asksAgain) break
+        yield
+      }
+    }
+  } finally {
+    holds--
+  }
+}
+
+// The same, where there is nobody to yield to.
+async function cleared($, loop, event, patienceMs = Infinity) {
+  const began = Date.now()
+  const asking = clearance($, loop, event)
+  for (;;) {
+    const {done, value} = await asking.next()
+    if (done) return value
+    if (Date.now() - began > patienceMs) await asking.return()
+    if (Date.now() - began > patienceMs) return 'ccguard: the pause was too long for this tool.'
   }
 }
 
 // Call it before a request, and what it gives after the response.
-function reporter($) {
-  const requestedAt = Date.now()
-  const run = runner($)
-  return async () => {
+function reporter($, session_id) {
+  const requested_at_ms = Date.now()
+  return async responded => {
     const {rateLimits} = await $.session.usage()
+    // A failed request brings nothing new, unless it has met the wall.
+    if (!responded && !rateLimits.some(limit => limit.percentUsed >= 100)) return
     const windows = rateLimits.map(limit => [
       limit.kind,
       {used_percentage: limit.percentUsed, resets_at: Date.parse(limit.resetsAt) / 1000},
     ])
-    await run('sensor', {requested_at_ms: requestedAt, rate_limits: Object.fromEntries(windows)})
+    await tell($, {session_id, requested_at_ms, rate_limits: Object.fromEntries(windows)})
   }
 }
 
-async function askGate($, event) {
-  const run = runner($)
-  const input = {...event, held_since_ms: Date.now()}
-  while ((await run('gate', input)).exitCode === STILL_HELD) {}
+async function* endTurn(e, message) {
+  wasStopped = true
+  const end = {stopReason: 'end_turn', usage: null}
+  yield {kind: 'text', index: 0, text: message}
+  yield {kind: 'stop', ...end}
+  return {turnId: e.turnId, index: e.index, answer: message, toolUses: [], ...end}
+}
+
+async function* onStep($, e, next) {
+  const loop = loopOf(e.agentId)
+  loop.working = false
+  const event = await eventOf($, 'ModStep', loop.facts)
+  const asking = clearance($, loop, event)
+  let stop
+  try {
+    while (!(stop = await asking.next()).done) if (loop !== main) yield SIGN_OF_LIFE
+  } finally {
+    await asking.return()
+  }
+  if (stop.value) return yield* endTurn(e, stop.value)
+
+  loop.working = true
+  const report = reporter($, event.session_id)
+  let settle
+  loop.reported = new Promise(resolve => (settle = resolve))
+  try {
+    const result = yield* next(e)
+    await report(result.stopReason !== null).catch(() => {})
+    return result
+  } finally {
+    settle()
+  }
+}
+
+async function onTool($, e, next) {
+  const loop = loopOf(e.agentId)
+  if (SPENDING_TOOLS.includes(e.tool)) {
+    // A tool starts in mid-stream, but the client shows the new limits only when the stream ends.
+    await loop.reported
+    const call = {...loop.facts, tool_name: e.tool, tool_use_id: e.tool_use_id}
+    loop.delegations++
+    const event = await eventOf($, 'ModTool', call)
+    const stop = await cleared($, loop, event, LONGEST_TOOL_HOLD_MS).finally(() => loop.delegations--)
+    if (stop) return {deny: "ccguard: not run, as usage has reached the user's threshold. Run it again later."}
+  }
+  const count = DELEGATING_TOOLS.includes(e.tool) ? 'delegations' : 'tools'
+  loop[count]++
+  try {
+    return await next(e)
+  } finally {
+    loop[count]--
+  }
+}
+
+async function onSpawn($, e, next) {
+  const {asks_bypass} = loopOf(e.parentAgentId).facts
+  const result = await next(e)
+  // A resumed agent may name the call that first started it.
+  const started_by = e.resume ? undefined : e.tool_use_id
+  if (result.agentId) Object.assign(loopOf(result.agentId).facts, {started_by, asks_bypass})
+  return result
+}
+
+function factsOfPrompt(e) {
+  return {origin: e.origin.kind, command: e.command?.name, asks_bypass: e.text.includes(BYPASS_WORD)}
+}
+
+async function tellOfPrompt($, text, facts, joins_turn) {
+  // A report names its agent in its first lines.
+  return tell($, await eventOf($, 'ModPrompt', {...facts, prompt: text.slice(0, 1000), joins_turn}))
+}
+
+async function withBypass(asked, work) {
+  bypassedInputs += asked
+  try {
+    return await work()
+  } finally {
+    bypassedInputs -= asked
+  }
+}
+
+async function onPrompt($, e, next) {
+  const facts = factsOfPrompt(e)
+  const joinsTurn = e.turnId !== undefined
+  if (joinsTurn) {
+    typedAhead.set(e.text, facts)
+  } else {
+    main.facts = facts
+    await startAfresh($)
+  }
+  const heard = await tellOfPrompt($, e.text, facts, joinsTurn)
+  // For the UserPromptSubmit hook, which runs next. To it a scheduled prompt looks like a typed one.
+  await $.env.set('CC_GUARD_PROMPT_ORIGIN', e.origin.kind)
+  await $.env.set('CC_GUARD_MOD', heard && (await $.session.id()))
+  const result = await withBypass(facts.asks_bypass, () => next(e))
+  if (result.drop !== undefined && !turnIsRunning) await tellOfTurnEnd($)
+  return result
+}
+
+async function startAfresh($) {
+  const {apiKeyHelper} = await $.settings.read()
+  await $.env.set('CC_GUARD_KEY_HELPER', apiKeyHelper ? '1' : undefined)
+  await restartServer($)
+}
+
+async function tellOfTurnEnd($) {
+  main.facts = {}
+  await tell($, await eventOf($, 'ModTurnEnd'))
+}
+
+async function onTurnStart($, e, next) {
+  if (e.agentId !== undefined) return next(e)
+  turnIsRunning = true
+  wasStopped = false
+  for (const [text, facts] of typedAhead) {
+    if (text !== e.text) continue
+    main.facts = facts
+    await tellOfPrompt($, text, facts, false)
+    typedAhead.delete(text)
+  }
+  return next(e)
+}
+
+async function onTurnComplete($, e, next) {
+  if (e.agentId === undefined) {
+    main.working = turnIsRunning = false
+    await tellOfTurnEnd($)
+  } else {
+    loopOf(e.agentId).working = false
+  }
+  return next(e)
+}
+
+// A hook that asks the model, as `/goal` does, counts as the turn's next request.
+async function onStop($, e, next) {
+  main.working = false
+  // A blocking hook would only bring the stopped turn back to the gate.
+  while (!wasStopped) {
+    const refusals = main.refusals
+    inStopHooks = true
+    const result = await next(e).finally(() => (inStopHooks = false))
+    if (main.refusals === refusals) return result
+    const stop = await cleared($, main, await eventOf($, 'ModStep', main.facts))
+    if (stop) return {preventContinuation: true, stopReason: stop}
+  }
+  return {}
+}
+
+async function onCommand($, e, next) {
+  const asks_bypass = e.args.includes(BYPASS_WORD)
+  const command = {command: e.command, prompt: e.args.slice(0, 1000), joins_turn: turnIsRunning}
+  const stop = await cleared($, main, await eventOf($, 'ModCommand', {...command, asks_bypass}))
+  if (stop) return {text: stop, isTextDisplayOnly: true}
+  const result = await withBypass(asks_bypass, () => next(e))
+  if (asks_bypass && !turnIsRunning && !main.facts.origin) await tellOfTurnEnd($)
+  return result
+}
+
+// A compaction's request is no step.
+async function onCompaction($, e, next) {
+  const loop = loopOf(e.agentId)
+  const wasWorking = loop.working
+  loop.working = false
+  const event = await eventOf($, 'ModCompaction', {...loop.facts, trigger: e.trigger})
+  const stop = await cleared($, loop, event)
+  loop.working = wasWorking
+  if (stop) return {skip: stop}
+  const report = reporter($, event.session_id)
+  loop.compacting = true
+  const result = await next(e).finally(() => (loop.compacting = false))
+  await report(result.skip === undefined).catch(() => {})
+  return result
+}
+
+// What a loop asks while it works on a paid response belongs to that response.
+async function onFetch($, e, next) {
+  if (next.origin.plugin !== 'engine') return next(e)
+  const loop = loopOf(e.init?.headers?.['x-claude-code-agent-id'])
+  // The client's check of its quota is how a new session learns whose limits it has.
+  const checksQuota = e.init?.body?.length < 1000 && e.init.body.includes('"quota"')
+  if (loop.working || loop.compacting || checksQuota) return next(e)
+
+  const event =
+    loop === main && inStopHooks
+      ? await eventOf($, 'ModStep', main.facts)
+      : await eventOf($, 'ModSideRequest', {asks_bypass: bypassedInputs > 0})
+  const {action, message = 'ccguard: paused at the usage threshold.'} = await ask($, event)
+  if (action === 'pass') return next(e)
+  loop.refusals++
+  // Not a denial, which the client takes for a bad login.
+  const text = JSON.stringify({type: 'error', error: {type: 'invalid_request_error', message}})
+  return {value: {status: 400, ok: false, headers: {'content-type': 'application/json'}, text}}
+}
+
+// While the mod runs, our tool hooks would pass everything, and take 3 ms a tool call to do it.
+async function onSettings($, e, next) {
+  const read = await next(e)
+  const hooks = read.value?.hooks
+  if (next.origin.plugin !== 'engine' || e.source !== undefined || !hooks) return read
+  const isOurs = hook => hook.command === CCGUARD && hook.args?.join(' ') === 'gate --tool'
+  const without = group => ({...group, hooks: group.hooks.filter(hook => !isOurs(hook))})
+  const kept = Object.entries(hooks).map(([event, groups]) => [
+    event,
+    groups.map(without).filter(group => group.hooks.length > 0),
+  ])
+  return {...read, value: {...read.value, hooks: Object.fromEntries(kept)}}
 }
 
 export function register(on) {
-  // For each agent, and the main loop: settles when its latest response has been reported.
-  const reported = new Map()
-  // For each workflow run: settles when the first response of an agent has been reported.
-  const warmed = new Map()
-  const cold = []
-
-  on('turn.step', async function* ($, e, next) {
-    const report = reporter($)
-    let settle
-    reported.set(e.agentId, new Promise(resolve => (settle = resolve)))
-    try {
-      const result = yield* next(e)
-      await report().catch(() => {})
-      return result
-    } finally {
-      reported.delete(e.agentId)
-      settle()
-      if (e.agentId) cold.splice(0).forEach(warm => warm())
-    }
-  })
-
-  // A tool starts in mid-stream, but the client shows the new limits only when the stream ends.
-  on('tool.call', async ($, e, next) => {
-    await reported.get(e.agentId)
+  on('session.start', async ($, e, next) => {
+    watchServer($)
+    await startAfresh($)
     return next(e)
   })
-
-  // An agent that calls no tool meets no hook that can hold it.
-  on('agent.spawn', async ($, e, next) => {
-    // The client keeps a run's other agents back until the first one's response, and then lets
-    // them ask with no hook in between. So they wait here instead, before the gate.
-    const run = e.workflow?.runId
-    if (warmed.has(run)) await Promise.race([warmed.get(run), $.clock.sleep(SIBLING_DELAY_MS)])
-    else if (run) warmed.set(run, new Promise(resolve => cold.push(resolve)))
-    await askGate($, {hook_event_name: 'AgentSpawn'})
+  on('session.end', async ($, e, next) => {
+    await $.env.set('CC_GUARD_MOD', undefined)
     return next(e)
   })
-
-  // A compaction's request is no step, and the turn goes on from it without asking any hook.
-  on('session.compact', async ($, e, next) => {
-    const report = reporter($)
-    const result = await next(e)
-    if (result.skip !== undefined) return result
-    await report()
-    await askGate($, {hook_event_name: 'Compacted', trigger: e.trigger, agent_id: e.agentId})
-    return result
-  })
-
-  // To the UserPromptSubmit hook, which runs next, a scheduled prompt looks like a typed one.
-  on('prompt.submit', async ($, e, next) => {
-    await $.env.set('CC_GUARD_PROMPT_ORIGIN', e.origin.kind)
+  on('settings.read', onSettings)
+  on('prompt.submit', onPrompt)
+  on('command.run', onCommand)
+  on('turn.start', onTurnStart)
+  on('turn.step', onStep)
+  on('turn.complete', onTurnComplete)
+  on('classic.Stop', onStop)
+  on('classic.SubagentStart', async ($, e, next) => {
+    loopOf(e.agent_id).facts.agent_type = e.agent_type
     return next(e)
   })
+  on('agent.spawn', onSpawn)
+  on('tool.call', onTool)
+  on('session.compact', onCompaction)
+  on('http.fetch', {url: /\/v1\/messages(\?|$)/}, onFetch)
 }

@@ -4,8 +4,8 @@
 #include <array>
 #include <charconv>
 
+#include "guard/hook/client.hpp"
 #include "guard/hook/store.hpp"
-#include "guard/host/files.hpp"
 #include "guard/setup/doctor_install.hpp"
 #include "guard/setup/doctor_settings.hpp"
 #include "guard/setup/doctor_switches.hpp"
@@ -70,33 +70,24 @@ void examine_limits(Diagnosis& diagnosis, std::vector<Session> sessions) {
 }
 
 /// What no file shows: a flag, a policy from a server, or a fault of the mod's own.
-void examine_reports(Diagnosis& diagnosis, const Session& latest) {
-  if (!latest.had_response || latest.reports_responses) return;
+void examine_reports(Diagnosis& diagnosis, std::span<const Session> sessions) {
+  // With no mod, `claude -p` tells of no response. Only its prompt is seen.
+  const auto latest = std::ranges::find_if(
+      sessions, [](const Session& each) { return each.had_response || each.lacks_mod; });
+  if (latest == sessions.end() || (latest->reports_responses && !latest->lacks_mod)) return;
   if (std::ranges::any_of(diagnosis.findings, &Finding::stops_mod)) return;
   diagnosis.findings.push_back(
       {"mod_silent",
-       fmt::format("The latest session had responses, and the mod reported none of them. {}",
+       fmt::format("The latest session ran with no sign of the mod. {}",
                    uncovered_without_mod),
        "Restart a session that is older than the install, and send a prompt. If this stays, look "
        "for --setting-sources or --settings among the client's flags, and ask whether your "
        "organisation allows mods."});
 }
 
-/// Writes the state back as it is: only a write shows that one can.
-Result<StateFile> rewrite_state(const Context& context) {
-  const auto lock = lock_file(context.host, context.paths.lock());
-  if (!lock) return error_of(lock);
-  const auto found = read_file(context.host, context.paths.state());
-  if (!found) return error_of(found);
-  const std::string bytes = found->value_or("");
-  return replace_file(context.host, context.paths.state(), bytes).map([&] {
-    return StateFile{bytes};
-  });
-}
-
 /// Gives the stored sessions, the latest first.
 std::vector<Session> examine_state(Diagnosis& diagnosis, const Context& context) {
-  const auto state = rewrite_state(context);
+  const auto state = check_writable(context).and_then([&] { return read_state_bytes(context); });
   if (!state) {
     diagnosis.findings.push_back(
         {"state_unwritable", fmt::format("No reading can be stored: {}.", state.error()),
@@ -104,7 +95,7 @@ std::vector<Session> examine_state(Diagnosis& diagnosis, const Context& context)
                      context.paths.folder())});
     return {};
   }
-  return state->sessions();
+  return StateFile{*state}.sessions();
 }
 
 void examine_config(Diagnosis& diagnosis, const Context& context) {
@@ -167,7 +158,7 @@ Diagnosis diagnose(const Context& context) {
   examine_billing(diagnosis, env, latest);
   examine_client(diagnosis, sessions);
   examine_limits(diagnosis, sessions);
-  examine_reports(diagnosis, latest);
+  examine_reports(diagnosis, sessions);
   if (const auto warning = wait_ceiling_warning(settings)) diagnosis.notes.push_back(*warning);
   return diagnosis;
 }

@@ -1,5 +1,8 @@
 #include "guard/setup/installation.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "guard/host/files.hpp"
 #include "guard/setup/mod_folder.hpp"
 #include "guard/setup/receipt.hpp"
@@ -84,6 +87,14 @@ Result<Plan> plan_install(const Context& context, Scope scope, const std::string
   levels.push_back({.json = edited});
   if (const auto warning = wait_ceiling_warning(combined(levels))) plan.notes.push_back(*warning);
   return plan_mod(plan, context.host, site.mod_folder(), program).map([&] { return plan; });
+}
+
+bool was_installed(const Context& context) {
+  return std::ranges::any_of(std::array{Scope::user, Scope::project}, [&](Scope scope) {
+    const Site site = Site::of(context, scope);
+    return context.host.real_path(receipt_path(context, site)) ||
+           context.host.real_path(site.mod_folder());
+  });
 }
 
 Result<Plan> plan_uninstall(const Context& context, Scope scope) {

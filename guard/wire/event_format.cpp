@@ -51,7 +51,7 @@ constexpr auto tool_kinds = std::to_array<Named<ToolKind>>({
 });
 
 /// Prompts and compactions are told apart further below.
-constexpr auto points = std::to_array<Named<Point>>({
+constexpr auto event_points = std::to_array<Named<Point>>({
     {"UserPromptSubmit", Point::typed_prompt},
     {"PreToolUse", Point::before_tool},
     {"PostToolUse", Point::after_tool},
@@ -78,7 +78,7 @@ bool makes_request(std::string_view command, std::string_view arguments) {
 }
 
 Point point_of(const Json& payload, std::string_view prompt) {
-  const Point point = look_up(points, string_of(member(payload, "hook_event_name")), Point::other);
+  const Point point = look_up(event_points, string_of(member(payload, "hook_event_name")), Point::other);
   if (point == Point::auto_compaction && member(payload, "trigger") == "manual") {
     return Point::manual_compaction;
   }

@@ -27,6 +27,9 @@ std::string stop_reply(Point point, std::string_view message);
 /// One line for the mod. With no message, that of a hold only shows that it goes on.
 std::string mod_reply(Action action, std::string_view message = {});
 
+/// Tells the mod to ask again when the session has no work in hand.
+inline constexpr std::string_view wind_up_reply = "{\"action\":\"wind_up\"}\n";
+
 std::string_view point_name(Point point);
 std::string_view action_name(Action action);
 

@@ -1,0 +1,101 @@
+// How the ccguard mod talks to the ccguard program.
+// `ccguard install` writes this file, and `ccguard uninstall` removes it.
+export const CCGUARD = '@CCGUARD@'
+const PASS = {action: 'pass'}
+const PATIENCE_MS = 10000
+
+// A running `ccguard serve`, where the client can keep one. It answers one line at a time.
+let server
+let lastInLine = Promise.resolve()
+let askedAt
+
+async function environment($) {
+  try {
+    return await $.process.hookEnv()
+  } catch {
+    // Before 2.1.326. What an outer client has set must not pass for this one's.
+    const CLAUDE_PROJECT_DIR = await $.session.root()
+    return {CLAUDE_PROJECT_DIR, CLAUDE_PID: '', CLAUDE_CODE_SESSION_ATTENDED: ''}
+  }
+}
+
+function inTurn(work) {
+  const done = lastInLine.then(work)
+  lastInLine = done.catch(() => {})
+  return done
+}
+
+async function closeServer($) {
+  const old = server
+  server = undefined
+  if (old) await $.process.close({token: old.token}).catch(() => {})
+}
+
+// A new server sees the variables and the program as they are now.
+export function restartServer($) {
+  return inTurn(async () => {
+    await closeServer($)
+    try {
+      server = await $.process.open({argv: [CCGUARD, 'serve'], env: await environment($)})
+    } catch {
+      // An older client. Each question then starts a process.
+    }
+    await $.env.set('CC_GUARD_MOD_SERVER', server?.pid?.toString())
+  })
+}
+
+// A server that has stopped answering must not keep work back.
+export function watchServer($) {
+  $.clock.every(PATIENCE_MS, () => {
+    if (askedAt !== undefined && Date.now() - askedAt > PATIENCE_MS) void closeServer($)
+  })
+}
+
+async function askServer($, line) {
+  const {token} = server
+  askedAt = Date.now()
+  try {
+    let [piece] = await Promise.all([$.process.read({token}), $.process.send({token, text: line})])
+    for (let reply = ''; !piece.exit; piece = await $.process.read({token})) {
+      if (piece.stream === 'stdout') reply += piece.text
+      if (reply.endsWith('\n')) return reply
+    }
+  } catch {
+    // Its next reply could be the one to this line.
+  } finally {
+    askedAt = undefined
+  }
+  await closeServer($)
+}
+
+async function askOnce($, line) {
+  const options = {stdin: line, env: await environment($), timeoutMs: PATIENCE_MS}
+  return (await $.process.run([CCGUARD, 'serve'], options)).stdout
+}
+
+// Tells of a report or an event. Gives the reply at once, and nothing if there is none.
+export async function tell($, message) {
+  const line = JSON.stringify(message) + '\n'
+  try {
+    const served = await inTurn(() => server && askServer($, line))
+    return JSON.parse(served ?? (await askOnce($, line)))
+  } catch {
+    return undefined
+  }
+}
+
+export async function ask($, event) {
+  return (await tell($, event)) ?? PASS
+}
+
+// The replies of a gate that may hold. It has passed when they end. Leaving the loop ends it.
+export async function* gate($, event) {
+  const request = {argv: [CCGUARD, 'gate'], env: await environment($), input: JSON.stringify(event)}
+  let pending = ''
+  for await (const {stream, text} of $.process.spawn(request)) {
+    if (stream !== 'stdout') continue
+    const lines = (pending + text).split('\n')
+    pending = lines.pop()
+    for (const line of lines) yield JSON.parse(line)
+  }
+}
