@@ -3,6 +3,6 @@ add_layer(guard_core
   LINKS fmt::fmt-header-only tl::expected)
 
 add_tests(guard_core_test
-  SOURCES blocks_test.cpp breach_test.cpp decision_test.cpp forecast_test.cpp merge_test.cpp
-          pace_test.cpp state_test.cpp
+  SOURCES blocks_test.cpp breach_test.cpp bypass_test.cpp decision_test.cpp forecast_test.cpp
+          logins_test.cpp merge_test.cpp pace_test.cpp state_test.cpp
   LINKS guard_core)

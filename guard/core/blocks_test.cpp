@@ -15,9 +15,9 @@ Account blocked_account() {
 }
 
 bool lasts(const Settings& settings, std::string_view judge, Instant now = noon) {
-  Account account = blocked_account();
-  end_lifted_blocks(account, settings, judge, now);
-  return has_block(account);
+  Logins logins{blocked_account()};
+  end_lifted_blocks(logins, settings, judge, now);
+  return has_block(logins);
 }
 
 TEST(Blocks, TheFirstToBeginItNamesIt) {
@@ -47,48 +47,38 @@ TEST(Blocks, EndWithTheOffSwitchButNotWithOneSessionsVariable) {
   EXPECT_TRUE(lasts({.off = {true, Origin::environment}}, "b"));
 }
 
-TEST(Holds, AreListedOnceEachAndUpToABound) {
-  Account account;
-  list_hold(account, {.pid = 1});
-  list_hold(account, {.pid = 1, .agent = true});
-  ASSERT_EQ(account.holds.size(), 1);
-  EXPECT_TRUE(account.holds[0].agent);
-  for (int pid = 2; pid < 500; ++pid) list_hold(account, {.pid = pid});
-  EXPECT_EQ(account.holds.size(), max_listed_holds);
-  unlist_hold(account, 1);
-  EXPECT_EQ(account.holds.front().pid, 2);
-}
-
 TEST(Snooze, LiftsOnlyWhatBlocks) {
-  Account account = account_at(95_pct);
+  Logins logins{account_at(95_pct)};
+  Account& account = logins.front();
   store(account, Window::seven_day, 89_pct, noon + 48h);
-  const auto ends = snooze(account, {}, std::nullopt, noon + 30min);
+  const auto ends = snooze(logins, {}, std::nullopt, noon + 30min);
   EXPECT_EQ(ends[Window::five_hour], one_pm) << "though stale: a hold may rest on it";
   EXPECT_FALSE(ends[Window::seven_day]);
   EXPECT_FALSE(account.windows[Window::seven_day].snoozed_until);
 }
 
 TEST(Snooze, ReachesABlockAtAnotherSessionsThresholdAndCanBeChanged) {
-  Account account = blocked_account();
-  EXPECT_EQ(snooze(account, {}, 5min, noon)[Window::five_hour], noon + 5min);
-  end_lifted_blocks(account, {}, "", noon);
-  EXPECT_FALSE(has_block(account));
-  EXPECT_EQ(snooze(account, {}, 9min, noon)[Window::five_hour], noon + 9min);
+  Logins logins{blocked_account()};
+  EXPECT_EQ(snooze(logins, {}, 5min, noon)[Window::five_hour], noon + 5min);
+  end_lifted_blocks(logins, {}, "", noon);
+  EXPECT_FALSE(has_block(logins));
+  EXPECT_EQ(snooze(logins, {}, 9min, noon)[Window::five_hour], noon + 9min);
 }
 
 TEST(Snooze, EndsWithResume) {
-  Account account = account_at(95_pct);
-  snooze(account, {}, 5min, noon);
-  EXPECT_TRUE(resume(account, noon));
+  Logins logins{account_at(95_pct)};
+  Account& account = logins.front();
+  snooze(logins, {}, 5min, noon);
+  EXPECT_TRUE(resume(logins, noon));
   EXPECT_EQ(account, account_at(95_pct));
-  EXPECT_FALSE(resume(account, noon));
+  EXPECT_FALSE(resume(logins, noon));
 }
 
-TEST(Forget, DropsReadingsAndSnoozes) {
-  Account account = account_at(95_pct);
-  snooze(account, {}, 5min, noon);
-  forget(account);
-  EXPECT_EQ(account, Account{});
+TEST(Snooze, ReachesEveryLoginAndNamesTheLatestOnesEnd) {
+  Logins logins{account_at(95_pct), account_at(96_pct, one_pm + 1h), account_at(9_pct)};
+  EXPECT_EQ(snooze(logins, {}, std::nullopt, noon)[Window::five_hour], one_pm);
+  EXPECT_EQ(logins[1].windows[Window::five_hour].snoozed_until, one_pm + 1h);
+  EXPECT_FALSE(logins[2].windows[Window::five_hour].snoozed_until);
 }
 
 }  // namespace

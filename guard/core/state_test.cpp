@@ -21,25 +21,24 @@ TEST(State, EachFieldOfTheAccountCounts) {
       {{}, {.threshold = 1_pct}, {.session_id = "a"}, {.paced_until = noon}});
   expect_all_different<WindowState>(
       {{}, {.reading = StoredReading{}}, {.snoozed_until = noon}, {.block = Block{}}});
-  expect_all_different<Hold>({{},
-                              {.pid = 1},
-                              {.session_id = "a"},
-                              {.agent = true},
-                              {.window = Window::seven_day},
-                              {.since = noon},
-                              {.until = noon}});
-  expect_all_different<Account>({{}, account_at(1_pct), {.holds = {Hold{}}}});
+  expect_all_different<Account::Doubt>({{}, {.rival = 1}, {.since = noon}});
+  expect_all_different<Account>({{}, account_at(1_pct), {.id = 1}, {.doubt = Account::Doubt{}}});
 }
 
 TEST(State, EachFieldOfASessionCounts) {
+  expect_all_different<Bypass>({{}, {.turn = ""}, {.answers_report = true}, {.agents = {"a"}}, {.workflows = {"a"}}});
   expect_all_different<Session>({{},
-                                 {.api_time = 1s},
+                                 {.account_id = 0},
+{.api_time = 1s},
                                  {.last_shown = {{Reading{}}}},
                                  {.client_pid = 1},
                                  {.had_response = true},
                                  {.had_limits = true},
                                  {.reports_responses = true},
-                                 {.bypassed_turn = ""},
+                                 {.lacks_mod = true},
+{.announces_agents = true},
+{.bypass = {.turn = ""}},
+{.told_until = noon},
                                  {.end_reason = "why"},
                                  {.client_version = "2.1.358"}});
 }

@@ -19,6 +19,7 @@ function newLoop(facts) {
     tools: 0,
     delegations: 0,
     reported: undefined, // Settles when its latest response has been reported.
+    compacting: false,
     refusals: 0, // Of side requests.
   }
 }
@@ -44,6 +45,11 @@ function workInHand(asker) {
   return [main, ...agents.values()].some(loop => (loop === asker ? loop.tools > 0 : isAtWork(loop)))
 }
 
+// For where the client puts the mod's name in front.
+function withoutName(message) {
+  return message.replace(/^ccguard: /, '')
+}
+
 async function eventOf($, name, facts) {
   return {hook_event_name: name, session_id: await $.session.id(), ...facts}
 }
@@ -56,14 +62,14 @@ async function* clearance($, loop, event) {
   if (!(await $.fs.exists(`${$.plugin.root}/hooks/mod.js`))) return undefined
   if (reply.action === 'stop') return reply.message
 
-  const isFirst = holds++ === 0
+  const isNews = holds++ === 0 || loop === main
   try {
     for (let heldSince, asksAgain = true; asksAgain; heldSince ??= Date.now()) {
       asksAgain = false
       const question = {...event, work_in_hand: workInHand(loop), held_since_ms: heldSince}
       for await (reply of gate($, question)) {
         if (reply.action === 'stop') return reply.message
-        if (reply.message && (isFirst || reply.action === 'end_run')) $.ui.log(reply.message)
+        if (reply.message && (isNews || reply.action === 'end_run')) $.ui.log(withoutName(reply.message))
         asksAgain = reply.action === 'wind_up' && !workInHand(loop)
         if (asksAgain) break
         yield
@@ -81,8 +87,7 @@ async function cleared($, loop, event, patienceMs = Infinity) {
   for (;;) {
     const {done, value} = await asking.next()
     if (done) return value
-    if (Date.now() - began > patienceMs) await asking.return()
-    if (Date.now() - began > patienceMs) return 'ccguard: the pause was too long for this tool.'
+    if (Date.now() - began > patienceMs) return (await asking.return('The hold is too long.')).value
   }
 }
 
@@ -188,6 +193,7 @@ async function onPrompt($, e, next) {
   if (joinsTurn) {
     typedAhead.set(e.text, facts)
   } else {
+    if (e.origin.kind === 'composer') typedAhead.clear()
     main.facts = facts
     await startAfresh($)
   }
@@ -253,7 +259,7 @@ async function onCommand($, e, next) {
   const asks_bypass = e.args.includes(BYPASS_WORD)
   const command = {command: e.command, prompt: e.args.slice(0, 1000), joins_turn: turnIsRunning}
   const stop = await cleared($, main, await eventOf($, 'ModCommand', {...command, asks_bypass}))
-  if (stop) return {text: stop, isTextDisplayOnly: true}
+  if (stop) return {text: withoutName(stop), isTextDisplayOnly: true}
   const result = await withBypass(asks_bypass, () => next(e))
   if (asks_bypass && !turnIsRunning && !main.facts.origin) await tellOfTurnEnd($)
   return result

@@ -1,5 +1,4 @@
 // How the ccguard mod talks to the ccguard program.
-// `ccguard install` writes this file, and `ccguard uninstall` removes it.
 export const CCGUARD = '@CCGUARD@'
 const PASS = {action: 'pass'}
 const PATIENCE_MS = 10000

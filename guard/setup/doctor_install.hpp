@@ -9,8 +9,8 @@
 namespace ccguard {
 
 inline constexpr std::string_view uncovered_without_mod =
-    "Without it `claude -p` brings no readings, agents that call no tool are not held, scheduled "
-    "prompts are refused as if typed, and the gate lags the status line by a response.";
+    "Without it `claude -p` brings no readings, a request that follows no prompt or tool is not "
+    "kept back, scheduled prompts are refused as if typed, and the gate lags by a response.";
 
 /// Whether a hook that can keep work back runs the gate.
 bool has_gate(const Json& settings);

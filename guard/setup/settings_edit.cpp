@@ -47,6 +47,12 @@ bool has_installed_guard(const Json& settings) {
   if (!program) return false;
   Json installed = settings;
   add_gate_hooks(installed, *program);
+  // An earlier release wired all but this one.
+  if (gate_hooks(settings, "SubagentStart").empty()) {
+    return std::ranges::all_of(Json::diff(settings, installed), [](const Json& step) {
+      return string_of(step["path"]).starts_with("/hooks/SubagentStart");
+    });
+  }
   return installed == settings;
 }
 

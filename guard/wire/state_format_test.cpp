@@ -22,7 +22,7 @@ constexpr std::string_view state_version_1 =
     "\n";
 
 Account full_account() {
-  Account account{.holds = {{7, "a", true, Window::seven_day, noon, one_pm}}};
+  Account account;
   account.windows[Window::five_hour] = {StoredReading{{Percent::of(95.5), one_pm}, noon, noon + 5s},
                                         noon + 1min, Block{90_pct, "a"}};
   return account;
@@ -34,29 +34,46 @@ Session full_session() {
                   .had_response = true,
                   .had_limits = true,
                   .reports_responses = true,
-                  .bypassed_turn = "p",
+                  .bypass = {.turn = "p"},
                   .end_reason = "why"};
   session.last_shown[Window::seven_day] = Reading{20_pct, one_pm};
   return session;
 }
 
-TEST(StateFile, ReadsAndWritesVersion1) {
-  const StateFile file{std::string{state_version_1}};
-  EXPECT_EQ(file.account(), full_account());
-  EXPECT_EQ(file.session("a"), full_session());
-  EXPECT_EQ(StateFile{}.with(full_account(), "a", full_session()), state_version_1);
+/// The bytes with one more session's line.
+std::string with(const std::string& bytes, std::string_view id, const Session& session, Instant now = noon) {
+  return StateFile{bytes}.with({}, id, session, now);
 }
 
-TEST(StateFile, KeepsTheEndOfAPacedBlock) {
-  Account account = full_account();
-  account.windows[Window::five_hour].block->paced_until = one_pm;
-  EXPECT_EQ(StateFile{StateFile{}.with(account, "", {})}.account(), account);
+TEST(StateFile, ReadsWhatTheFirstReleaseWroteAndKeepsItThroughAWrite) {
+  const StateFile file{state_version_1};
+  const auto rewritten = file.with(file.logins(), "b", {.had_limits = true}, noon + 9000h);
+  for (const StateFile& each : {file, StateFile{rewritten}}) {
+    EXPECT_EQ(each.logins(), Logins{full_account()});
+    EXPECT_EQ(each.session("a"), full_session());
+  }
+}
+
+TEST(StateFile, ReadsBackEveryField) {
+  Logins logins{full_account(), {.id = 3, .doubt = Account::Doubt{0, noon}}, full_account()};
+  logins[2].id = 1;
+  logins[2].windows[Window::five_hour].block->paced_until = one_pm;
+  Session session = full_session();
+  session.account_id = 3;
+  session.lacks_mod = session.announces_agents = true;
+  session.bypass = {"p", true, {"a", "b"}, {"w"}};
+  session.told_until = one_pm;
+  for (const Logins& written : {logins, Logins{}, Logins{Account{}}}) {
+    const auto bytes = StateFile{}.with(written, "a", session, noon);
+    EXPECT_EQ(StateFile{bytes}.logins(), written);
+    EXPECT_EQ(StateFile{bytes}.session("a"), session);
+  }
 }
 
 TEST(StateFile, ATornLineReadsAsAbsent) {
   for (std::size_t size = 0; size < state_version_1.size(); ++size) {
-    const StateFile file{std::string{state_version_1.substr(0, size)}};
-    EXPECT_EQ(file.account(), size > state_version_1.find('\n') ? full_account() : Account{});
+    const StateFile file{state_version_1.substr(0, size)};
+    EXPECT_EQ(file.logins(), size > state_version_1.find('\n') ? Logins{full_account()} : Logins{});
     EXPECT_EQ(file.session("a"), Session{});
   }
 }
@@ -64,34 +81,43 @@ TEST(StateFile, ATornLineReadsAsAbsent) {
 TEST(StateFile, AnotherVersionReadsAsAbsent) {
   std::string bytes{state_version_1};
   bytes.replace(bytes.find(":1,"), 3, ":2,");
-  EXPECT_EQ(StateFile{bytes}.account(), Account{});
+  EXPECT_EQ(StateFile{bytes}.logins(), Logins{});
 }
 
 TEST(StateFile, NoIdCanStandForAnother) {
-  const std::vector<std::string> ids{"", "a", "ab", "a\",", "\n{\"session\":\"a\",", "\xFF"};
-  StateFile file;
+  const std::vector<std::string> ids{"", "a", "ab", "a\",", "\n{\"session\":\"a\",", "\xFF", ",\"day\":1}"};
+  std::string bytes;
+  for (const auto& id : ids) bytes = with(bytes, id, {.api_time = Duration{&id - ids.data()}});
   for (const auto& id : ids) {
-    file = StateFile{file.with({}, id, {.api_time = Duration{&id - ids.data()}})};
+    EXPECT_EQ(StateFile{bytes}.session(id).api_time, Duration{&id - ids.data()});
   }
-  for (const auto& id : ids) EXPECT_EQ(file.session(id).api_time, Duration{&id - ids.data()});
 }
 
 TEST(StateFile, KeepsTheLatestSessions) {
-  StateFile file;
-  for (std::size_t i = 0; i <= max_sessions; ++i) {
-    file = StateFile{file.with({}, std::to_string(i), {.had_limits = true})};
+  std::string bytes = "{}\n";
+  for (std::size_t i = max_sessions; i-- > 0;) {
+    bytes += with("", std::to_string(i), {.had_limits = true}).substr(std::string_view{R"({"version":1})"}.size() + 1);
   }
+  bytes = with(bytes, "new", {.had_limits = true});
+  const StateFile file{bytes};
   EXPECT_FALSE(file.session("0").had_limits);
   EXPECT_TRUE(file.session("1").had_limits);
-  EXPECT_TRUE(file.is_sinking("1"));
-  EXPECT_FALSE(file.is_sinking(std::to_string(max_sessions)));
+  EXPECT_TRUE(file.is_fading("1", noon));
+  EXPECT_FALSE(file.is_fading(std::to_string(max_sessions - 1000), noon));
+}
+
+TEST(StateFile, DropsASessionThatHasNotBeenHeardOfForOverAWeek) {
+  const auto bytes = with("", "a", {.had_limits = true});
+  EXPECT_FALSE(StateFile{bytes}.is_fading("a", noon));
+  EXPECT_TRUE(StateFile{bytes}.is_fading("a", noon + 24h));
+  EXPECT_TRUE(StateFile{with(bytes, "b", {}, noon + session_memory)}.session("a").had_limits);
+  EXPECT_FALSE(StateFile{with(bytes, "b", {}, noon + session_memory + 24h)}.session("a").had_limits);
 }
 
 TEST(StateFormat, ASecondLineOfASessionDoesNotOutliveTheFirst) {
   const std::string line = R"({"session":"A","bypassed_turn":"old"})"
                            "\n";
-  const StateFile doubled{"{}\n" + line + line};
-  EXPECT_EQ(StateFile{doubled.with({}, "A", {})}.session("A"), Session{});
+  EXPECT_EQ(StateFile{with("{}\n" + line + line, "A", {})}.session("A"), Session{});
 }
 
 }  // namespace
