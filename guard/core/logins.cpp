@@ -98,8 +98,8 @@ class Placement {
 
   [[nodiscard]] bool is_newer_than(const Account& account) const {
     const auto differs = likeness(account).differs;
-    return std::ranges::any_of(all_windows, [&](Window window) {
-      return differs[window] &&
+    return std::ranges::all_of(all_windows, [&](Window window) {
+      return !differs[window] ||
              would_replace(*account.windows[window].reading, window, report_, session_, now_);
     });
   }

@@ -54,17 +54,17 @@ TEST(Pace, ABreachLastsUntilTheStepThatClearsIt) {
 TEST(Pace, AnUnattendedRunWaitsForAStepWithinMaxHold) {
   Settings settings = paced();
   settings.max_hold.value = 48h;
-  const Event event{.point = Point::before_tool, .attended = false};
+  const Event event{.point = Point::before_tool, .presence = Presence::headless};
   EXPECT_EQ(decide(early_spender(), {}, settings, event, noon).action, Action::hold);
 }
 
 TEST(Pace, AnySessionEndsItsBlockAtThatStep) {
-  Account account = early_spender();
-  begin_block(account, find_breach(account, paced(), noon, noon).value(), "a");
-  end_lifted_blocks(account, {}, "b", noon + 47h);
-  EXPECT_TRUE(has_block(account));
-  end_lifted_blocks(account, {}, "b", noon + 48h);
-  EXPECT_FALSE(has_block(account));
+  Logins logins{early_spender()};
+  begin_block(logins[0], find_breach(logins[0], paced(), noon, noon).value(), "a");
+  end_lifted_blocks(logins, {}, "b", noon + 47h);
+  EXPECT_TRUE(has_block(logins));
+  end_lifted_blocks(logins, {}, "b", noon + 48h);
+  EXPECT_FALSE(has_block(logins));
 }
 
 }  // namespace

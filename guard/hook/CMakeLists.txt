@@ -4,5 +4,5 @@ add_layer(guard_hook
   LINKS guard_host guard_wire)
 
 add_tests(guard_hook_test
-  SOURCES gate_test.cpp hold_test.cpp own_line_test.cpp sensor_test.cpp
+  SOURCES gate_test.cpp hold_test.cpp mod_test.cpp own_line_test.cpp sensor_test.cpp
   LINKS guard_hook guard_memory_host)

@@ -50,14 +50,27 @@ TEST_F(OverThreshold, AnUnreadableConfigPassesButAProjectsCannotTurnTheGuardOff)
   EXPECT_TRUE(gate().passed());
 }
 
-TEST_F(OverThreshold, VariablesTurnItOffOrNameAnotherBill) {
-  for (const char* variable : {"CC_GUARD_OFF", "ANTHROPIC_API_KEY", "CLAUDE_CODE_USE_BEDROCK"}) {
+TEST_F(OverThreshold, VariablesNameAnotherPayerOnlyUntilASessionReportsLimits) {
+  const Json of_new_session = event("PreToolUse", {{"session_id", "B"}});
+  for (const char* variable : {"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_GATEWAY"}) {
     environment[variable] = "1";
-    EXPECT_TRUE(gate().passed()) << variable;
+    EXPECT_TRUE(gate(of_new_session).passed()) << variable;
+    EXPECT_TRUE(gate().stopped()) << variable;
     environment[variable] = "";
   }
   environment["CC_GUARD_OFF"] = environment["CLAUDE_CODE_USE_BEDROCK"] = "0";
+  EXPECT_TRUE(gate(of_new_session).stopped());
+  environment["CC_GUARD_OFF"] = "1";
+  EXPECT_TRUE(gate().passed());
+}
+
+TEST_F(OverThreshold, SoDoesAKeyHelperUnlessAStrongerFileEmptiesIt) {
+  const Json of_new_session = event("PreToolUse", {{"session_id", "B"}});
+  machine.put("/project/.claude/settings.json", R"({"apiKeyHelper": "/bin/key"})");
+  EXPECT_TRUE(gate(of_new_session).passed());
   EXPECT_TRUE(gate().stopped());
+  machine.put("/project/.claude/settings.local.json", R"({"apiKeyHelper": ""})");
+  EXPECT_TRUE(gate(of_new_session).stopped());
 }
 
 TEST_F(OverThreshold, ASessionWithResponsesButNeverLimitsPasses) {

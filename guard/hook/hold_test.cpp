@@ -27,7 +27,8 @@ struct Holding : Desk {
 
 TEST_F(Holding, EndsAtTheReset) {
   expect_release_by([&] { machine.clock = reset; });
-  EXPECT_THAT(machine.get(paths.state()).value(), Not(HasSubstr("holds")));
+  EXPECT_THAT(machine.get(paths.state()).value(), Not(HasSubstr("block")));
+  EXPECT_TRUE(MemoryHost{machine}.list_directory(paths.holds())->empty());
 }
 
 TEST_F(Holding, EndsWithAFreshReadingUnderTheThreshold) {
@@ -74,27 +75,44 @@ TEST_F(Holding, DoesNotBeginOnAStaleReading) {
   EXPECT_TRUE(gate(agent_tool()).passed());
 }
 
-TEST_F(Holding, LastsAcrossTheModsSlices) {
-  const Json spawn = event("AgentSpawn", {{"held_since_ms", to_epoch(machine.clock) * 1000}});
-  int slices = 1;
-  while (run([](Host& host) { return Gate{host}.run(); }, to_text(spawn)).exit_code ==
-         exit_still_held) {
-    ++slices;
-  }
-  EXPECT_EQ(machine.clock, reset);
-  EXPECT_EQ(slices, 7);
+TEST_F(Holding, IsListedWhileItsProcessLivesAndEndsWhenItIsReleased) {
+  MemoryHost onlooker{machine, environment};
+  const Context context = Context::load(onlooker).value();
+  auto held = start_gate(agent_tool());
+  auto killed = start_gate(agent_tool());
+  held.step();
+  killed.step();
+  EXPECT_EQ(list_holds(context).size(), 2);
+  killed.host.kill();
+  EXPECT_THAT(list_holds(context), ElementsAre(Hold{held.host.pid(), "A", "/project", true, Window::five_hour, machine.clock, reset}));
+  EXPECT_EQ(onlooker.list_directory(paths.holds())->size(), 1);
+
+  EXPECT_EQ(release_holds(context, [](const Hold& hold) { return !hold.agent; }), 0);
+  EXPECT_TRUE(held.step().held());
+  EXPECT_EQ(release_holds(context, [](const Hold& hold) { return hold.agent; }), 1);
+  EXPECT_TRUE(held.step().passed());
 }
 
-TEST_F(Holding, KeepsBackTheRequestThatFollowsAnAutomaticCompaction) {
-  Json compacted =
-      event("Compacted", {{"trigger", "auto"}, {"held_since_ms", to_epoch(machine.clock) * 1000}});
-  auto slice = start_gate(compacted);
-  EXPECT_TRUE(slice.step().held());
-  machine.clock += hold_slice;
-  EXPECT_EQ(slice.step().exit_code, exit_still_held);
+TEST_F(Holding, AHeadlessClientsStderrIsToldOnce) {
+  MemoryHost client{machine};
+  environment["CLAUDE_PID"] = std::to_string(client.pid());
+  EXPECT_TRUE(gate(agent_tool()).held());
+  EXPECT_TRUE(machine.errors_of.empty());
+  environment["CLAUDE_CODE_SESSION_ATTENDED"] = "0";
+  EXPECT_TRUE(gate(agent_tool()).held());
+  EXPECT_TRUE(gate(tool()).held());
+  EXPECT_THAT(machine.errors_of[client.pid()],
+              ::testing::MatchesRegex("ccguard: paused[^\n]*by itself Fri 15 Jan 09:00[^\n]*\n"));
+}
 
-  compacted["trigger"] = "manual";
-  EXPECT_TRUE(gate(compacted).passed());
+TEST_F(Holding, ADetachedSessionIsNeverEnded) {
+  MemoryHost client{machine};
+  environment.insert({{"CLAUDE_PID", std::to_string(client.pid())},
+                      {"CLAUDE_CODE_SESSION_ATTENDED", "0"},
+                      {"CLAUDE_CODE_ENTRYPOINT", "cli"},
+                      {"CC_GUARD_MAX_HOLD", "0"}});
+  EXPECT_TRUE(gate(tool()).held());
+  EXPECT_TRUE(machine.terminated.empty());
 }
 
 TEST_F(Holding, AnUnattendedRunPastMaxHoldIsEndedAndToldWhyOnce) {

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "guard/host/memory_host.hpp"
+#include "guard/host/shared_file.hpp"
 
 namespace ccguard {
 namespace {
@@ -26,10 +27,7 @@ void at_each_call(const std::function<Result<>(Host&)>& operation,
 }
 
 TEST(Files, AFailedReplacementLeavesTheOldBytesAndNothingElse) {
-  const auto usual = [](Host& host, const std::string& path, std::string_view bytes) {
-    return replace_file(host, path, bytes);
-  };
-  for (const auto replace : {+usual, save_user_file}) {
+  for (const auto replace : {replace_file, save_user_file}) {
     at_each_call([&](Host& host) { return replace(host, "/d/file", "new\n"); },
                  [](const MemoryMachine& machine, bool succeeded) {
                    EXPECT_EQ(machine.get("/d/file"), succeeded ? "new\n" : "old\n");
@@ -38,11 +36,14 @@ TEST(Files, AFailedReplacementLeavesTheOldBytesAndNothingElse) {
   }
 }
 
-TEST(Files, OnTheHotPathTooAFileIsOldOrNew) {
-  at_each_call([](Host& host) { return replace_file(host, "/d/file", "new\n", Urgency::hot_path); },
-               [](const MemoryMachine& machine, bool succeeded) {
-                 EXPECT_EQ(machine.get("/d/file"), succeeded ? "new\n" : "old\n");
-               });
+TEST(Files, ASharedFileTooIsOldOrNew) {
+  const auto replace = [](Host& host) {
+    return SharedFile{"/d/file", "/d/lock", "/d/drafts"}.update(
+        host, [](std::string_view) { return "new\n"; }, [] {});
+  };
+  at_each_call(replace, [](const MemoryMachine& machine, bool succeeded) {
+    EXPECT_EQ(machine.get("/d/file"), succeeded ? "new\n" : "old\n");
+  });
 }
 
 TEST(Files, AFailedAppendLeavesNoHalfLine) {
@@ -65,13 +66,44 @@ TEST_F(Disk, AFullLogBecomesTheOlderOne) {
   EXPECT_EQ(machine.get("/new/folder/log"), "5\n");
 }
 
-TEST_F(Disk, AReaderOfAFileThatAKilledWriterSwappedOutKeepsItsBytes) {
-  machine.put("/file", "new");
-  machine.put("/file.tmp", "old");
-  const auto still_open = machine.files["/file.tmp"];
-  ASSERT_TRUE(replace_file(host, "/file", "newer", Urgency::hot_path));
-  EXPECT_EQ(still_open->bytes, "old");
-  EXPECT_EQ(machine.files.size(), 1);
+/// Adds a letter to a shared file.
+Result<> append_shared(Host& host, char letter) {
+  const auto change = [&](std::string_view bytes) { return std::string{bytes} + letter; };
+  return SharedFile{"/d/file", "/d/lock", "/d/drafts"}.update(host, change, [] {});
+}
+
+TEST(SharedFile, AWriterThatIsSuspendedAtAnyPointDelaysOthersLittleAndLosesNothing) {
+  for (int pause = 0, calls = 1; pause < calls; ++pause) {
+    MemoryMachine machine;
+    machine.put("/d/file", "");
+    MemoryHost suspended{machine};
+    const Instant start = machine.clock;
+    calls = 0;
+    suspended.before_call = [&](Call, Fd) {
+      if (calls++ != pause) return std::nullopt;
+      for (const char letter : {'b', 'c', 'd'}) {
+        MemoryHost other{machine};
+        EXPECT_TRUE(append_shared(other, letter));
+      }
+      return std::nullopt;
+    };
+    ASSERT_TRUE(append_shared(suspended, 'a'));
+    if (pause >= calls) break;
+    EXPECT_THAT(machine.get("/d/file"), ::testing::AnyOf("abcd", "bcda")) << pause;
+    EXPECT_LT(machine.clock - start, 300ms) << "only the first of them waits";
+    EXPECT_LE(machine.files.size(), 2);
+  }
+}
+
+TEST_F(Disk, ReadsAFileOfAnySizeWholeOrOnlyItsStart) {
+  for (const std::size_t size : {0U, 1U, 2047U, 2048U, 2049U, 100'000U}) {
+    const std::string line = std::string(size, 'x') + '\n';
+    machine.put("/file", line + line);
+    EXPECT_EQ(read_file(host, "/file").value(), line + line);
+    EXPECT_TRUE(read_start(host, "/file").value().starts_with(line));
+  }
+  machine.put("/file", "first\n" + std::string(100'000, 'x'));
+  EXPECT_LT(read_start(host, "/file").value().size(), 5000);
 }
 
 TEST_F(Disk, AUsersFileIsSavedThroughItsLinksWithItsPermissions) {

@@ -4,8 +4,10 @@ import {CCGUARD, ask, gate, restartServer, tell, watchServer} from './program.js
 
 const BYPASS_WORD = '@BYPASS_WORD@'
 const SPENDING_TOOLS = '@SPENDING_TOOLS@'
-// While one of these runs, it may only be waiting for an agent.
-const DELEGATING_TOOLS = ['Agent', 'Skill', 'Workflow']
+// A loop that is in one of these may only be waiting for an agent.
+const DELEGATING_TOOLS = ['Agent', 'Skill']
+const WATCHED_TOOLS = [...SPENDING_TOOLS, 'Skill', 'SetGoal']
+const MODEL_HOOKS = ['prompt', 'agent']
 // The client gives up on a tool's hook after 20 minutes, and runs the tool.
 const LONGEST_TOOL_HOLD_MS = 19 * 60000
 // An empty piece of a response: it tells the client that an agent is alive, and leaves no trace.
@@ -16,11 +18,9 @@ function newLoop(facts) {
   return {
     facts, // What the gate is told of it.
     working: false, // Its last request was let go, and it has not come back for another.
-    tools: 0,
-    delegations: 0,
+    waits: 0, // For agents, or for the gate before a tool.
     reported: undefined, // Settles when its latest response has been reported.
     compacting: false,
-    refusals: 0, // Of side requests.
   }
 }
 
@@ -30,7 +30,8 @@ const agents = new Map()
 const typedAhead = new Map()
 let turnIsRunning = false
 let wasStopped = false
-let inStopHooks = false
+let hasGoal = false
+let sessionId
 let bypassedInputs = 0
 let holds = 0
 
@@ -40,9 +41,17 @@ function loopOf(agentId) {
   return agents.get(agentId)
 }
 
-function workInHand(asker) {
-  const isAtWork = loop => loop.working && (loop.tools > 0 || loop.delegations === 0)
-  return [main, ...agents.values()].some(loop => (loop === asker ? loop.tools > 0 : isAtWork(loop)))
+function hasWorkInHand() {
+  return [main, ...agents.values()].some(loop => loop.compacting || (loop.working && !loop.waits))
+}
+
+async function during(loop, work) {
+  loop.waits++
+  try {
+    return await work()
+  } finally {
+    loop.waits--
+  }
 }
 
 // For where the client puts the mod's name in front.
@@ -51,7 +60,7 @@ function withoutName(message) {
 }
 
 async function eventOf($, name, facts) {
-  return {hook_event_name: name, session_id: await $.session.id(), ...facts}
+  return {hook_event_name: name, session_id: (sessionId ??= await $.session.id()), ...facts}
 }
 
 // Asks until the gate lets go, and yields now and then while it holds. Gives the message of a stop.
@@ -66,11 +75,11 @@ async function* clearance($, loop, event) {
   try {
     for (let heldSince, asksAgain = true; asksAgain; heldSince ??= Date.now()) {
       asksAgain = false
-      const question = {...event, work_in_hand: workInHand(loop), held_since_ms: heldSince}
+      const question = {...event, work_in_hand: hasWorkInHand(), held_since_ms: heldSince}
       for await (reply of gate($, question)) {
         if (reply.action === 'stop') return reply.message
         if (reply.message && (isNews || reply.action === 'end_run')) $.ui.log(withoutName(reply.message))
-        asksAgain = reply.action === 'wind_up' && !workInHand(loop)
+        asksAgain = reply.action === 'wind_up' && !hasWorkInHand()
         if (asksAgain) break
         yield
       }
@@ -95,7 +104,8 @@ async function cleared($, loop, event, patienceMs = Infinity) {
 function reporter($, session_id) {
   const requested_at_ms = Date.now()
   return async responded => {
-    const {rateLimits} = await $.session.usage()
+    const {rateLimits} = await $.session.usage().catch(() => ({}))
+    if (!rateLimits) return
     // A failed request brings nothing new, unless it has met the wall.
     if (!responded && !rateLimits.some(limit => limit.percentUsed >= 100)) return
     const windows = rateLimits.map(limit => [
@@ -117,6 +127,7 @@ async function* endTurn(e, message) {
 async function* onStep($, e, next) {
   const loop = loopOf(e.agentId)
   loop.working = false
+  await loop.reported
   const event = await eventOf($, 'ModStep', loop.facts)
   const asking = clearance($, loop, event)
   let stop
@@ -131,12 +142,14 @@ async function* onStep($, e, next) {
   const report = reporter($, event.session_id)
   let settle
   loop.reported = new Promise(resolve => (settle = resolve))
+  let responded = false
   try {
     const result = yield* next(e)
-    await report(result.stopReason !== null).catch(() => {})
+    responded = result.stopReason !== null
     return result
   } finally {
-    settle()
+    // Only what spends has to wait for this.
+    settle(report(responded))
   }
 }
 
@@ -146,18 +159,13 @@ async function onTool($, e, next) {
     // A tool starts in mid-stream, but the client shows the new limits only when the stream ends.
     await loop.reported
     const call = {...loop.facts, tool_name: e.tool, tool_use_id: e.tool_use_id}
-    loop.delegations++
     const event = await eventOf($, 'ModTool', call)
-    const stop = await cleared($, loop, event, LONGEST_TOOL_HOLD_MS).finally(() => loop.delegations--)
-    if (stop) return {deny: "ccguard: not run, as usage has reached the user's threshold. Run it again later."}
+    if (await during(loop, () => cleared($, loop, event, LONGEST_TOOL_HOLD_MS))) {
+      return {deny: "ccguard: not run, as usage has reached the user's threshold. Run it later."}
+    }
   }
-  const count = DELEGATING_TOOLS.includes(e.tool) ? 'delegations' : 'tools'
-  loop[count]++
-  try {
-    return await next(e)
-  } finally {
-    loop[count]--
-  }
+  hasGoal ||= e.tool === 'SetGoal'
+  return DELEGATING_TOOLS.includes(e.tool) ? during(loop, () => next(e)) : next(e)
 }
 
 async function onSpawn($, e, next) {
@@ -200,13 +208,14 @@ async function onPrompt($, e, next) {
   const heard = await tellOfPrompt($, e.text, facts, joinsTurn)
   // For the UserPromptSubmit hook, which runs next. To it a scheduled prompt looks like a typed one.
   await $.env.set('CC_GUARD_PROMPT_ORIGIN', e.origin.kind)
-  await $.env.set('CC_GUARD_MOD', heard && (await $.session.id()))
+  await $.env.set('CC_GUARD_MOD', heard && sessionId)
   const result = await withBypass(facts.asks_bypass, () => next(e))
   if (result.drop !== undefined && !turnIsRunning) await tellOfTurnEnd($)
   return result
 }
 
 async function startAfresh($) {
+  sessionId = undefined
   const {apiKeyHelper} = await $.settings.read()
   await $.env.set('CC_GUARD_KEY_HELPER', apiKeyHelper ? '1' : undefined)
   await restartServer($)
@@ -231,6 +240,7 @@ async function onTurnStart($, e, next) {
 }
 
 async function onTurnComplete($, e, next) {
+  await loopOf(e.agentId).reported
   if (e.agentId === undefined) {
     main.working = turnIsRunning = false
     await tellOfTurnEnd($)
@@ -240,19 +250,27 @@ async function onTurnComplete($, e, next) {
   return next(e)
 }
 
-// A hook that asks the model, as `/goal` does, counts as the turn's next request.
+async function stopHooksAskModel($) {
+  const groups = (await $.settings.read()).hooks?.Stop ?? []
+  return hasGoal || groups.some(group => group.hooks.some(hook => MODEL_HOOKS.includes(hook.type)))
+}
+
 async function onStop($, e, next) {
-  main.working = false
   // A blocking hook would only bring the stopped turn back to the gate.
-  while (!wasStopped) {
-    const refusals = main.refusals
-    inStopHooks = true
-    const result = await next(e).finally(() => (inStopHooks = false))
-    if (main.refusals === refusals) return result
+  if (wasStopped) return {}
+  // A hook that asks the model, as `/goal` does, makes the turn's next request.
+  const asksModel = await stopHooksAskModel($)
+  main.working = false
+  if (asksModel) {
+    await main.reported
     const stop = await cleared($, main, await eventOf($, 'ModStep', main.facts))
     if (stop) return {preventContinuation: true, stopReason: stop}
   }
-  return {}
+  main.working = asksModel
+  const result = await next(e).finally(() => (main.working = false))
+  // With background work under way, the client puts off its look at the goal.
+  hasGoal &&= result.block !== undefined || e.background_tasks?.length > 0
+  return result
 }
 
 async function onCommand($, e, next) {
@@ -260,6 +278,7 @@ async function onCommand($, e, next) {
   const command = {command: e.command, prompt: e.args.slice(0, 1000), joins_turn: turnIsRunning}
   const stop = await cleared($, main, await eventOf($, 'ModCommand', {...command, asks_bypass}))
   if (stop) return {text: withoutName(stop), isTextDisplayOnly: true}
+  hasGoal ||= e.command === 'goal' && e.args !== ''
   const result = await withBypass(asks_bypass, () => next(e))
   if (asks_bypass && !turnIsRunning && !main.facts.origin) await tellOfTurnEnd($)
   return result
@@ -268,16 +287,14 @@ async function onCommand($, e, next) {
 // A compaction's request is no step.
 async function onCompaction($, e, next) {
   const loop = loopOf(e.agentId)
-  const wasWorking = loop.working
-  loop.working = false
+  await loop.reported
   const event = await eventOf($, 'ModCompaction', {...loop.facts, trigger: e.trigger})
-  const stop = await cleared($, loop, event)
-  loop.working = wasWorking
+  const stop = await during(loop, () => cleared($, loop, event))
   if (stop) return {skip: stop}
   const report = reporter($, event.session_id)
   loop.compacting = true
   const result = await next(e).finally(() => (loop.compacting = false))
-  await report(result.skip === undefined).catch(() => {})
+  await report(result.skip === undefined)
   return result
 }
 
@@ -289,13 +306,10 @@ async function onFetch($, e, next) {
   const checksQuota = e.init?.body?.length < 1000 && e.init.body.includes('"quota"')
   if (loop.working || loop.compacting || checksQuota) return next(e)
 
-  const event =
-    loop === main && inStopHooks
-      ? await eventOf($, 'ModStep', main.facts)
-      : await eventOf($, 'ModSideRequest', {asks_bypass: bypassedInputs > 0})
-  const {action, message = 'ccguard: paused at the usage threshold.'} = await ask($, event)
-  if (action === 'pass') return next(e)
-  loop.refusals++
+  await loop.reported
+  const event = await eventOf($, 'ModSideRequest', {asks_bypass: bypassedInputs > 0})
+  const {action, message} = await ask($, event)
+  if (action !== 'stop') return next(e)
   // Not a denial, which the client takes for a bad login.
   const text = JSON.stringify({type: 'error', error: {type: 'invalid_request_error', message}})
   return {value: {status: 400, ok: false, headers: {'content-type': 'application/json'}, text}}
@@ -319,9 +333,15 @@ export function register(on) {
   on('session.start', async ($, e, next) => {
     watchServer($)
     await startAfresh($)
+    // `claude -p` makes no side request, and listening adds over a millisecond to every request.
+    if ((await $.env.get('CLAUDE_CODE_ENTRYPOINT')) !== 'sdk-cli') {
+      on('http.fetch', {url: /\/v1\/messages(\?|$)/}, onFetch)
+    }
     return next(e)
   })
   on('session.end', async ($, e, next) => {
+    sessionId = undefined
+    hasGoal = false
     await $.env.set('CC_GUARD_MOD', undefined)
     return next(e)
   })
@@ -337,7 +357,6 @@ export function register(on) {
     return next(e)
   })
   on('agent.spawn', onSpawn)
-  on('tool.call', onTool)
+  on('tool.call', {tool: WATCHED_TOOLS}, onTool)
   on('session.compact', onCompaction)
-  on('http.fetch', {url: /\/v1\/messages(\?|$)/}, onFetch)
 }

@@ -304,7 +304,7 @@ TEST_F(Doctor, FindsABadSettingAndAGuardThatDoesNotAct) {
 
 TEST_F(Doctor, FindsStateThatCannotBeWritten) {
   fault = [](Call call, Fd) {
-    return call == Call::rename ? std::optional{std::errc::read_only_file_system} : std::nullopt;
+    return call == Call::write ? std::optional{std::errc::no_space_on_device} : std::nullopt;
   };
   expect_only("state_unwritable", paths.state());
 }

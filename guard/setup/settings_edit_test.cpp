@@ -26,7 +26,8 @@ TEST(SettingsEdit, WritesTheStatusLineTheHooksAndTheCeiling) {
                                      {"PostToolUseFailure", tool_gate},
                                      {"PostToolBatch", tool_gate},
                                      {"PreCompact", gate},
-                                     {"SessionEnd", last_gate}}));
+                                     {"SubagentStart", last_gate},
+{"SessionEnd", last_gate}}));
   EXPECT_EQ(settings["env"], (Json{{wait_ceiling, "0"}}));
 }
 

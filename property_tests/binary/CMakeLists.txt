@@ -5,8 +5,8 @@ target_compile_definitions(test_login PRIVATE CCGUARD_PATH="$<TARGET_FILE:ccguar
 add_dependencies(test_login ccguard)
 
 add_tests(binary_test
-  SOURCES block_test.cpp hold_test.cpp install_test.cpp limits_test.cpp own_line_test.cpp
-          pass_test.cpp probe_test.cpp program_test.cpp sensor_test.cpp surroundings_test.cpp
+  SOURCES block_test.cpp crowd_test.cpp hold_test.cpp install_test.cpp limits_test.cpp
+          own_line_test.cpp pass_test.cpp probe_test.cpp program_test.cpp sensor_test.cpp surroundings_test.cpp
   LINKS test_login nlohmann_json::nlohmann_json rapidcheck)
 target_compile_definitions(binary_test PRIVATE CCGUARD_STATIC=$<BOOL:${CCGUARD_STATIC}>)
 target_compile_definitions(binary_test PRIVATE CCSIM_PATH="$<TARGET_FILE:ccsim>")

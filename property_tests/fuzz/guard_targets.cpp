@@ -80,9 +80,11 @@ struct Computer : MemoryMachine {
   void demand_readable_state() {
     demand(Json::accept(run({"status", "--json"}).out), "status prints JSON");
     run({"status"});
-    const StateFile file{get(paths.state()).value_or("")};
-    const StateFile rewritten{file.with(file.account(), "A", file.session("A"))};
-    demand(rewritten.account() == file.account() && rewritten.session("A") == file.session("A"),
+    const auto bytes = get(paths.state()).value_or("");
+    const StateFile file{bytes};
+    const auto new_bytes = file.with(file.logins(), "A", file.session("A"), clock);
+    const StateFile rewritten{new_bytes};
+    demand(rewritten.logins() == file.logins() && rewritten.session("A") == file.session("A"),
            "the state reads back as it was written");
   }
 };

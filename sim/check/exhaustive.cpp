@@ -106,8 +106,8 @@ class Trial {
   }
 
   [[nodiscard]] Usage stored() const {
-    const auto windows =
-        ccguard::StateFile{machine_.get(paths_.state()).value_or("")}.account().windows;
+    const auto logins = ccguard::StateFile{machine_.get(paths_.state()).value_or("")}.logins();
+    const auto windows = (logins.empty() ? ccguard::Account{} : logins.front()).windows;
     const auto points = [&](Window window) {
       return windows[window].reading ? windows[window].reading->used.hundredths / 100 : absent;
     };

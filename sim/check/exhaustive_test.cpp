@@ -3,10 +3,11 @@
 
 #include <gmock/gmock.h>
 
+#include "guard/core/logins.hpp"
 #include "guard/hook/gate.hpp"
 #include "guard/hook/input.hpp"
 #include "guard/hook/store.hpp"
-#include "guard/host/files.hpp"
+#include "guard/host/shared_file.hpp"
 #include "guard/wire/report_format.hpp"
 
 namespace ccsim {
@@ -20,22 +21,30 @@ int production_gate(Host& host) {
   return Gate{host}.run();
 }
 
-Program flawed_sensor(bool locks, bool renames) {
+enum class Flaw : std::uint8_t { none, trusts_its_lock, writes_in_place };
+
+Program sensor_with(Flaw flaw) {
   return [=](Host& host) {
-    const Context context{host, Paths::of(host).value()};
+    const Paths paths = Paths::of(host).value();
     const auto report = read_payload(host).and_then(parse_report);
-    const auto lock =
-        lock_file(host, locks ? context.paths.lock() : fmt::format("/lock{}", host.pid()));
-    const auto file = read_state(context);
-    if (!report || !lock || !file) return 0;
-    auto account = file->account();
-    auto session = file->session(report->session_id);
-    merge(account, session, *report, host.now());
-    const auto bytes = file->with(account, report->session_id, session);
-    if (renames) {
-      (void)replace_file(host, context.paths.state(), bytes);
-    } else if (const auto in_place = File::open(host, context.paths.state(), OpenMode::overwrite)) {
-      (void)write_all(host, in_place->fd(), bytes);
+    if (!report) return 0;
+    const auto revise = [&](std::string_view bytes) {
+      const StateFile file{bytes};
+      State state{file.logins(), file.session(report->session_id)};
+      take_report(state.logins, state.session, *report, host.now());
+      return file.with(state.logins, report->session_id, state.session, host.now());
+    };
+    if (flaw == Flaw::none) {
+      (void)SharedFile{paths.state(), paths.lock(), paths.drafts()}.update(host, revise, [] {});
+      return 0;
+    }
+    const auto lock = lock_file(host, paths.lock());
+    const auto old = read_state_bytes({host, paths});
+    if (!lock || !old) return 0;
+    if (flaw == Flaw::trusts_its_lock) {
+      (void)replace_file(host, paths.state(), revise(*old));
+    } else if (const auto in_place = File::open(host, paths.state(), OpenMode::overwrite)) {
+      (void)write_all(host, in_place->fd(), revise(*old));
     }
     return 0;
   };
@@ -52,20 +61,20 @@ TEST(Choices, WalksEveryPathOnce) {
 }
 
 TEST(Exhaustive, PassesThatSensorWithNeitherFlaw) {
-  const Enumeration result = enumerate_world(two_rises, flawed_sensor(true, true), production_gate);
+  const Enumeration result = enumerate_world(two_rises, sensor_with(Flaw::none), production_gate);
   EXPECT_EQ(result.invariant, "") << result.detail;
   EXPECT_GT(result.endings, 10);
 }
 
-TEST(Exhaustive, CatchesASensorThatSharesNoLock) {
+TEST(Exhaustive, CatchesASensorThatTrustsItsLock) {
   const Enumeration result =
-      enumerate_world(two_rises, flawed_sensor(false, true), production_gate);
+      enumerate_world(two_rises, sensor_with(Flaw::trusts_its_lock), production_gate);
   EXPECT_NE(result.invariant, "");
-  EXPECT_THAT(result.detail, ::testing::HasSubstr("sensor 2:"));
+  EXPECT_THAT(result.detail, ::testing::HasSubstr("IS OVERTAKEN"));
 }
 
 TEST(Exhaustive, CatchesASensorThatWritesInPlace) {
-  EXPECT_NE(enumerate_world(two_rises, flawed_sensor(true, false), production_gate).invariant, "");
+  EXPECT_NE(enumerate_world(two_rises, sensor_with(Flaw::writes_in_place), production_gate).invariant, "");
 }
 
 }  // namespace

@@ -18,6 +18,7 @@ bool touches_what_is_shared(ccguard::MemoryHost& host, Call call, ccguard::Fd fd
   if (call == Call::open) {
     return !host.opening().ends_with(".json") && !host.opening().ends_with("/off");
   }
+  if (call == Call::read_link) return false;
   if (call == Call::close) return host.file_of(fd).locked_by == host.pid();
   return fd != ccguard::standard_input;
 }
@@ -28,6 +29,8 @@ std::string_view call_name(Call call) {
   if (call == Call::read) return "read";
   if (call == Call::write) return "write";
   if (call == Call::try_lock) return "lock";
+  if (call == Call::list_directory) return "list";
+  if (call == Call::remove) return "remove";
   return call == Call::rename ? "rename" : "other";
 }
 
@@ -120,8 +123,18 @@ std::optional<std::errc> Interleaver::before_call(Process& process, Call call, c
   note_what_it_learns(process, call, fd);
   made_.push_back({&process, call_name(call)});
 
-  const std::size_t fault = fault_spent_ ? 0 : choices_.choose(3);
+  const auto own_lock = std::ranges::find_if(machine_.files, [&](const auto& entry) {
+    return entry.second->locked_by == process.host.pid();
+  });
+  const std::size_t fault = fault_spent_ ? 0 : choices_.choose(own_lock == machine_.files.end() ? 3 : 4);
   if (fault == 0) return std::nullopt;
+  if (fault == 3) {
+    // As if it had been suspended, and another writer had tired of waiting. It must still succeed.
+    own_lock->second->locked_by = 0;
+    fault_spent_ = true;
+    made_.push_back({&process, "IS OVERTAKEN"});
+    return std::nullopt;
+  }
   process.faulted = fault_spent_ = true;
   process.history.add(fault);
   made_.push_back({&process, fault == 1 ? "FAILS" : "IS KILLED"});
@@ -136,6 +149,11 @@ void Interleaver::note_what_it_learns(Process& process, Call call, ccguard::Fd f
     // The bytes stand for which file it gets, since the name may soon be another's.
     const auto bytes = machine_.get(std::string{process.host.opening()});
     process.history.add(bytes ? of_text(*bytes) : machine_.folders.size());
+  } else if (call == Call::list_directory || call == Call::rename) {
+    // Which drafts are there, its own among them.
+    for (const auto& [path, file] : machine_.files) {
+      if (!path.ends_with("lock") && !path.ends_with("readings.jsonl")) process.history.add(of_text(path));
+    }
   }
 }
 
@@ -158,6 +176,7 @@ std::uint64_t Interleaver::fingerprint() const {
     hash.add(process->exit_code.value_or(-1));
     hash.add(process->faulted);
   }
+  hash.add(fault_spent_);
   hash.add(ended_before_);
   hash.add(begun_meanwhile_);
   hash.add(of_text(processes_.back()->host.out + processes_.back()->host.err));
