@@ -1,5 +1,7 @@
 #include "guard/core/breach.hpp"
 
+#include <algorithm>
+
 #include "guard/core/pace.hpp"
 
 namespace ccguard {
@@ -19,7 +21,7 @@ Level level_of(Window window, const Account& account, const Settings& settings, 
 
   const auto& reading = *state.reading;
   if (now + clock_tolerance < reading.confirmed_at) return Level::stale;
-  if (aged_to > reading.confirmed_at + settings.max_age.value) return Level::stale;
+  if (std::min(aged_to, now) > reading.confirmed_at + settings.max_age.value) return Level::stale;
 
   const auto threshold = threshold_at(window, settings, reading, now).value;
   if (!threshold || reading.used < *threshold - warning_margin) return Level::clear;

@@ -39,10 +39,9 @@ bool covers_agent(const Session& session, const Event& event) {
            contains(bypass.workflows, event.started_by);
   }
   if (contains(bypass.agents, event.agent_id)) return true;
-  // What is left is a guess, and an agent that is held already must be older than the bypass.
-  if (event.held_since) return false;
-  if (event.in_workflow) return !bypass.workflows.empty();
-  return event.asker == Asker::hook && !session.announces_agents && covers_turn(bypass, event);
+  // Where no hook tells of agents' starts, only one that is held already is known to be older.
+  const bool age_is_known = event.asker != Asker::hook || session.announces_agents || event.held_since;
+  return !age_is_known && covers_turn(bypass, event);
 }
 
 void note_client_prompt(Bypass& bypass, const Event& event) {
@@ -97,8 +96,10 @@ void note_event(Session& session, const Event& event) {
       return note_call(session, event);
     case Point::agent_start:
       session.announces_agents = true;
-      // An older workflow goes on starting agents during the turn.
-      if (!event.in_workflow && turn_hands_on(bypass, event)) adopt(bypass.agents, event.agent_id);
+      // An older workflow goes on starting agents during the turn, and a bypassed one after it.
+      if (event.in_workflow ? !bypass.workflows.empty() : turn_hands_on(bypass, event)) {
+        adopt(bypass.agents, event.agent_id);
+      }
       return;
     case Point::turn_end:
       return set_turn(bypass, std::nullopt);

@@ -86,12 +86,13 @@ TEST_F(Bypassing, WhereNoStartIsHeardOfItCoversAnyAgentThatIsNotHeldAlready) {
 }
 
 TEST_F(Bypassing, CoversAWorkflowsAgentsOnlyIfItsTurnStartedOne) {
-  const Event of_workflow{.point = Point::after_tool, .agent_id = "w", .in_workflow = true};
   type("p", true);
-  start("w", true);
-  EXPECT_FALSE(send(of_workflow));
+  start("older workflow's", true);
   call(ToolKind::starts_workflow, "call");
-  EXPECT_TRUE(send(of_workflow));
+  type("q", false);
+  start("ours", true);
+  EXPECT_FALSE(agent("older workflow's"));
+  EXPECT_TRUE(agent("ours"));
 }
 
 TEST_F(BypassingWithTheMod, ReachesNothingOlderAndNoSideRequest) {

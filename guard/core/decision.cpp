@@ -86,12 +86,19 @@ Decision decide(const Account& account, const Session& session, const Settings& 
   if (!breach || is_off_subscription(session, event.billed_elsewhere)) return {};
   if (is_bypassed(session, event)) return {};
 
-  Action action = action_for(event, settings.mode.value);
-  const bool must_end = action == Action::hold && event.presence == Presence::headless &&
-                        is_too_long(breach->until - began, settings);
-  if (must_end && !event.work_in_hand) action = Action::end_run;
-  return {settings.mode.value == Mode::observe ? Action::pass : action, action, *breach,
-          must_end && event.work_in_hand};
+  Decision decision{.intended = action_for(event, settings.mode.value), .breach = *breach};
+  if (decision.intended == Action::hold && event.presence == Presence::headless &&
+      is_too_long(breach->until - began, settings)) {
+    if (event.asker == Asker::mod && event.point == Point::before_tool) {
+      decision.intended = Action::stop;  // The response's other tools run, and then the run ends.
+    } else if (event.work_in_hand) {
+      decision.ends_when_idle = true;
+    } else {
+      decision.intended = Action::end_run;
+    }
+  }
+  if (settings.mode.value != Mode::observe) decision.action = decision.intended;
+  return decision;
 }
 
 }  // namespace ccguard

@@ -122,5 +122,14 @@ TEST(Decision, ARunThatMustEndIsHeldWhileItHasWorkInHand) {
   EXPECT_FALSE(decide(account_at(95_pct), {}, {}, event, noon).ends_when_idle);
 }
 
+TEST(Decision, ARunThatMustEndRefusesASpendingToolAndGoesOnToTheOthers) {
+  const Event event{.point = Point::before_tool, .asker = Asker::mod, .presence = Presence::headless, .tool = ToolKind::asks_model};
+  EXPECT_EQ(action_at(event, {.max_hold = {1s}}), Action::stop);
+}
+
+TEST(Decision, AHoldOutlastsAClockThatWentBack) {
+  EXPECT_EQ(action_at({.point = Point::script, .held_since = noon + 30min}), Action::hold);
+}
+
 }  // namespace
 }  // namespace ccguard::testing

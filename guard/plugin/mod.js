@@ -17,7 +17,7 @@ const SIGN_OF_LIFE = {kind: 'text', index: 0, text: ''}
 function newLoop(facts) {
   return {
     facts, // What the gate is told of it.
-    working: false, // Its last request was let go, and it has not come back for another.
+    working: false, // A request of its own is in flight, or it is carrying out the response.
     waits: 0, // For agents, or for the gate before a tool.
     reported: undefined, // Settles when its latest response has been reported.
     compacting: false,
@@ -73,7 +73,8 @@ async function* clearance($, loop, event) {
 
   const isNews = holds++ === 0 || loop === main
   try {
-    for (let heldSince, asksAgain = true; asksAgain; heldSince ??= Date.now()) {
+    const began = Date.now()
+    for (let heldSince, asksAgain = true; asksAgain; heldSince = began) {
       asksAgain = false
       const question = {...event, work_in_hand: hasWorkInHand(), held_since_ms: heldSince}
       for await (reply of gate($, question)) {
@@ -146,6 +147,8 @@ async function* onStep($, e, next) {
   try {
     const result = yield* next(e)
     responded = result.stopReason !== null
+    // An agent's last words still go through the client's review.
+    if (loop === main) loop.working = result.toolUses.length > 0
     return result
   } finally {
     // Only what spends has to wait for this.
@@ -260,7 +263,6 @@ async function onStop($, e, next) {
   if (wasStopped) return {}
   // A hook that asks the model, as `/goal` does, makes the turn's next request.
   const asksModel = await stopHooksAskModel($)
-  main.working = false
   if (asksModel) {
     await main.reported
     const stop = await cleared($, main, await eventOf($, 'ModStep', main.facts))
@@ -352,10 +354,6 @@ export function register(on) {
   on('turn.step', onStep)
   on('turn.complete', onTurnComplete)
   on('classic.Stop', onStop)
-  on('classic.SubagentStart', async ($, e, next) => {
-    loopOf(e.agent_id).facts.agent_type = e.agent_type
-    return next(e)
-  })
   on('agent.spawn', onSpawn)
   on('tool.call', {tool: WATCHED_TOOLS}, onTool)
   on('session.compact', onCompaction)
