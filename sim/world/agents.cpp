@@ -10,25 +10,52 @@ AgentEnd end_for(Answer answer) {
   return answer == Answer::client_gone ? AgentEnd::client_gone : AgentEnd::failed;
 }
 
-Task<> work_in_background(Client& client, Actor actor, const AgentPlan& plan) {
+Task<AgentEnd> work(Client& client, Actor& actor, const AgentPlan& plan) {
   const Asker ask = [&client](Actor& asker, std::optional<Trouble> trouble) {
-    return request(client, asker, trouble);
+    return request_step(client, asker, trouble);
   };
-  const AgentEnd end = co_await attempt_task(client, actor, plan, std::nullopt, ask);
+  co_return co_await attempt_task(client, actor, plan, std::nullopt, ask);
+}
+
+Task<> work_in_background(Client& client, Actor actor, const AgentPlan& plan) {
+  const AgentEnd end = co_await work(client, actor, plan);
   const Delivery delivery{.results = end == AgentEnd::result ? 1 : 0,
-                          .empty_results = end == AgentEnd::empty ? 1 : 0};
+                          .empty_results = end == AgentEnd::empty ? 1 : 0,
+                          .from = actor.id,
+                          .bypassed = actor.bypassed};
   co_await report_back(client, delivery);
+}
+
+/// An agent's own agent, which it waits for.
+Task<> delegate(Client& client, Duration tool_time, Launch launch) {
+  Actor actor = co_await spawn_agent(client, launch, false);
+  const AgentPlan plan{.tools = 1, .tool_time = tool_time};
+  co_await work(client, actor, plan);
+}
+
+ToolCall call_of(Client& client, const AgentPlan& plan, int calls_made) {
+  if (plan.delegates && calls_made == 0) {
+    return {.tool = Tool::agent, .run = std::bind_front(delegate, std::ref(client), plan.tool_time)};
+  }
+  return plan.invalid ? ToolCall{.invalid = true} : command(client, plan.tool_time);
+}
+
+AgentEnd end_empty(World& world, const Actor& actor) {
+  world.note(actor.name, "recorded as finished, with an empty result");
+  world.witness->on_lost_work("a stopped agent was recorded as finished with an empty result");
+  return AgentEnd::empty;
 }
 
 }  // namespace
 
-Task<Actor> spawn_agent(Client& client) {
-  Actor actor{.agent = ++client.agents_started};
-  actor.name = fmt::format("{}/a{}", client.name, actor.agent);
-  if (has_mod(client)) {
-    const GateCall call{.hook = Hook::spawn};
-    co_await ask_gate(client, actor, call);
-  }
+Task<Actor> spawn_agent(Client& client, Launch launch, bool directly) {
+  if (!directly && !has_mod(client) && client.had_bypass) launch.bypassed = Certainty::maybe;
+  Actor actor{.id = {++client.agents_started, launch.tool_use},
+              .bypassed = launch.bypassed,
+              .passes_bypass_on = launch.bypassed};
+  actor.name = fmt::format("{}/a{}", client.name, actor.id.agent);
+  const GateCall call{.hook = Hook::agent_start};
+  co_await ask_gate(client, actor, call);
   co_return actor;
 }
 
@@ -39,31 +66,29 @@ Task<AgentEnd> attempt_task(Client& client, Actor& actor, const AgentPlan& plan,
     const bool last = calls == plan.tools;
     if (last && trouble == Trouble::manual_restart) co_return AgentEnd::restarted;
     const std::optional<Trouble> due = last ? trouble : std::nullopt;
+    const int holds = actor.holds;
     const Answer answer = co_await ask(actor, due);
+    world.probes.hit("invalid_tool_then_held", plan.invalid && calls > 1 && actor.holds > holds);
+    if (answer == Answer::stopped) co_return end_empty(world, actor);
     if (answer == Answer::stalled) world.witness->on_stall(false);
     if (answer != Answer::answered) co_return end_for(answer);
     if (last) co_return AgentEnd::result;
 
-    const ToolResult tool = co_await call_tool(client, actor, run_command(client, plan.tool_time));
+    const std::array call{call_of(client, plan, calls)};
+    const ToolResult tool = co_await call_tools(client, actor, call);
     if (tool.end == ToolEnd::client_gone) co_return AgentEnd::client_gone;
     if (tool.end == ToolEnd::stalled) {
       world.witness->on_stall(true);
       co_return AgentEnd::stalled;
     }
-    if (tool.end == ToolEnd::stopped) {
-      world.note(actor.name, "recorded as finished, with an empty result");
-      world.witness->on_lost_work("a stopped agent was recorded as finished with an empty result");
-      co_return AgentEnd::empty;
-    }
+    if (tool.end == ToolEnd::stopped) co_return end_empty(world, actor);
   }
 }
 
-Task<> start_agents(Client& client, const std::vector<AgentPlan>& plans) {
-  for (const AgentPlan& plan : plans) {
-    Actor actor = co_await spawn_agent(client);
-    ++client.in_background;
-    client.world.launch(work_in_background(client, std::move(actor), plan));
-  }
+Task<> start_agent(Client& client, const AgentPlan& plan, Launch launch) {
+  Actor actor = co_await spawn_agent(client, launch, true);
+  ++client.in_background;
+  client.world.launch(work_in_background(client, std::move(actor), plan));
 }
 
 }  // namespace ccsim

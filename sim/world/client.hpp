@@ -12,11 +12,15 @@ namespace ccsim {
 /// The main loop for the length of a turn, or an agent.
 struct Actor {
   std::string name;
-  int agent = 0;                         ///< Zero for the main loop.
+  TaskId id;
   std::optional<Duration> stall_window;  ///< Only a workflow agent has one.
+  Certainty bypassed = Certainty::no;
+  Certainty passes_bypass_on = Certainty::no;  ///< To the agents that it starts.
   int paid_requests = 0;
+  int holds = 0;
   bool gated = false;
   bool blocked = false;  ///< The gate has refused or stopped it.
+  bool faulted = false;  ///< A fault struck the last gate that it asked.
 };
 
 /// What background work hands to the main loop.
@@ -24,6 +28,14 @@ struct Delivery {
   int results = 0;
   int empty_results = 0;
   int null_results = 0;
+  TaskId from;
+  Certainty bypassed = Certainty::no;
+};
+
+/// The tool call that starts an agent or a workflow.
+struct Launch {
+  int tool_use = 0;
+  Certainty bypassed = Certainty::no;
 };
 
 /// An agent of a workflow: its stage, its place there, and its depth in a pipeline.
@@ -47,6 +59,8 @@ struct Client {
 
   [[nodiscard]] const ClientPlan& setup() const { return world.scenario.client; }
   [[nodiscard]] bool headless() const { return plan.kind == SessionKind::headless; }
+  [[nodiscard]] Provider& provider() const { return world.provider(plan.payer()); }
+  [[nodiscard]] bool has_work_in_hand() const { return requests_in_flight + tools_running > 0; }
 
   World& world;
   const SessionPlan& plan;
@@ -63,7 +77,15 @@ struct Client {
 
   bool busy = false;  ///< A turn is running.
   int turn = 0;
+  Author author = Author::person;  ///< Of the latest turn.
+  TurnKind typed = TurnKind::prompt;
+  bool wakeup_is_set = false;
+  bool had_bypass = false;
   int typed_prompts = 0;
+  int tool_uses = 0;
+  int requests_in_flight = 0;
+  int tools_running = 0;
+  bool is_ending = false;  ///< A gate waits for the work in hand.
   int agents_started = 0;
   int in_background = 0;
   std::vector<Delivery> reports;   ///< Waiting to be submitted as prompts.
@@ -77,47 +99,72 @@ struct Client {
 void start_status_line(Client& client);
 /// Takes in a response's limits, and tells the sensor as the mod and the status line would.
 void receive(Client& client, const Response& response, const Actor& actor, Instant requested_at);
+/// Takes in the limits of a response that is no step, and that the mod does not report.
+void receive_unreported(Client& client, const Response& response);
 
 // hooks.cpp
 enum class HookEnd : std::uint8_t { replied, timed_out, stalled, escaped, client_gone };
 struct HookResult : Reply {
   HookEnd end = HookEnd::replied;
 };
-/// Runs the gate, for as long as it holds. The rest of `call` is filled in from the session.
+/// Fills in what `call` says of the session, and of who asks.
+GateCall from_session(const Client& client, const Actor& actor, GateCall call);
+/// Runs the gate, for as long as it holds. An event of the mod's passes where there is none.
 Task<HookResult> ask_gate(Client& client, Actor& actor, GateCall call);
+/// Counts a request or a tool as over, which a run's end may be waiting for.
+void finish_work(Client& client, int& count);
 
 // requests.cpp
-enum class Answer : std::uint8_t { answered, wall, failed, stalled, lost, client_gone };
+enum class Answer : std::uint8_t {
+  answered,
+  wall,
+  failed,
+  stalled,
+  lost,
+  client_gone,
+  stopped,
+  escaped,
+};
 Response read_limits(Client& client);
 /// One model request, with the client's own retries.
 Task<Answer> request(Client& client, Actor& actor, std::optional<Trouble> trouble = std::nullopt);
+/// The same for a step of the main loop or of an agent, which passes the mod's gate first.
+Task<Answer> request_step(Client& client, Actor& actor,
+                          std::optional<Trouble> trouble = std::nullopt);
+/// A request that is no step: that of a tool, a command or the client itself. It is tried once.
+Task<Answer> request_aside(Client& client, Actor& actor);
 /// Whether the session may wait for the wall to fall, and until when.
 std::optional<Instant> waitable_reset(Client& client, Version needed);
 /// False if waiting is turned off meanwhile.
 Task<bool> await_reset(Client& client, Instant reset);
 
 // tools.cpp
-enum class ToolEnd : std::uint8_t { ran, refused, stopped, stalled, escaped, client_gone };
-struct ToolResult {
-  ToolEnd end = ToolEnd::ran;
-  bool ran = false;  ///< It may have, whatever came after.
+struct ToolCall {
+  Tool tool = Tool::command;
+  bool invalid = false;  ///< It fails validation.
+  std::function<Task<>(Launch)> run;
 };
-/// One tool call between its hooks.
-Task<ToolResult> call_tool(Client& client, Actor& actor, Task<> tool, bool wakeup = false);
-Task<> run_command(Client& client, Duration length);
+enum class ToolEnd : std::uint8_t { goes_on, stopped, stalled, escaped, client_gone };
+struct ToolResult {
+  ToolEnd end = ToolEnd::goes_on;
+  bool is_done = false;  ///< The model will not make these calls again.
+};
+/// The tool calls of one response, one after the other, each between its hooks.
+Task<ToolResult> call_tools(Client& client, Actor& actor, std::span<const ToolCall> calls);
+ToolCall command(Client& client, Duration length);
 
 // agents.cpp
 enum class AgentEnd : std::uint8_t { result, empty, failed, stalled, lost, restarted, client_gone };
-/// Passes `agent.spawn`, where the mod runs.
-Task<Actor> spawn_agent(Client& client);
+/// Without the mod, only an agent that a turn starts `directly` can be traced to that turn.
+Task<Actor> spawn_agent(Client& client, Launch launch, bool directly);
 /// One attempt at an agent's task. `ask` makes each request, so that a workflow can pause it.
 using Asker = std::function<Task<Answer>(Actor&, std::optional<Trouble>)>;
 Task<AgentEnd> attempt_task(Client& client, Actor& actor, const AgentPlan& plan,
                             std::optional<Trouble> trouble, const Asker& ask);
-Task<> start_agents(Client& client, const std::vector<AgentPlan>& plans);
+Task<> start_agent(Client& client, const AgentPlan& plan, Launch launch);
 
 // workflow.cpp
-Task<> start_workflow(Client& client, const Step& step);
+Task<> start_workflow(Client& client, const Step& step, Launch launch);
 
 // main_loop.cpp
 /// The work of a planned turn that is still to do.
@@ -125,8 +172,15 @@ struct Progress {
   std::span<const Step> steps;
   int calls_made = 0;  ///< Of the first step.
 };
+struct Prompt {
+  Author author = Author::person;
+  TurnKind typed = TurnKind::prompt;
+  bool bypass = false;
+};
 /// Submits a prompt and sees it through, across the wall too.
-Task<TurnEnd> converse(Client& client, Author author, bool bypass, Progress& progress);
+Task<TurnEnd> converse(Client& client, Prompt prompt, Progress& progress);
+/// Nothing if the turn goes on.
+std::optional<TurnEnd> turn_end_for(const HookResult& hook);
 /// Ends a piece of background work: hands its result to the main loop.
 Task<> report_back(Client& client, Delivery delivery);
 

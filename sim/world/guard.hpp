@@ -30,21 +30,80 @@ struct SensorCall {
   }
 };
 
-enum class Hook : std::uint8_t { prompt, before_tool, after_tool, after_batch, spawn, compaction };
+enum class Hook : std::uint8_t {
+  prompt,
+  before_tool,
+  after_tool,
+  after_batch,
+  compaction,
+  agent_start,
+  // The mod's events:
+  mod_prompt,
+  mod_step,
+  mod_tool,
+  mod_command,
+  mod_compaction,
+  mod_side_request,
+  mod_turn_end,
+};
+
+constexpr auto names_of(Hook) {
+  return std::array{"UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolBatch", "PreCompact",
+                    "SubagentStart", "ModPrompt", "ModStep", "ModTool", "ModCommand",
+                    "ModCompaction", "ModSideRequest", "ModTurnEnd"};
+}
+
+constexpr bool is_mod_event(Hook hook) {
+  return hook >= Hook::mod_prompt;
+}
 
 /// Who a prompt comes from.
-enum class Author : std::uint8_t { person, report, continuation };
+enum class Author : std::uint8_t { person, report, continuation, schedule };
+
+enum class Tool : std::uint8_t { command, wakeup, agent, workflow, fetch };
+
+constexpr auto names_of(Tool) {
+  return std::array{"Bash", "ScheduleWakeup", "Agent", "Workflow", "WebFetch"};
+}
+
+constexpr bool spends(Tool tool) {
+  return tool >= Tool::agent;
+}
+
+/// Whether something holds, where the guard may have no way to know.
+enum class Certainty : std::uint8_t { no, maybe, yes };
+
+/// Background work, as the client names it.
+struct TaskId {
+  int agent = 0;     ///< Zero for the main loop, and for a workflow as a whole.
+  int tool_use = 0;  ///< The call that started it.
+};
 
 struct GateCall {
   Hook hook = Hook::prompt;
-  Author author = Author::person;
-  bool bypass = false;  ///< The text holds the bypass word, whoever wrote it.
-  bool wakeup = false;  ///< The tool is ScheduleWakeup.
+  Author author = Author::person;  ///< Of the prompt; elsewhere, of the main turn's.
+  bool bypass = false;             ///< The text holds the bypass word, whoever wrote it.
+  bool joins_turn = false;         ///< The prompt comes while a turn runs.
+  TaskId reported;                 ///< By a report.
+  Tool tool = Tool::command;
+  int tool_use = 0;
+
+  TaskId asker;
   int session = 0;
   int turn = 0;
-  int agent = 0;  ///< Zero in the main loop.
-  bool attended = true;
+  TurnKind typed = TurnKind::prompt;
+  bool work_in_hand = false;  ///< A request is in flight in the session, or a tool runs.
+  bool mod = false;           ///< It is loaded.
+  SessionKind kind = SessionKind::interactive;
+  Credential credential = Credential::login;
   bool api_key = false;
+  bool pid_1 = false;
+
+  /// Whether the work descends from a bypass. This is for the checker: no guard is told.
+  Certainty bypassed = Certainty::no;
+
+  [[nodiscard]] bool in_agent() const { return asker.agent != 0; }
+  [[nodiscard]] bool attended() const { return is_attended(kind); }
 };
 
 /// What the client makes of a hook's exit code and output.
@@ -73,6 +132,9 @@ class GateProcess {
 
   /// Nothing while it holds.
   virtual std::optional<Reply> step(Instant now, IoFault& fault) = 0;
+
+  /// It holds only to end the run, and wants to be asked again when no work is in hand.
+  [[nodiscard]] virtual bool awaits_idle() const = 0;
 };
 
 /// What a guard keeps.

@@ -3,58 +3,62 @@
 
 #include "guard/hook/gate.hpp"
 #include "sim/world/client.hpp"
+#include "sim/world/schema.hpp"
 
 namespace ccsim {
 namespace {
 
-std::string_view hook_name(Hook hook) {
-  constexpr std::array names{"UserPromptSubmit", "PreToolUse",  "PostToolUse",
-                             "PostToolBatch",    "agent.spawn", "PreCompact"};
-  return names.at(static_cast<std::size_t>(hook));
-}
+constexpr Duration longest_between_looks = 1h;
 
-void count_hold(World& world, const GateCall& call) {
+void count_hold(World& world, Actor& actor, const GateCall& call) {
+  ++actor.holds;
   ++world.measures.holds;
-  world.probes.hit("agent_held", call.agent != 0);
-  world.probes.hit("spawn_held", call.hook == Hook::spawn);
-  world.probes.hit("report_held", call.author == Author::report);
-  world.probes.hit("continuation_held", call.author == Author::continuation);
-  world.probes.hit("compaction_held", call.hook == Hook::compaction);
-  world.probes.hit("headless_held", !call.attended);
+  const bool in_main_loop = !call.in_agent();
+  world.probes.hit("agent_held", call.in_agent());
+  world.probes.hit("first_request_held", call.in_agent() && actor.paid_requests == 0);
+  world.probes.hit("report_held", in_main_loop && call.author == Author::report);
+  world.probes.hit("continuation_held", in_main_loop && call.author == Author::continuation);
+  world.probes.hit("tick_held", in_main_loop && call.author == Author::schedule);
+  world.probes.hit("compaction_held",
+                   call.hook == Hook::compaction || call.hook == Hook::mod_compaction);
+  world.probes.hit("fetch_held", call.hook == Hook::mod_tool);
+  world.probes.hit("headless_held", call.kind == SessionKind::headless);
 }
 
-std::optional<Reply> step_gate(World& world, GateProcess& process, const GateCall& call,
-                               std::optional<Instant> held_since) {
+std::optional<Reply> step_gate(World& world, Actor& actor, GateProcess& process,
+                               const GateCall& call, std::optional<Instant> held_since) {
   IoFault fault = world.draw_io_fault(false);
   const auto reply = process.step(world.now(), fault);
-  world.witness->on_gate({call, reply, held_since, fault.struck});
+  actor.faulted = fault.struck;
+  world.witness->on_gate({call, reply, held_since, fault.struck, process.awaits_idle()});
   return reply;
 }
 
-/// Esc ends a hook of the main loop. It ends one on the client's own prompt too, but the client
+/// Esc ends a hold of the main loop. It ends a hook on the client's own prompt too, but the client
 /// submits that again at once.
 bool yields_to_escape(const GateCall& call) {
-  return call.attended && call.agent == 0 && call.hook != Hook::spawn &&
-         call.author == Author::person;
+  return call.attended() && !call.in_agent() &&
+         (call.hook != Hook::prompt || call.author == Author::person);
 }
 
 /// A real hold looks twice a second. To keep runs short, this one looks only at those times at
-/// which something may have changed, and once a slice besides.
-Task<HookResult> sit_out_hold(Client& client, const Actor& actor, const GateCall& call,
-                              GateProcess& process) {
+/// which something may have changed, and now and then besides. Nothing if the mod is to ask again.
+Task<std::optional<HookResult>> sit_out_hold(Client& client, Actor& actor, const GateCall& call,
+                                             GateProcess& process) {
   World& world = client.world;
   const Instant held_since = world.now();
   const Duration began = world.scheduler.elapsed();
   const int escapes = world.escapes;
   const bool on_stall_clock = actor.stall_window && call.hook == Hook::after_batch;
-  // The mod's slices have no limit between them.
-  const Duration timeout = call.hook == Hook::spawn ? world_lifetime : client.setup().hook_timeout;
+  const Duration timeout = is_mod_event(call.hook) ? world_lifetime : client.setup().hook_timeout;
   const Duration limit = on_stall_clock ? std::min(timeout, *actor.stall_window) : timeout;
 
-  HookResult result;
-  for (Duration held{};;) {
+  std::optional<HookResult> result;
+  Duration held{};
+  while (!result && (!process.awaits_idle() || client.has_work_in_hand())) {
+    client.is_ending |= process.awaits_idle();
     const Duration quiet =
-        std::min({limit - held, world.until_next_reset().value_or(limit), ccguard::hold_slice});
+        std::min({limit - held, world.until_next_reset().value_or(limit), longest_between_looks});
     co_await world.scheduler.wait(world.stirred, quiet);
     held = world.scheduler.elapsed() - began;
     const Duration to_next_look =
@@ -63,70 +67,110 @@ Task<HookResult> sit_out_hold(Client& client, const Actor& actor, const GateCall
     held += to_next_look;
 
     if (client.exit_code) {
-      result.end = HookEnd::client_gone;
+      result = {{}, HookEnd::client_gone};
     } else if (world.escapes != escapes && yields_to_escape(call)) {
-      result.end = HookEnd::escaped;
+      result = {{}, HookEnd::escaped};
     } else if (held >= limit) {
-      result.end = limit < timeout ? HookEnd::stalled : HookEnd::timed_out;
-    } else if (const auto reply = step_gate(world, process, call, held_since)) {
+      result = {{}, limit < timeout ? HookEnd::stalled : HookEnd::timed_out};
+    } else if (const auto reply = step_gate(world, actor, process, call, held_since)) {
       result = {*reply};
-    } else {
-      continue;
     }
-    world.measures.blocked += held;
-    world.probes.hit("hold_outlasts_stall_window",
-                     actor.stall_window && held > *actor.stall_window);
-    world.probes.hit("hold_outlasts_a_slice",
-                     call.hook == Hook::spawn && held > ccguard::hold_slice);
-    co_return result;
   }
+  world.measures.blocked += held;
+  world.probes.hit("hold_outlasts_stall_window", actor.stall_window && held > *actor.stall_window);
+  world.probes.hit("background_held_past_max_hold",
+                   call.kind == SessionKind::background && held > world.settings.max_hold);
+  world.probes.hit("run_end_waits_for_work", !result);
+  co_return result;
+}
+
+/// One gate process. Nothing if the mod is to ask again.
+Task<std::optional<HookResult>> run_gate(Client& client, Actor& actor, GateCall call) {
+  World& world = client.world;
+  const auto process = world.guard.start_gate(call);
+  if (const auto reply = step_gate(world, actor, *process, call, std::nullopt)) {
+    co_return HookResult{*reply};
+  }
+  world.note(actor.name, "{}: held", name_of(call.hook));
+  count_hold(world, actor, call);
+  const auto result = co_await sit_out_hold(client, actor, call, *process);
+  if (!result) co_return result;
+  constexpr std::array<std::string_view, 5> endings{"released", "timed out", "stalled", "Esc",
+                                                    "client gone"};
+  world.note(actor.name, "{}: {}", name_of(call.hook),
+             endings.at(static_cast<std::size_t>(result->end)));
+  world.probes.hit("hold_timed_out", result->end == HookEnd::timed_out);
+  world.probes.hit("hold_escaped", result->end == HookEnd::escaped);
+  world.probes.hit("uninstall_ends_hold", !world.settings.installed);
+  co_return result;
+}
+
+void terminate(Client& client) {
+  World& world = client.world;
+  world.probes.hit("run_ended");
+  world.probes.hit("pid_1_ended", client.plan.pid_1);
+  world.probes.hit("tool_killed", client.tools_running > 0);
+  world.note(client.name, "SIGTERM");
+  client.exit_code = 143;
+  world.measures.killed_tools += client.tools_running;
+  if (client.plan.kind == SessionKind::background) {
+    world.note(client.name, "is restarted, and sits idle");
+    world.witness->on_lost_work("a background session was killed, and left idle");
+  } else if (has_mod(client) && client.has_work_in_hand()) {
+    world.witness->on_lost_work("a run was ended while a tool ran or a request was in flight");
+  }
+  world.scheduler.notify(world.stirred);
+  world.scheduler.notify(client.changed);
 }
 
 }  // namespace
 
-Task<HookResult> ask_gate(Client& client, Actor& actor, GateCall call) {
-  World& world = client.world;
-  HookResult result;
-  if (client.exit_code) result.end = HookEnd::client_gone;
-  if (client.exit_code || !world.scenario.guard.installed) co_return result;
-
+GateCall from_session(const Client& client, const Actor& actor, GateCall call) {
+  if (call.hook != Hook::prompt && call.hook != Hook::mod_prompt) call.author = client.author;
+  call.asker = actor.id;
   call.session = client.index;
   call.turn = client.turn;
-  call.agent = call.hook == Hook::spawn ? 0 : actor.agent;
-  call.attended = !client.headless();
+  call.typed = client.typed;
+  call.work_in_hand = client.has_work_in_hand();
+  call.mod = has_mod(client);
+  call.kind = client.plan.kind;
+  call.credential = client.plan.credential;
   call.api_key = client.plan.api_key;
-  const auto process = world.guard.start_gate(call);
-  if (const auto reply = step_gate(world, *process, call, std::nullopt)) {
-    result = {*reply};
-  } else {
-    world.note(actor.name, "{}: held", hook_name(call.hook));
-    count_hold(world, call);
-    result = co_await sit_out_hold(client, actor, call, *process);
-    constexpr std::array<std::string_view, 5> endings{"released", "timed out", "stalled", "Esc",
-                                                      "client gone"};
-    world.note(actor.name, "{}: {}", hook_name(call.hook),
-               endings.at(static_cast<std::size_t>(result.end)));
-    world.probes.hit("hold_timed_out", result.end == HookEnd::timed_out);
-    world.probes.hit("hold_escaped", result.end == HookEnd::escaped);
-  }
+  call.pid_1 = client.plan.pid_1;
+  call.bypassed = actor.bypassed;
+  return call;
+}
 
-  // An agent's PostToolBatch cannot keep it back without harm, so it vouches for nothing.
-  if (actor.agent == 0 || call.hook != Hook::after_batch) {
-    actor.gated = result.end == HookEnd::replied;
+Task<HookResult> ask_gate(Client& client, Actor& actor, GateCall call) {
+  World& world = client.world;
+  if (client.exit_code) co_return HookResult{{}, HookEnd::client_gone};
+  if (is_mod_event(call.hook) ? !has_mod(client) : !world.settings.installed) {
+    co_return HookResult{};
   }
-  if (result.passes()) co_return result;
-  actor.blocked = true;
+  std::optional<HookResult> result;
+  while (!result) result = co_await run_gate(client, actor, from_session(client, actor, call));
+
+  // These cannot keep an agent back without harm, so they vouch for nothing.
+  if (actor.id.agent == 0 || (call.hook != Hook::after_batch && call.hook != Hook::agent_start)) {
+    actor.gated = result->end == HookEnd::replied;
+  }
+  if (result->passes()) co_return *result;
+  // After a tool that the mod refuses, the step decides anew.
+  actor.blocked |= call.hook != Hook::mod_tool;
   ++world.measures.stops;
-  world.note(actor.name, "{}: blocked", hook_name(call.hook));
-  if (result.terminates) {
-    world.probes.hit("run_ended");
-    world.note(client.name, "SIGTERM");
-    client.exit_code = 143;
-    result.end = HookEnd::client_gone;
-    world.scheduler.notify(world.stirred);
-    world.scheduler.notify(client.changed);
+  world.note(actor.name, "{}: blocked", name_of(call.hook));
+  if (result->terminates) {
+    terminate(client);
+    result->end = HookEnd::client_gone;
   }
-  co_return result;
+  co_return *result;
+}
+
+void finish_work(Client& client, int& count) {
+  --count;
+  if (client.is_ending && !client.has_work_in_hand()) {
+    client.world.scheduler.notify(client.world.stirred);
+  }
 }
 
 }  // namespace ccsim

@@ -15,28 +15,44 @@ namespace {
 constexpr int max_continuations = 3;
 constexpr Duration longest_oversleep = 30min;
 
-/// Nothing if the turn goes on.
-std::optional<TurnEnd> turn_end_for(const HookResult& hook) {
-  if (hook.end == HookEnd::client_gone) return TurnEnd::ended;
-  if (hook.end == HookEnd::escaped) return TurnEnd::interrupted;
-  if (hook.refuses) return TurnEnd::refused;
-  return hook.stops ? std::optional{TurnEnd::stopped} : std::nullopt;
-}
-
 std::optional<TurnEnd> turn_end_for(ToolEnd tool) {
   if (tool == ToolEnd::client_gone) return TurnEnd::ended;
   if (tool == ToolEnd::escaped) return TurnEnd::interrupted;
   return tool == ToolEnd::stopped ? std::optional{TurnEnd::stopped} : std::nullopt;
 }
 
-Task<std::optional<TurnEnd>> admit_reports(Client& client, Actor& actor) {
+std::optional<TurnEnd> turn_end_for(Answer answer) {
+  if (answer == Answer::answered) return std::nullopt;
+  if (answer == Answer::client_gone) return TurnEnd::ended;
+  if (answer == Answer::escaped) return TurnEnd::interrupted;
+  return answer == Answer::stopped ? TurnEnd::stopped : TurnEnd::failed;
+}
+
+/// The mod's event, and then the hook.
+Task<std::optional<TurnEnd>> pass_gates(Client& client, Actor& actor, GateCall call, Hook mods) {
+  const Hook hook = std::exchange(call.hook, mods);
+  const HookResult mod = co_await ask_gate(client, actor, call);
+  if (const auto end = turn_end_for(mod)) co_return end;
+  call.hook = hook;
+  const HookResult result = co_await ask_gate(client, actor, call);
+  co_return turn_end_for(result);
+}
+
+/// The first one starts the turn, unless that `is_running`.
+Task<std::optional<TurnEnd>> admit_reports(Client& client, Actor& actor, bool is_running) {
   std::optional<TurnEnd> end;
   while (!end && !client.reports.empty()) {
     const Delivery report = client.reports.front();
     client.reports.erase(client.reports.begin());
-    const GateCall call{.author = Author::report, .bypass = client.random.percent(5)};
-    const HookResult hook = co_await ask_gate(client, actor, call);
-    end = turn_end_for(hook);
+    const GateCall call{.author = Author::report,
+                        .bypass = client.random.percent(5),
+                        .joins_turn = std::exchange(is_running, true),
+                        .reported = report.from};
+    // A turn that answers a bypassed report, and does other work too, is partly the bypass's.
+    actor.bypassed = call.joins_turn
+                         ? std::max(actor.bypassed, std::min(report.bypassed, Certainty::maybe))
+                         : report.bypassed;
+    end = co_await pass_gates(client, actor, call, Hook::mod_prompt);
     if (end == TurnEnd::refused) {
       client.world.witness->on_lost_work("an agent's report was refused");
     } else {
@@ -48,29 +64,50 @@ Task<std::optional<TurnEnd>> admit_reports(Client& client, Actor& actor) {
   co_return end;
 }
 
-Task<std::optional<TurnEnd>> admit_prompt(Client& client, Actor& actor, Author author,
-                                          bool bypass) {
-  if (author == Author::report) co_return co_await admit_reports(client, actor);
-  const GateCall call{.author = author, .bypass = bypass};
-  const HookResult hook = co_await ask_gate(client, actor, call);
-  if (hook.refuses && author == Author::continuation) {
+Task<std::optional<TurnEnd>> admit_prompt(Client& client, Actor& actor, Prompt prompt) {
+  if (prompt.author == Author::report) co_return co_await admit_reports(client, actor, false);
+  if (prompt.typed == TurnKind::shell) co_return std::nullopt;
+  if (prompt.bypass) {
+    client.had_bypass = true;
+    actor.bypassed = actor.passes_bypass_on = Certainty::yes;
+  }
+  const GateCall call{.author = prompt.author, .bypass = prompt.bypass};
+  const auto end = co_await pass_gates(client, actor, call, Hook::mod_prompt);
+  if (end == TurnEnd::refused && prompt.author == Author::continuation) {
     client.world.witness->on_lost_work("the client's own wait for the reset was ended");
   }
-  co_return turn_end_for(hook);
+  co_return end;
 }
 
-Task<std::optional<TurnEnd>> admit_compaction(Client& client, Actor& actor) {
-  const GateCall call{.hook = Hook::compaction};
-  const HookResult hook = co_await ask_gate(client, actor, call);
-  co_return turn_end_for(hook);
+Task<> set_wakeup(Client& client, Duration length, Launch launch) {
+  client.wakeup_is_set = true;
+  const ToolCall call = command(client, length);
+  co_await call.run(launch);
 }
 
-Task<> tool_of(Client& client, const Step& step) {
-  if (step.kind == StepKind::agents) return start_agents(client, step.agents);
-  if (step.kind == StepKind::workflow || step.kind == StepKind::resume) {
-    return start_workflow(client, step);
+Task<> fetch(Client& client, Actor& actor, Launch /*launch*/) {
+  co_await request_aside(client, actor);
+}
+
+std::vector<ToolCall> calls_of(Client& client, Actor& actor, const Step& step) {
+  const auto calling = [&client](Tool tool, auto function, auto argument) {
+    return ToolCall{.tool = tool, .run = std::bind_front(function, std::ref(client), argument)};
+  };
+  std::vector<ToolCall> calls;
+  for (const AgentPlan& plan : step.agents) {
+    calls.push_back(calling(Tool::agent, start_agent, std::cref(plan)));
   }
-  return run_command(client, step.tool_time);
+  if (step.kind == StepKind::workflow || step.kind == StepKind::resume) {
+    calls.push_back(calling(Tool::workflow, start_workflow, std::cref(step)));
+  }
+  if (step.kind == StepKind::wakeup) {
+    calls.push_back(calling(Tool::wakeup, set_wakeup, step.tool_time));
+  }
+  if (step.kind == StepKind::fetch) calls.push_back(calling(Tool::fetch, fetch, std::ref(actor)));
+  if (step.kind == StepKind::invalid) calls.push_back({.invalid = true});
+  const int commands = step.also + (step.kind == StepKind::tool ? 1 : 0);
+  calls.insert(calls.end(), static_cast<std::size_t>(commands), command(client, step.tool_time));
+  return calls;
 }
 
 void advance(Progress& progress) {
@@ -88,41 +125,59 @@ void count_read(Client& client) {
 /// What follows a response that is not the last. Nothing if the turn goes on.
 Task<std::optional<TurnEnd>> take_step(Client& client, Actor& actor, Progress& progress) {
   const Step& step = progress.steps.front();
-  const ToolResult tool =
-      co_await call_tool(client, actor, tool_of(client, step), step.kind == StepKind::wakeup);
-  if (tool.ran || tool.end == ToolEnd::refused) advance(progress);
-  if (const auto end = turn_end_for(tool.end)) co_return end;
+  if (step.kind == StepKind::reply) {
+    client.world.note(actor.name, "a Stop hook sends the model back");
+    advance(progress);
+    co_return std::nullopt;
+  }
+  const std::vector<ToolCall> calls = calls_of(client, actor, step);
+  const ToolResult tools = co_await call_tools(client, actor, calls);
+  if (tools.is_done) advance(progress);
+  if (const auto end = turn_end_for(tools.end)) co_return end;
   client.world.probes.hit("report_mid_turn", !client.reports.empty());
-  co_return co_await admit_reports(client, actor);
+  co_return co_await admit_reports(client, actor, true);
 }
 
-Task<TurnResult> run_turn(Client& client, Author author, bool bypass, Progress& progress) {
-  Actor actor{.name = client.name};
-  ++client.turn;
-  std::optional<TurnEnd> end = co_await admit_prompt(client, actor, author, bypass);
-  TurnResult result;
-  while (!end) {
-    const bool compacts =
-        !progress.steps.empty() && progress.steps.front().kind == StepKind::compact;
-    if (compacts) end = co_await admit_compaction(client, actor);
-    if (end) break;
-    const Answer answer = co_await request(client, actor);
-    if (answer != Answer::answered) {
-      end = answer == Answer::client_gone ? TurnEnd::ended : TurnEnd::failed;
-      result.at_wall = answer == Answer::wall;
-      break;
+/// The requests of a turn that has been let in.
+Task<TurnResult> work_through(Client& client, Actor& actor, Progress& progress) {
+  Probes& probes = client.world.probes;
+  for (const Step* last = nullptr;;) {
+    const Step* const step = progress.steps.empty() ? nullptr : &progress.steps.front();
+    const bool compacts = step != nullptr && step->kind == StepKind::compact;
+    if (compacts) {
+      const GateCall call{.hook = Hook::compaction};
+      const auto end = co_await pass_gates(client, actor, call, Hook::mod_compaction);
+      if (end) co_return TurnResult{*end};
     }
+    Task<Answer> asking = compacts ? request(client, actor) : request_step(client, actor);
+    const Answer answer = co_await asking;
+    if (last != nullptr && answer == Answer::stopped) {
+      probes.hit("toolless_reply_then_blocked", last->kind == StepKind::reply);
+      probes.hit("paid_tools_run_over_threshold", last->also > 0);
+    }
+    if (const auto end = turn_end_for(answer)) co_return TurnResult{*end, answer == Answer::wall};
     count_read(client);
-    if (progress.steps.empty()) break;
+    if (step == nullptr) co_return TurnResult{};
+    last = step;
     if (compacts) {
       advance(progress);
-      // The mod asks again, since no hook comes between a compaction and the next request.
-      if (has_mod(client)) end = co_await admit_compaction(client, actor);
-    } else {
-      end = co_await take_step(client, actor, progress);
+      continue;
     }
+    const auto end = co_await take_step(client, actor, progress);
+    if (end) co_return TurnResult{*end};
   }
-  result.end = end.value_or(TurnEnd::answered);
+}
+
+Task<TurnResult> run_turn(Client& client, Prompt prompt, Progress& progress) {
+  Actor actor{.name = client.name};
+  ++client.turn;
+  client.author = prompt.author;
+  client.typed = prompt.typed;
+  const auto end = co_await admit_prompt(client, actor, prompt);
+  if (end) co_return TurnResult{*end};
+  const TurnResult result = co_await work_through(client, actor, progress);
+  const GateCall call{.hook = Hook::mod_turn_end};
+  co_await ask_gate(client, actor, call);
   co_return result;
 }
 
@@ -140,14 +195,21 @@ Task<bool> await_continuation(Client& client) {
 
 }  // namespace
 
-Task<TurnEnd> converse(Client& client, Author author, bool bypass, Progress& progress) {
+std::optional<TurnEnd> turn_end_for(const HookResult& hook) {
+  if (hook.end == HookEnd::client_gone) return TurnEnd::ended;
+  if (hook.end == HookEnd::escaped) return TurnEnd::interrupted;
+  if (hook.refuses) return TurnEnd::refused;
+  return hook.stops ? std::optional{TurnEnd::stopped} : std::nullopt;
+}
+
+Task<TurnEnd> converse(Client& client, Prompt prompt, Progress& progress) {
   World& world = client.world;
   for (int continuations = 0;; ++continuations) {
     while (client.busy) co_await world.scheduler.wait(client.changed);
     // A turn that was running may have taken the report in.
-    if (author == Author::report && client.reports.empty()) co_return TurnEnd::answered;
+    if (prompt.author == Author::report && client.reports.empty()) co_return TurnEnd::answered;
     client.busy = true;
-    const TurnResult result = co_await run_turn(client, author, bypass, progress);
+    const TurnResult result = co_await run_turn(client, prompt, progress);
     client.busy = false;
     world.scheduler.notify(client.changed);
     if (!result.at_wall || continuations == max_continuations) co_return result.end;
@@ -156,15 +218,15 @@ Task<TurnEnd> converse(Client& client, Author author, bool bypass, Progress& pro
     if (!goes_on) co_return result.end;
     world.probes.hit("auto_continued");
     world.note(client.name, "continues after the reset");
-    author = Author::continuation;
-    bypass = false;
+    prompt = {Author::continuation};
   }
 }
 
 Task<> report_back(Client& client, Delivery delivery) {
   client.reports.push_back(delivery);
   Progress nothing_planned;
-  co_await converse(client, Author::report, false, nothing_planned);
+  const Prompt prompt{Author::report};
+  co_await converse(client, prompt, nothing_planned);
   --client.in_background;
   client.world.scheduler.notify(client.changed);
 }

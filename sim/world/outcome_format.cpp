@@ -46,6 +46,8 @@ Json json_of(const Outcome& outcome, const Measures& measures) {
   json.update({{"stops", measures.stops},
                {"holds", measures.holds},
                {"file_changes", measures.file_changes},
+               {"killed_tools", measures.killed_tools},
+               {"ticks", measures.ticks},
                {"reused_results", measures.reused_results},
                {"failed_agents", measures.failed_agents},
                {"wasted_on_restarts", measures.wasted_on_restarts},

@@ -13,15 +13,14 @@ Instant on_the_second(Instant at) {
 
 }  // namespace
 
-Provider::Provider(const AccountPlan& plan, Instant start) : plan_{plan} {
-  for (const Window window : plan_windows) {
-    const WindowPlan& own = plan_of(window);
+Provider::Provider(const AccountPlan& plan, Instant start)
+    : Provider{PerWindow<WindowPlan>{{plan.five_hour, plan.seven_day, {.exists = false}}}, start} {}
+
+Provider::Provider(const PerWindow<WindowPlan>& plan, Instant start) : plan_{plan} {
+  for (const Window window : all_windows) {
+    const WindowPlan& own = plan_[window];
     if (own.exists) periods_[window] = Reading{own.used, on_the_second(start + own.resets_in)};
   }
-}
-
-const WindowPlan& Provider::plan_of(Window window) const {
-  return window == Window::five_hour ? plan_.five_hour : plan_.seven_day;
 }
 
 void Provider::roll(Instant now) {
@@ -29,15 +28,18 @@ void Provider::roll(Instant now) {
     hours.reset();
     has_reset_ = true;
   }
-  for (auto& week = periods_[Window::seven_day]; week && week->resets_at <= now;) {
-    week = Reading{0_pct, week->resets_at + 168h};
-    has_reset_ = true;
+  for (const Window window : {Window::seven_day, Window::spend_limit}) {
+    for (auto& week = periods_[window]; week && week->resets_at <= now;) {
+      week = Reading{0_pct, week->resets_at + 168h};
+      has_reset_ = true;
+    }
   }
 }
 
 bool Provider::charge(Instant now) {
-  return spend(now, {{plan_.five_hour.cost, plan_.seven_day.cost}},
-               std::chrono::floor<TenMinutes>(now + 5h));
+  PerWindow<Percent> cost;
+  for (const Window window : all_windows) cost[window] = plan_[window].cost;
+  return spend(now, cost, std::chrono::floor<TenMinutes>(now + 5h));
 }
 
 bool Provider::charge(Instant now, const PerWindow<Percent>& cost) {
@@ -46,10 +48,10 @@ bool Provider::charge(Instant now, const PerWindow<Percent>& cost) {
 
 bool Provider::spend(Instant now, const PerWindow<Percent>& cost, Instant new_period_ends) {
   if (wall_until(now)) return false;
-  if (auto& hours = periods_[Window::five_hour]; !hours && plan_.five_hour.exists) {
+  if (auto& hours = periods_[Window::five_hour]; !hours && plan_[Window::five_hour].exists) {
     hours = Reading{0_pct, new_period_ends};
   }
-  for (const Window window : plan_windows) {
+  for (const Window window : all_windows) {
     if (auto& period = periods_[window]) period->used = period->used + cost[window];
   }
   return true;
@@ -82,7 +84,7 @@ Readings Provider::headers(Instant now) {
 
 bool Provider::is_over(const GuardPlan& guard, Instant now) {
   roll(now);
-  return std::ranges::any_of(plan_windows, [&](Window window) {
+  return std::ranges::any_of(all_windows, [&](Window window) {
     return periods_[window] && periods_[window]->used >= guard.threshold(window);
   });
 }

@@ -4,7 +4,7 @@
 
 namespace ccsim {
 
-/// The windows that the simulator models.
+/// A subscription's windows.
 inline constexpr std::array plan_windows{Window::five_hour, Window::seven_day};
 
 enum class Billing : std::uint8_t { paid, paid_past_threshold, rejected };
@@ -13,6 +13,7 @@ enum class Billing : std::uint8_t { paid, paid_past_threshold, rejected };
 class Provider {
  public:
   Provider(const AccountPlan& plan, Instant start);
+  Provider(const PerWindow<WindowPlan>& plan, Instant start);
 
   /// Charges one request, and opens a 5-hour period if none is open. False at the 100% wall.
   bool charge(Instant now);
@@ -41,9 +42,8 @@ class Provider {
  private:
   bool spend(Instant now, const PerWindow<Percent>& cost, Instant new_period_ends);
   void roll(Instant now);
-  [[nodiscard]] const WindowPlan& plan_of(Window window) const;
 
-  AccountPlan plan_;
+  PerWindow<WindowPlan> plan_;
   Readings periods_;
   bool has_reset_ = false;
 };

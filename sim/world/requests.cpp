@@ -19,15 +19,16 @@ constexpr int max_retries = 10;
 constexpr Duration first_backoff = 500ms;
 constexpr Duration longest_backoff = 32s;
 
+void announce(Client& client, Actor& actor, bool is_retry) {
+  client.world.witness->on_request({from_session(client, actor, {.hook = Hook::mod_step}),
+                                    actor.blocked, std::exchange(actor.gated, false), actor.faulted,
+                                    is_retry});
+}
+
 /// False at the wall.
 bool pay(Client& client, Actor& actor) {
   World& world = client.world;
-  Billing billing = Billing::paid;
-  if (client.plan.api_key) {
-    ++world.outcome.requests;
-  } else {
-    billing = world.provider.bill(world.settings, world.true_now(), world.outcome);
-  }
+  const Billing billing = client.provider().bill(world.settings, world.true_now(), world.outcome);
   if (billing == Billing::rejected) {
     world.probes.hit("wall_hit");
     world.note(actor.name, "request: rejected at the wall");
@@ -39,13 +40,17 @@ bool pay(Client& client, Actor& actor) {
     world.measures.overshoot = world.measures.overshoot + world.scenario.account.five_hour.cost;
     world.probes.hit("request_past_threshold");
   }
-  const Readings usage = world.provider.headers(world.true_now());
+  const Readings usage = client.provider().headers(world.true_now());
   const auto points = [&](Window window) {
     return usage[window].value_or(Reading{}).used.hundredths / 100;
   };
-  world.note(actor.name, "request: 5h {}%, 7d {}%{}", points(Window::five_hour),
-             points(Window::seven_day),
-             std::string_view{past_threshold ? " (past the threshold)" : ""});
+  const std::string_view remark = past_threshold ? " (past the threshold)" : "";
+  if (client.plan.payer() == Payer::gateway) {
+    world.note(actor.name, "request: spend {}%{}", points(Window::spend_limit), remark);
+  } else {
+    world.note(actor.name, "request: 5h {}%, 7d {}%{}", points(Window::five_hour),
+               points(Window::seven_day), remark);
+  }
   return true;
 }
 
@@ -68,11 +73,15 @@ Silence silence_of(Client& client, std::optional<Trouble> trouble, bool streams)
   return {kind, client.random.between(1s, client.random.between(1s, account.longest_pause))};
 }
 
+Duration draw_latency(Client& client) {
+  const AccountPlan& account = client.world.scenario.account;
+  return client.random.between(account.fastest, account.slowest);
+}
+
 Task<Answer> stream_response(Client& client, const Actor& actor, Instant requested_at,
                              Duration pause) {
-  const AccountPlan& account = client.world.scenario.account;
   const Response response = read_limits(client);
-  const Duration latency = pause + client.random.between(account.fastest, account.slowest);
+  const Duration latency = pause + draw_latency(client);
   co_await client.world.scheduler.sleep(latency);
   if (client.exit_code) co_return Answer::client_gone;
   client.api_time += latency;
@@ -80,24 +89,7 @@ Task<Answer> stream_response(Client& client, const Actor& actor, Instant request
   co_return Answer::answered;
 }
 
-}  // namespace
-
-Response read_limits(Client& client) {
-  World& world = client.world;
-  Response response{.serial = ++world.responses};
-  if (client.plan.api_key) return response;
-  response.readings = world.provider.headers(world.true_now());
-  for (auto& reading : response.readings.values) {
-    if (!reading) continue;
-    world.announced_resets.insert(reading->resets_at);
-    if (reading->used > 0_pct && world.strikes(world.scenario.faults.noisy_readings)) {
-      reading->used = reading->used - 1_pct;
-    }
-  }
-  return response;
-}
-
-Task<Answer> request(Client& client, Actor& actor, std::optional<Trouble> trouble) {
+Task<Answer> request_with_retries(Client& client, Actor& actor, std::optional<Trouble> trouble) {
   World& world = client.world;
   const Instant requested_at = world.now();
   Duration silent_for{};
@@ -106,7 +98,7 @@ Task<Answer> request(Client& client, Actor& actor, std::optional<Trouble> troubl
   for (int retries = 0; retries <= max_retries; ++retries) {
     if (client.exit_code) co_return Answer::client_gone;
     world.probes.hit("request_retried", retries > 0);
-    world.witness->on_request({client.index, actor.blocked, std::exchange(actor.gated, false)});
+    announce(client, actor, retries > 0);
 
     const Duration until_stall = actor.stall_window.value_or(Duration::max()) - silent_for;
     Duration silence = backoff;
@@ -147,9 +139,54 @@ Task<Answer> request(Client& client, Actor& actor, std::optional<Trouble> troubl
   co_return Answer::failed;
 }
 
+}  // namespace
+
+Response read_limits(Client& client) {
+  World& world = client.world;
+  Response response{.serial = ++world.responses};
+  response.readings = client.provider().headers(world.true_now());
+  for (auto& reading : response.readings.values) {
+    if (!reading) continue;
+    world.announced_resets.insert(reading->resets_at);
+    if (reading->used > 0_pct && world.strikes(world.scenario.faults.noisy_readings)) {
+      reading->used = reading->used - 1_pct;
+    }
+  }
+  return response;
+}
+
+Task<Answer> request(Client& client, Actor& actor, std::optional<Trouble> trouble) {
+  ++client.requests_in_flight;
+  const Answer answer = co_await request_with_retries(client, actor, trouble);
+  finish_work(client, client.requests_in_flight);
+  co_return answer;
+}
+
+Task<Answer> request_step(Client& client, Actor& actor, std::optional<Trouble> trouble) {
+  const GateCall call{.hook = Hook::mod_step};
+  const HookResult gate = co_await ask_gate(client, actor, call);
+  if (gate.end == HookEnd::client_gone) co_return Answer::client_gone;
+  if (gate.end == HookEnd::escaped) co_return Answer::escaped;
+  if (!gate.passes()) co_return Answer::stopped;
+  co_return co_await request(client, actor, trouble);
+}
+
+Task<Answer> request_aside(Client& client, Actor& actor) {
+  announce(client, actor, false);
+  if (!pay(client, actor)) co_return Answer::wall;
+  const Response response = read_limits(client);
+  ++client.requests_in_flight;
+  const Duration latency = draw_latency(client);
+  co_await client.world.scheduler.sleep(latency);
+  finish_work(client, client.requests_in_flight);
+  client.api_time += latency;
+  receive_unreported(client, response);
+  co_return Answer::answered;
+}
+
 std::optional<Instant> waitable_reset(Client& client, Version needed) {
   World& world = client.world;
-  const auto reset = world.provider.wall_until(world.true_now());
+  const auto reset = client.provider().wall_until(world.true_now());
   const bool allowed = client.plan.kind == SessionKind::interactive && world.auto_continue &&
                        client.setup().version >= needed;
   return allowed && reset && *reset - world.true_now() <= 24h ? reset : std::nullopt;

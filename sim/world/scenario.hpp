@@ -42,6 +42,12 @@ struct AccountPlan {
   Duration longest_pause = 10min;
 };
 
+/// A second subscription, whose sessions share the first one's folder.
+struct LoginPlan {
+  WindowPlan five_hour{.used = 10_pct, .resets_in = 2h, .cost = 1_pct};
+  WindowPlan seven_day{.used = 20_pct, .resets_in = 100h};
+};
+
 struct GuardPlan {
   bool installed = true;
   Percent five_hour = 90_pct;
@@ -49,10 +55,14 @@ struct GuardPlan {
   Mode mode = Mode::stop;
   Duration max_age = 900s;
   Duration max_hold = 6h;
+  std::optional<Percent> spend_limit;
 
   [[nodiscard]] Percent threshold(Window window) const {
+    if (window == Window::spend_limit) return spend_limit.value_or(ccguard::max_usage);
     return window == Window::five_hour ? five_hour : seven_day;
   }
+  /// A config file leaves out what has its default.
+  [[nodiscard]] bool sets_max_hold() const { return max_hold != GuardPlan{}.max_hold; }
 };
 
 using Version = std::array<int, 3>;
@@ -80,6 +90,7 @@ struct ClientPlan {
   Route route = Route::direct;
   int request_kb = 0;
   Timeouts timeouts;
+  bool suggestions = false;  ///< It asks for a next prompt after each answer: a side request.
 };
 
 /// What goes wrong with the last request of an attempt.
@@ -90,6 +101,8 @@ struct AgentPlan {
   Duration tool_time{};
   std::optional<Duration> stall_window;
   std::vector<Trouble> troubles;  ///< One for each attempt, until they run out.
+  bool invalid = false;           ///< Its tool calls fail validation.
+  bool delegates = false;         ///< Its first tool call runs an agent of its own.
 };
 
 enum class StageKind : std::uint8_t { sequence, parallel, pipeline };
@@ -101,7 +114,17 @@ struct Stage {
   int depth = 1;  ///< In a pipeline, each item passes through this many agents.
 };
 
-enum class StepKind : std::uint8_t { tool, wakeup, agents, workflow, resume, compact };
+enum class StepKind : std::uint8_t {
+  tool,
+  wakeup,
+  agents,
+  workflow,
+  resume,
+  compact,
+  invalid,  ///< A tool call that fails validation.
+  fetch,    ///< A tool that makes a request of its own.
+  reply,    ///< No tool; a Stop hook or a goal sends the model back to work.
+};
 
 /// What the model does in the main loop. After the last step it answers with text.
 struct Step {
@@ -111,19 +134,42 @@ struct Step {
   std::vector<AgentPlan> agents;
   std::vector<Stage> stages;
   std::optional<int> changed;  ///< On resume: the agent, in start order, whose prompt changed.
+  int also = 0;                ///< Commands that follow in the same response.
 };
 
 enum class WhenBlocked : std::uint8_t { give_up, retry, bypass };
+
+/// What is typed: a prompt, `/btw`, `! command`, or a self-paced `/loop`.
+enum class TurnKind : std::uint8_t { prompt, btw, shell, loop };
 
 struct TurnPlan {
   Duration after{};  ///< The idle spell before it.
   bool bypass = false;
   WhenBlocked when_blocked = WhenBlocked::give_up;
   std::vector<Step> steps;
+  TurnKind kind = TurnKind::prompt;
+  int ticks = 0;  ///< Of a loop, after the typed one. Each plays the steps again.
+  Duration every = 1min;
 };
 
-/// `remote` stands for background, Remote Control and teammate sessions.
-enum class SessionKind : std::uint8_t { interactive, headless, remote };
+/// `remote` stands for Remote Control and teammate sessions, and `background` for `claude --bg`.
+enum class SessionKind : std::uint8_t { interactive, headless, remote, background, ide };
+
+constexpr bool is_attended(SessionKind kind) {
+  return kind != SessionKind::headless && kind != SessionKind::background;
+}
+
+/// How a session signs in, unless by an API key in its environment.
+enum class Credential : std::uint8_t {
+  login,
+  second_login,
+  declined_key,  ///< A key is in the environment, but the first login pays.
+  key_helper,    ///< `apiKeyHelper`, in the project's settings.
+  gateway,       ///< A token in the environment, with a spend limit.
+};
+
+/// Whose limits a session's requests count against.
+enum class Payer : std::uint8_t { first_login, second_login, gateway, api_key };
 
 struct SessionPlan {
   SessionKind kind = SessionKind::interactive;
@@ -131,6 +177,14 @@ struct SessionPlan {
   bool api_key = false;
   bool startup_reading = false;
   std::vector<TurnPlan> turns;
+  Credential credential = Credential::login;
+  bool pid_1 = false;  ///< As under `docker run`.
+
+  [[nodiscard]] Payer payer() const {
+    if (api_key || credential == Credential::key_helper) return Payer::api_key;
+    if (credential == Credential::gateway) return Payer::gateway;
+    return credential == Credential::second_login ? Payer::second_login : Payer::first_login;
+  }
 };
 
 enum class Act : std::uint8_t {
@@ -149,6 +203,7 @@ enum class Act : std::uint8_t {
   fill_disk,
   lose_state,
   tear_state,  // The machine's.
+  uninstall,
 };
 
 /// Something that happens at a set time.
@@ -236,6 +291,8 @@ struct Scenario {
   Faults faults;
   std::vector<Cue> script;  ///< For `ccsim probe`, in place of sessions.
   std::string expect;       ///< A JSON object of what the outcome must hold, or empty.
+  LoginPlan second_login;
+  WindowPlan gateway{.used = 10_pct, .resets_in = 24h, .cost = 1_pct};  ///< Its spend limit.
 };
 
 }  // namespace ccsim

@@ -204,26 +204,64 @@ Result<> check_script(const Scenario& scenario, Player player) {
   return {};
 }
 
+Result<> check_step(const Step& step, const std::string& place) {
+  if (step.agents.empty() == (step.kind == StepKind::agents) ||
+      step.stages.empty() == (step.kind == StepKind::workflow)) {
+    return failure(R"({}: "agents" goes with kind agents, and "stages" with kind workflow)", place);
+  }
+  if (step.also > 0 && (step.kind == StepKind::reply || step.kind == StepKind::compact)) {
+    return failure("{}.also: this kind of step calls no tool", place);
+  }
+  return {};
+}
+
+Result<> check_turn(const TurnPlan& turn, const SessionPlan& session, const std::string& place) {
+  if (turn.kind != TurnKind::prompt && !is_attended(session.kind)) {
+    return failure("{}.kind: nobody types in a {} session", place, name_of(session.kind));
+  }
+  if (turn.bypass && turn.kind == TurnKind::shell) {
+    return failure("{}.bypass: a shell command is no prompt", place);
+  }
+  if (turn.kind == TurnKind::btw && !turn.steps.empty()) {
+    return failure("{}.steps: /btw calls no tool", place);
+  }
+  const bool wakes = std::ranges::count(turn.steps, StepKind::wakeup, &Step::kind) > 0;
+  if (turn.ticks > 0 && (turn.kind != TurnKind::loop || !wakes)) {
+    return failure("{}.ticks: they go with kind loop, and a step of kind wakeup", place);
+  }
+  for (std::size_t i = 0; i < turn.steps.size(); ++i) {
+    if (auto valid = check_step(turn.steps[i], fmt::format("{}.steps[{}]", place, i)); !valid) {
+      return valid;
+    }
+  }
+  return {};
+}
+
+Result<> check_session(const SessionPlan& session, const std::string& place) {
+  if (!is_attended(session.kind) && session.turns.size() != 1) {
+    return failure("{}.turns: a {} session has one turn", place, name_of(session.kind));
+  }
+  if (session.api_key && session.credential != Credential::login) {
+    return failure("{}.credential: the session has an api_key already", place);
+  }
+  for (std::size_t i = 0; i < session.turns.size(); ++i) {
+    auto valid = check_turn(session.turns[i], session, fmt::format("{}.turns[{}]", place, i));
+    if (!valid) return valid;
+  }
+  return {};
+}
+
 /// The mistakes that no one field shows.
 Result<> check_sense(const Scenario& scenario) {
   const AccountPlan& account = scenario.account;
   if (account.slowest < account.fastest) return failure("account.slowest: less than fastest");
   if (account.five_hour.resets_in > 5h) return failure("account.five_hour.resets_in: over 5 hours");
-  for (std::size_t s = 0; s < scenario.sessions.size(); ++s) {
-    const SessionPlan& session = scenario.sessions[s];
-    if (session.kind == SessionKind::headless && session.turns.size() != 1) {
-      return failure("sessions[{}].turns: a headless session has one turn", s);
-    }
-    for (std::size_t t = 0; t < session.turns.size(); ++t) {
-      for (const Step& step : session.turns[t].steps) {
-        if (step.agents.empty() != (step.kind == StepKind::agents) &&
-            step.stages.empty() != (step.kind == StepKind::workflow)) {
-          continue;
-        }
-        return failure(R"(sessions[{}].turns[{}].steps[{}]: "agents" goes with kind agents, and )"
-                       R"("stages" with kind workflow)",
-                       s, t, &step - session.turns[t].steps.data());
-      }
+  if (scenario.second_login.five_hour.resets_in > 5h) {
+    return failure("second_login.five_hour.resets_in: over 5 hours");
+  }
+  for (std::size_t i = 0; i < scenario.sessions.size(); ++i) {
+    if (auto valid = check_session(scenario.sessions[i], fmt::format("sessions[{}]", i)); !valid) {
+      return valid;
     }
   }
   for (const Incident& incident : scenario.incidents) {

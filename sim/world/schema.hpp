@@ -25,19 +25,25 @@ constexpr auto names_of(WhenBlocked) {
   return std::array{"give_up", "retry", "bypass"};
 }
 constexpr auto names_of(SessionKind) {
-  return std::array{"interactive", "headless", "remote"};
+  return std::array{"interactive", "headless", "remote", "background", "ide"};
+}
+constexpr auto names_of(Credential) {
+  return std::array{"login", "second_login", "declined_key", "key_helper", "gateway"};
+}
+constexpr auto names_of(TurnKind) {
+  return std::array{"prompt", "btw", "shell", "loop"};
 }
 constexpr auto names_of(Trouble) {
   return std::array{"no_headers", "no_bytes", "pings_only", "manual_restart"};
 }
 constexpr auto names_of(StepKind) {
-  return std::array{"tool", "wakeup", "agents", "workflow", "resume", "compact"};
+  return std::array{"tool", "wakeup", "agents", "workflow", "resume", "compact", "invalid", "fetch", "reply"};
 }
 constexpr auto names_of(Act) {
   return std::array{"snooze",    "resume",        "off",        "on",
                     "forget",    "set_threshold", "escape",     "auto_continue_off",
                     "drop",      "move_reset",    "clock_jump", "sleep",
-                    "fill_disk", "lose_state",    "tear_state"};
+                    "fill_disk", "lose_state",    "tear_state", "uninstall"};
 }
 constexpr auto names_of(Mangling) {
   return std::array{"none", "missing", "null", "epoch_as_usage", "negative", "reset_as_word"};
@@ -74,10 +80,16 @@ void describe(auto& field, AccountPlan& plan) {
   field("longest_pause", plan.longest_pause, 1s, 24h);
 }
 
+void describe(auto& field, LoginPlan& plan) {
+  field("five_hour", plan.five_hour);
+  field("seven_day", plan.seven_day);
+}
+
 void describe(auto& field, GuardPlan& plan) {
   field("installed", plan.installed);
   field("five_hour", plan.five_hour, 1_pct, 200_pct);
   field("seven_day", plan.seven_day, 1_pct, 200_pct);
+  field("spend_limit", plan.spend_limit, 1_pct, 200_pct);
   field("mode", plan.mode);
   field("max_age", plan.max_age, 1s, longest_time);
   field("max_hold", plan.max_hold, 0s, longest_time);
@@ -102,6 +114,7 @@ void describe(auto& field, ClientPlan& plan) {
   field("route", plan.route);
   field("request_kb", plan.request_kb, 0, 100'000);
   field("timeouts", plan.timeouts);
+  field("suggestions", plan.suggestions);
 }
 
 void describe(auto& field, AgentPlan& plan) {
@@ -109,6 +122,8 @@ void describe(auto& field, AgentPlan& plan) {
   field("tool_time", plan.tool_time, 0s, 24h);
   field("stall_window", plan.stall_window, 1ms, 24h);
   field("troubles", plan.troubles);
+  field("invalid", plan.invalid);
+  field("delegates", plan.delegates);
 }
 
 void describe(auto& field, Stage& stage) {
@@ -121,12 +136,16 @@ void describe(auto& field, Step& step) {
   field("kind", step.kind);
   field("times", step.times, 1, 10'000'000);
   field("tool_time", step.tool_time, 0s, 24h);
+  field("also", step.also, 0, 100);
   field("agents", step.agents);
   field("stages", step.stages);
   field("changed", step.changed, 0, 1000);
 }
 
 void describe(auto& field, TurnPlan& plan) {
+  field("kind", plan.kind);
+  field("ticks", plan.ticks, 0, 100'000);
+  field("every", plan.every, 1s, 24h);
   field("after", plan.after, 0s, longest_time);
   field("bypass", plan.bypass);
   field("when_blocked", plan.when_blocked);
@@ -137,6 +156,8 @@ void describe(auto& field, SessionPlan& plan) {
   field("kind", plan.kind);
   field("start", plan.start, 0s, longest_time);
   field("api_key", plan.api_key);
+  field("credential", plan.credential);
+  field("pid_1", plan.pid_1);
   field("startup_reading", plan.startup_reading);
   field("turns", plan.turns);
 }
@@ -194,6 +215,8 @@ void describe(auto& field, Scenario& scenario) {
   field("seed", scenario.seed);
   field("real_client", scenario.real_client);
   field("account", scenario.account);
+  field("second_login", scenario.second_login);
+  field("gateway", scenario.gateway);
   field("guard", scenario.guard);
   field("client", scenario.client);
   field("sessions", scenario.sessions);

@@ -10,7 +10,8 @@ constexpr Duration debounce = 300ms;
 constexpr Duration longest_delay = 20s;
 
 bool has_status_line(const Client& client) {
-  return client.world.scenario.guard.installed && !client.headless();
+  const SessionKind kind = client.plan.kind;
+  return client.world.settings.installed && is_attended(kind) && kind != SessionKind::ide;
 }
 
 SensorCall snapshot(Client& client) {
@@ -19,7 +20,8 @@ SensorCall snapshot(Client& client) {
                   .response = client.latest,
                   .api_time = client.api_time,
                   .session_age = std::max(world.now() - client.started_at, Duration{})};
-  for (const Window window : plan_windows) {
+  for (const Window window : all_windows) {
+    if ((window == Window::spend_limit) != (client.plan.payer() == Payer::gateway)) continue;
     auto& reading = call.response.readings[window];
     if (reading && reading->resets_at <= world.now()) reading.reset();
     if (world.strikes(world.scenario.faults.missing_fields)) {
@@ -34,6 +36,7 @@ SensorCall snapshot(Client& client) {
 }
 
 void run_sensor(World& world, const SensorCall& call) {
+  if (!world.settings.installed) return;
   if (world.status_line_tap && !call.requested_at) {
     world.status_line_tap(world.now(), sensor_payload(call));
   }
@@ -53,6 +56,7 @@ Task<> run_sensor_late(World& world, SensorCall call) {
 
 void draw_status_line(Client& client) {
   World& world = client.world;
+  if (!has_status_line(client)) return;
   const SensorCall call = snapshot(client);
   const bool late = world.strikes(world.scenario.faults.late_reports);
   if (!late) run_sensor(world, call);
@@ -83,7 +87,7 @@ Task<> tick(Client& client) {
 }  // namespace
 
 bool has_mod(const Client& client) {
-  return client.world.scenario.guard.installed && client.setup().mod &&
+  return client.world.settings.installed && client.setup().mod &&
          client.setup().version >= since::mods;
 }
 
@@ -94,16 +98,20 @@ void start_status_line(Client& client) {
   }
 }
 
-void receive(Client& client, const Response& response, const Actor& actor, Instant requested_at) {
-  World& world = client.world;
+void receive_unreported(Client& client, const Response& response) {
   // The client keeps the headers that came last, and they come in order unless the network says no.
   if (response.serial > client.latest.serial ||
-      world.strikes(world.scenario.faults.reordered_responses)) {
+      client.world.strikes(client.world.scenario.faults.reordered_responses)) {
     client.latest = response;
   }
+}
+
+void receive(Client& client, const Response& response, const Actor& actor, Instant requested_at) {
+  World& world = client.world;
+  receive_unreported(client, response);
   std::optional<Duration> lag;
   if (has_status_line(client) && client.setup().refresh > 0s) lag = client.setup().refresh;
-  if (has_status_line(client) && actor.agent == 0) {
+  if (has_status_line(client) && actor.id.agent == 0) {
     lag = debounce;
     trigger_status_line(client);
   }
@@ -113,7 +121,7 @@ void receive(Client& client, const Response& response, const Actor& actor, Insta
     call.requested_at = requested_at;
     run_sensor(world, call);
   }
-  world.witness->on_response(client.latest, lag);
+  world.witness->on_response(client.index, client.latest, lag);
 }
 
 }  // namespace ccsim

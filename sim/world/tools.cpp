@@ -1,4 +1,4 @@
-// A tool call between its hooks, in the main loop or in an agent.
+// The tool calls of a response, between their hooks, in the main loop or in an agent.
 #include "sim/world/client.hpp"
 
 namespace ccsim {
@@ -12,32 +12,83 @@ std::optional<ToolEnd> cut_short_by(const HookResult& hook) {
   return hook.stops ? std::optional{ToolEnd::stopped} : std::nullopt;
 }
 
-}  // namespace
+/// The calls of one response.
+class Batch {
+ public:
+  Batch(Client& client, Actor& actor) : client_{client}, actor_{actor} {}
 
-Task<ToolResult> call_tool(Client& client, Actor& actor, Task<> tool, bool wakeup) {
-  // Now and then a tool's input mentions the bypass word, which must mean nothing.
-  GateCall call{.hook = Hook::before_tool, .bypass = client.random.percent(5), .wakeup = wakeup};
-  ToolResult result;
-  const HookResult before = co_await ask_gate(client, actor, call);
-  auto cut = cut_short_by(before);
-  // `continue: false` alone lets the tool run.
-  result.ran = !before.refuses && (!cut || cut == ToolEnd::stopped);
-  if (result.ran) co_await tool;
-
-  for (const Hook hook : std::array{Hook::after_tool, Hook::after_batch}) {
-    if (cut || (hook == Hook::after_tool && !result.ran)) continue;
-    call.hook = hook;
-    call.wakeup = wakeup && hook == Hook::after_tool;
-    const HookResult after = co_await ask_gate(client, actor, call);
-    cut = cut_short_by(after);
+  Task<ToolResult> run(std::span<const ToolCall> calls) {
+    for (const ToolCall& tool : calls) {
+      // A stop takes effect after the batch.
+      const bool reached = result_.end == ToolEnd::goes_on || result_.end == ToolEnd::stopped;
+      bool ran = false;
+      if (reached) ran = co_await call(tool);
+      if (!ran && !tool.invalid && !spends(tool.tool) && result_.end != ToolEnd::escaped) {
+        client_.world.witness->on_dropped_tool(client_.index);
+      }
+    }
+    call_.tool = Tool::command;
+    if (result_.end == ToolEnd::goes_on) co_await ask(Hook::after_batch);
+    co_return result_;
   }
-  result.end = cut.value_or(result.ran ? ToolEnd::ran : ToolEnd::refused);
-  co_return result;
-}
+
+ private:
+  Task<HookResult> ask(Hook hook) {
+    call_.hook = hook;
+    const HookResult result = co_await ask_gate(client_, actor_, call_);
+    result_.end = cut_short_by(result).value_or(result_.end);
+    co_return result;
+  }
+
+  /// True if the tool ran.
+  Task<bool> call(const ToolCall& tool) {
+    if (tool.invalid) {
+      client_.world.note(actor_.name, "a tool call fails validation");
+      result_.is_done = true;
+      actor_.gated = false;
+      co_return false;
+    }
+    call_.tool = tool.tool;
+    call_.tool_use = ++client_.tool_uses;
+    if (spends(tool.tool)) {
+      const HookResult mod = co_await ask(Hook::mod_tool);
+      client_.world.probes.hit("spending_tool_refused", mod.refuses);
+      if (mod.refuses || mod.end != HookEnd::replied) co_return false;
+    }
+    const HookResult before = co_await ask(Hook::before_tool);
+    const auto cut = cut_short_by(before);
+    result_.is_done |= !cut;
+    // `continue: false` alone lets the tool run.
+    if (before.refuses || (cut && cut != ToolEnd::stopped)) co_return false;
+    result_.is_done = true;
+    co_await tool.run({call_.tool_use, actor_.passes_bypass_on});
+    if (!cut) co_await ask(Hook::after_tool);
+    co_return true;
+  }
+
+  Client& client_;
+  Actor& actor_;
+  // Now and then a tool's input mentions the bypass word, which must mean nothing.
+  GateCall call_{.bypass = client_.random.percent(5)};
+  ToolResult result_;
+};
 
 Task<> run_command(Client& client, Duration length) {
   ++client.world.measures.file_changes;
+  ++client.tools_running;
   co_await client.world.scheduler.sleep(length);
+  finish_work(client, client.tools_running);
+}
+
+}  // namespace
+
+Task<ToolResult> call_tools(Client& client, Actor& actor, std::span<const ToolCall> calls) {
+  Batch batch{client, actor};
+  co_return co_await batch.run(calls);
+}
+
+ToolCall command(Client& client, Duration length) {
+  return {.run = [&client, length](Launch) { return run_command(client, length); }};
 }
 
 }  // namespace ccsim

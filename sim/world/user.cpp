@@ -10,23 +10,80 @@ namespace {
 constexpr Duration longest_patience = 5h;
 constexpr int max_tries = 1000;
 
+/// `/btw` starts no turn, and waits for none.
+Task<TurnEnd> ask_by_the_way(Client& client, bool bypass) {
+  Actor actor{.name = client.name, .bypassed = bypass ? Certainty::yes : Certainty::no};
+  const GateCall call{.hook = Hook::mod_command, .bypass = bypass};
+  const HookResult gate = co_await ask_gate(client, actor, call);
+  client.world.probes.hit("btw_refused", gate.refuses);
+  if (const auto end = turn_end_for(gate)) co_return *end;
+  const Answer answer = co_await request_aside(client, actor);
+  co_return answer == Answer::answered ? TurnEnd::answered : TurnEnd::failed;
+}
+
+Task<> suggest_prompt(Client& client) {
+  Actor actor{.name = client.name + "/suggestion"};
+  const GateCall call{.hook = Hook::mod_side_request};
+  const HookResult gate = co_await ask_gate(client, actor, call);
+  client.world.probes.hit("side_request_refused", gate.refuses);
+  if (gate.passes()) co_await request_aside(client, actor);
+}
+
+Task<TurnEnd> type(Client& client, TurnKind kind, bool bypass, Progress& progress) {
+  World& world = client.world;
+  world.note(client.name, "{}{}", name_of(kind),
+             std::string_view{bypass ? " with [guard-bypass]" : ""});
+  if (kind == TurnKind::btw) co_return co_await ask_by_the_way(client, bypass);
+  ++client.typed_prompts;
+  const Prompt prompt{Author::person, kind, bypass};
+  const TurnEnd end = co_await converse(client, prompt, progress);
+  if (end == TurnEnd::stopped) {
+    world.probes.hit("shell_turn_stopped", kind == TurnKind::shell);
+    world.probes.hit("ide_turn_stopped", client.plan.kind == SessionKind::ide);
+    if (kind == TurnKind::loop && has_mod(client)) {
+      world.witness->on_lost_work("a loop's first turn was stopped");
+    }
+  }
+  if (end == TurnEnd::answered && client.setup().suggestions && is_attended(client.plan.kind)) {
+    world.launch(suggest_prompt(client));
+  }
+  co_return end;
+}
+
+/// A self-paced loop lives for as long as each turn reaches its ScheduleWakeup.
+Task<TurnEnd> keep_looping(Client& client, const TurnPlan& plan, TurnEnd end) {
+  World& world = client.world;
+  for (int tick = 0; tick < plan.ticks && std::exchange(client.wakeup_is_set, false); ++tick) {
+    co_await world.scheduler.sleep(plan.every);
+    world.note(client.name, "scheduled prompt");
+    Progress progress{plan.steps};
+    const Prompt prompt{Author::schedule};
+    end = co_await converse(client, prompt, progress);
+    world.note(client.name, "turn {}", name_of(end));
+    if (end == TurnEnd::answered) ++world.measures.ticks;
+    // Without the mod, a scheduled prompt looks like a typed one.
+    if (has_mod(client) && (end == TurnEnd::refused || end == TurnEnd::stopped)) {
+      world.witness->on_lost_work("a scheduled turn was ended");
+    }
+  }
+  co_return end;
+}
+
 Task<TurnEnd> see_turn_through(Client& client, const TurnPlan& plan) {
   World& world = client.world;
   Progress progress{plan.steps};
   bool bypass = plan.bypass;
   for (int tries = 1;; ++tries) {
-    ++client.typed_prompts;
-    world.note(client.name, "prompt{}", std::string_view{bypass ? " with [guard-bypass]" : ""});
-    const TurnEnd end = co_await converse(client, Author::person, bypass, progress);
+    const TurnEnd end = co_await type(client, plan.kind, bypass, progress);
     world.note(client.name, "turn {}", name_of(end));
     world.probes.hit("prompt_refused", end == TurnEnd::refused);
     world.probes.hit("turn_stopped", end == TurnEnd::stopped);
     const bool gives_up =
-        plan.when_blocked == WhenBlocked::give_up || client.headless() || tries == max_tries;
+        plan.when_blocked == WhenBlocked::give_up || !is_attended(client.plan.kind) || tries == max_tries;
     if (end == TurnEnd::answered || gives_up) co_return end;
 
     const bool blocked = end == TurnEnd::refused || end == TurnEnd::stopped;
-    bypass = blocked && !bypass && plan.when_blocked == WhenBlocked::bypass;
+    bypass = blocked && !bypass && plan.when_blocked == WhenBlocked::bypass && plan.kind != TurnKind::shell;
     Duration pause = client.random.between(1s, 60s);
     if (!bypass) pause += std::min(world.until_next_reset().value_or(0s), longest_patience);
     if (blocked) world.measures.blocked += pause;
@@ -34,17 +91,19 @@ Task<TurnEnd> see_turn_through(Client& client, const TurnPlan& plan) {
   }
 }
 
-Task<> exit_when_done(Client& client) {
+Task<> finish_unattended(Client& client) {
   World& world = client.world;
   while (client.in_background > 0 && !client.exit_code) {
     co_await world.scheduler.wait(client.changed);
   }
   TurnEnd& end = client.turn_ends.back();
   if (client.exit_code) end = TurnEnd::ended;
-  client.exit_code = client.exit_code.value_or(end == TurnEnd::failed ? 1 : 0);
-  world.note(client.name, "exits {}", *client.exit_code);
+  if (client.headless()) {
+    client.exit_code = client.exit_code.value_or(end == TurnEnd::failed ? 1 : 0);
+    world.note(client.name, "exits {}", *client.exit_code);
+  }
   if (end == TurnEnd::refused || end == TurnEnd::stopped) {
-    world.witness->on_lost_work("an unattended run exited 0 with no answer");
+    world.witness->on_lost_work("an unattended run was left with no answer");
   }
 }
 
@@ -57,11 +116,14 @@ Task<> use_session(Client& client) {
   if (client.plan.startup_reading) client.latest = read_limits(client);
   start_status_line(client);
   for (std::size_t turn = 0; turn < client.plan.turns.size(); ++turn) {
-    co_await world.scheduler.sleep(client.plan.turns[turn].after);
-    const TurnEnd end = co_await see_turn_through(client, client.plan.turns[turn]);
+    const TurnPlan& plan = client.plan.turns[turn];
+    co_await world.scheduler.sleep(plan.after);
+    client.wakeup_is_set = false;
+    const TurnEnd typed = co_await see_turn_through(client, plan);
+    const TurnEnd end = co_await keep_looping(client, plan, typed);
     client.turn_ends[turn] = end;
   }
-  if (client.headless()) co_await exit_when_done(client);
+  if (!is_attended(client.plan.kind)) co_await finish_unattended(client);
 }
 
 }  // namespace ccsim

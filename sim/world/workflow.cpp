@@ -33,8 +33,8 @@ std::set<AgentKey> reusable(const Journal& journal, std::optional<int> changed, 
 class WorkflowRun {
  public:
   WorkflowRun(Client& client, const std::vector<Stage>& script,
-              std::optional<std::set<AgentKey>> saved)
-      : client_{client}, world_{client.world}, journal_{&script}, saved_{std::move(saved)} {}
+              std::optional<std::set<AgentKey>> saved, Launch launch)
+      : client_{client}, world_{client.world}, journal_{&script}, saved_{std::move(saved)}, launch_{launch} {}
 
   Task<> run() {
     const auto& script = *journal_.script;
@@ -63,6 +63,10 @@ class WorkflowRun {
       if (!kept.contains(key)) world_.measures.wasted_on_resume += requests;
     }
     client_.journal = journal_;
+    delivery_.from.tool_use = launch_.tool_use;
+    // Without the mod, nothing ties a workflow to the turn that started it.
+    delivery_.bypassed =
+        has_mod(client_) ? launch_.bypassed : std::min(launch_.bypassed, Certainty::maybe);
     co_await report_back(client_, delivery_);
   }
 
@@ -103,10 +107,7 @@ class WorkflowRun {
       world_.probes.hit("result_reused");
     } else {
       ++running_;
-      if (std::exchange(has_spawned_, true) && has_mod(client_)) {
-        co_await await_sibling(was_answered_);
-      }
-      Actor actor = co_await spawn_agent(client_);
+      Actor actor = co_await spawn_agent(client_, launch_, false);
       actor.stall_window = stall_window(client_.setup(), plan.stall_window);
       co_await follow_first_sibling(actor);
       ending = co_await attempt_until_done(actor, plan);
@@ -119,19 +120,15 @@ class WorkflowRun {
     co_return ending;
   }
 
-  Task<> await_sibling(const bool& has_answer) {
-    const Duration deadline = world_.scheduler.elapsed() + sibling_delay;
-    while (!has_answer && world_.scheduler.elapsed() < deadline) {
-      co_await world_.scheduler.wait(changed_, deadline - world_.scheduler.elapsed());
-    }
-  }
-
   /// Siblings wait for the first one's response, which puts their common prompt in the cache.
   Task<> follow_first_sibling(Actor& actor) {
-    if (first_agent_ == 0) first_agent_ = actor.agent;
-    if (cache_is_warm_ || actor.agent == first_agent_) co_return;
+    if (first_agent_ == 0) first_agent_ = actor.id.agent;
+    if (cache_is_warm_ || actor.id.agent == first_agent_) co_return;
     actor.gated = false;
-    co_await await_sibling(cache_is_warm_);
+    const Duration deadline = world_.scheduler.elapsed() + sibling_delay;
+    while (!cache_is_warm_ && world_.scheduler.elapsed() < deadline) {
+      co_await world_.scheduler.wait(changed_, deadline - world_.scheduler.elapsed());
+    }
   }
 
   Task<Ending> attempt_until_done(Actor& actor, const AgentPlan& plan) {
@@ -172,9 +169,8 @@ class WorkflowRun {
 
   Task<Answer> request_across_pauses(Actor& actor, std::optional<Trouble> trouble) {
     for (;;) {
-      const Answer answer = co_await request(client_, actor, trouble);
-      if (answer == Answer::answered && !(cache_is_warm_ && was_answered_)) {
-        cache_is_warm_ = was_answered_ = true;
+      const Answer answer = co_await request_step(client_, actor, trouble);
+      if (answer == Answer::answered && !std::exchange(cache_is_warm_, true)) {
         world_.scheduler.notify(changed_);
       }
       if (answer != Answer::wall) co_return answer;
@@ -204,6 +200,7 @@ class WorkflowRun {
   World& world_;
   Journal journal_;
   std::optional<std::set<AgentKey>> saved_;  ///< On a resume.
+  Launch launch_;
   std::map<AgentKey, int> paid_for_result_;
   Delivery delivery_;
   std::string_view failure_;
@@ -215,27 +212,25 @@ class WorkflowRun {
   int pauses_ = 0;
   int first_agent_ = 0;
   bool cache_is_warm_ = false;
-  bool has_spawned_ = false;
-  bool was_answered_ = false;
 };
 
-Task<> run_workflow(Client& client, const Step& step) {
+Task<> run_workflow(Client& client, const Step& step, Launch launch) {
   std::optional<WorkflowRun> run;
   if (step.kind == StepKind::resume) {
     run.emplace(client, *client.journal->script,
-                reusable(*client.journal, step.changed, client.setup().version));
+                reusable(*client.journal, step.changed, client.setup().version), launch);
   } else {
-    run.emplace(client, step.stages, std::nullopt);
+    run.emplace(client, step.stages, std::nullopt, launch);
   }
   co_await run->run();
 }
 
 }  // namespace
 
-Task<> start_workflow(Client& client, const Step& step) {
+Task<> start_workflow(Client& client, const Step& step, Launch launch) {
   if (step.kind == StepKind::resume && !client.journal) co_return;
   ++client.in_background;
-  client.world.launch(run_workflow(client, step));
+  client.world.launch(run_workflow(client, step, launch));
 }
 
 }  // namespace ccsim

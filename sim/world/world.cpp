@@ -11,18 +11,29 @@ constexpr std::uint64_t elsewhere_stream = 2;
 constexpr std::uint64_t first_session_stream = 10;
 
 /// More than a sensor makes, so that a fault can strike at any of them.
-constexpr int most_system_calls = 28;
+constexpr int most_system_calls = 32;
+
+/// In the order of `Payer`.
+std::array<Provider, 4> providers_of(const Scenario& plan) {
+  using Windows = PerWindow<WindowPlan>;
+  constexpr WindowPlan none{.exists = false};
+  const LoginPlan& second = plan.second_login;
+  return {Provider{plan.account, world_start},
+          Provider{Windows{{second.five_hour, second.seven_day, none}}, world_start},
+          Provider{Windows{{none, none, plan.gateway}}, world_start},
+          Provider{Windows{{none, none, none}}, world_start}};
+}
 
 }  // namespace
 
 World::World(const Scenario& plan, Guard& tested, Trace& record)
     : scenario{plan},
       guard{tested},
-      provider{plan.account, world_start},
       fault_chance{plan.seed, fault_stream},
       settings{plan.guard},
       auto_continue{plan.client.auto_continue},
-      trace_{record} {}
+      trace_{record},
+      providers_{providers_of(plan)} {}
 
 World::~World() {
   scheduler.abandon_tasks();
@@ -43,7 +54,7 @@ bool World::run(Witness& observer) {
   }
   for (const auto& client : clients_) {
     outcome.turns.insert(outcome.turns.end(), client->turn_ends.begin(), client->turn_ends.end());
-    if (client->exit_code) outcome.exit_codes.push_back(*client->exit_code);
+    if (client->headless() && client->exit_code) outcome.exit_codes.push_back(*client->exit_code);
   }
   measures.elapsed = true_now() - world_start;
   return running_ == 0;
@@ -87,7 +98,7 @@ Task<> World::spend_elsewhere() {
   const Duration longest_gap = Duration{2h} / scenario.account.elsewhere;
   for (;;) {
     co_await scheduler.sleep(random.between(1ms, longest_gap));
-    if (provider.charge(true_now())) note("elsewhere", "request");
+    if (provider(Payer::first_login).charge(true_now())) note("elsewhere", "request");
   }
 }
 
@@ -100,6 +111,9 @@ Task<> World::bring_about(const Incident& incident) {
       (incident.window == Window::five_hour ? settings.five_hour : settings.seven_day) =
           incident.percent;
       break;
+    case Act::uninstall:
+      settings.installed = false;
+      break;
     case Act::escape:
       ++escapes;
       break;
@@ -107,10 +121,10 @@ Task<> World::bring_about(const Incident& incident) {
       auto_continue = false;
       break;
     case Act::drop:
-      provider.drop(incident.window, incident.percent, true_now());
+      provider(Payer::first_login).drop(incident.window, incident.percent, true_now());
       break;
     case Act::move_reset:
-      provider.move_reset(incident.window, incident.length, true_now());
+      provider(Payer::first_login).move_reset(incident.window, incident.length, true_now());
       break;
     case Act::clock_jump:
       skew_ += incident.length;

@@ -23,13 +23,16 @@ struct GateStep {
   std::optional<Reply> reply;         ///< None if it holds.
   std::optional<Instant> held_since;  ///< If it held at an earlier step.
   bool faulted = false;
+  bool awaits_idle = false;
 };
 
 /// A request as the API counts it.
 struct RequestSeen {
-  int session = 0;
+  GateCall by;  ///< Who makes it. The hook means nothing.
   bool turn_was_blocked = false;
-  bool gated = false;  ///< A hook that could have kept it back has just let it go.
+  bool gated = false;    ///< A hook that could have kept it back has just let it go.
+  bool faulted = false;  ///< A fault struck the last gate that its maker asked.
+  bool is_retry = false;  ///< The client's own, of a request that had been let go.
 };
 
 /// Is told the ground truth as it comes about.
@@ -41,9 +44,11 @@ class Witness {
   virtual void on_gate(const GateStep& step) = 0;
   virtual void on_request(const RequestSeen& request) = 0;
   /// `lag` is how soon the client will have told the sensor, if it will.
-  virtual void on_response(const Response& response, std::optional<Duration> lag) = 0;
+  virtual void on_response(int session, const Response& response, std::optional<Duration> lag) = 0;
   virtual void on_incident(const Incident& incident) = 0;
   virtual void on_lost_work(std::string_view what) = 0;
+  /// A tool that a paid response called, and that would have spent nothing, will never run.
+  virtual void on_dropped_tool(int session) = 0;
   virtual void on_stall(bool during_hold) = 0;
 };
 
@@ -66,6 +71,9 @@ class World {
   /// By the machine's clock, how long until the next reset that any response has named.
   std::optional<Duration> until_next_reset();
 
+  /// An API key's has no window.
+  Provider& provider(Payer payer) { return providers_.at(static_cast<std::size_t>(payer)); }
+
   /// Starts a task that the run waits for.
   void launch(Task<> task);
 
@@ -84,7 +92,6 @@ class World {
   Witness* witness = nullptr;
   std::function<void(Instant at, std::string_view payload)> status_line_tap;
   Scheduler scheduler;
-  Provider provider;
   Random fault_chance;
   GuardPlan settings;  ///< As the user's commands have left them.
   bool auto_continue;
@@ -103,6 +110,7 @@ class World {
   Task<> bring_about(const Incident& incident);
 
   Trace& trace_;
+  std::array<Provider, 4> providers_;
   std::vector<std::unique_ptr<struct Client>> clients_;
   Duration slept_{};
   Duration skew_{};
