@@ -3,8 +3,8 @@ find_package(Boost CONFIG REQUIRED COMPONENTS context)
 
 add_layer(sim_check
   SOURCES batch.cpp checker.cpp designs.cpp exhaustive.cpp generator.cpp interleaver.cpp junit.cpp
-          overshoot.cpp reading_oracle.cpp report.cpp scenario_files.cpp shrink.cpp simulation.cpp
-          sweep.cpp verdicts.cpp waivers.cpp
+          overshoot.cpp reading_oracle.cpp report.cpp scenario_files.cpp shrink.cpp sightings.cpp
+          simulation.cpp sweep.cpp verdicts.cpp waivers.cpp
   LINKS sim_analysis sim_world task_core Boost::context Threads::Threads)
 
 file(GLOB scenario_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/fixtures/scenarios/*.json)

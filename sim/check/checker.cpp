@@ -10,12 +10,35 @@ namespace {
 /// State and its temporary twin, lock, config, off switch, and two generations of two logs.
 constexpr std::size_t most_files = 9;
 
-/// The last hook before a request, or the one that keeps a tool from running.
-bool is_checkpoint(const GateCall& call) {
-  return call.hook != (call.agent == 0 ? Hook::after_tool : Hook::after_batch);
+constexpr std::array all_payers{Payer::first_login, Payer::second_login, Payer::gateway,
+                                Payer::api_key};
+
+/// A person has typed the work and is there to see a stop.
+bool is_for_a_stop(const GateCall& call, Mode mode) {
+  return mode == Mode::stop && call.attended() && !call.in_agent() && call.author == Author::person;
+}
+
+/// Whether a pass here lets a request go, with no later gate that could keep it back as well.
+bool is_checkpoint(const GateCall& call, Mode mode) {
+  if (!call.mod) return call.hook != (call.in_agent() ? Hook::after_batch : Hook::after_tool);
+  if (call.hook == Hook::mod_tool) return call.tool == Tool::fetch;
+  // Only the hook's refusal gives a typed prompt back.
+  return is_mod_event(call.hook) || (call.hook == Hook::prompt && is_for_a_stop(call, mode));
+}
+
+bool only_informs(const GateCall& call) {
+  return call.hook == Hook::agent_start || call.hook == Hook::mod_prompt ||
+         call.hook == Hook::mod_turn_end;
 }
 
 }  // namespace
+
+Checker::Checker(World& world, std::optional<Invariant> only)
+    : world_{world},
+      only_{only},
+      oracles_(all_payers.size(), ReadingOracle{world.probes}),
+      sightings_{world.scenario},
+      overshoot_{world} {}
 
 void Checker::demand(bool holds, Invariant invariant, std::string_view otherwise) {
   if (holds || violation_ || only_.value_or(invariant) != invariant) return;
@@ -28,134 +51,242 @@ ReadingOracle::Question Checker::question(Window window, Instant confirmed_since
   return {window, world_.settings.threshold(window), world_.now(), confirmed_since};
 }
 
-/// Whether the guard has a valid, live reading at or over a threshold that is not snoozed.
-Certainty Checker::breach(Instant aged_to) const {
+Payer Checker::payer_of(int session) const {
+  return world_.scenario.sessions.at(static_cast<std::size_t>(session)).payer();
+}
+
+const ReadingOracle& Checker::oracle_of(Payer payer) const {
+  return oracles_.at(static_cast<std::size_t>(payer));
+}
+
+/// Whether the reading that a session is judged by is valid, live, and at or over its threshold.
+Certainty Checker::is_over(int session, const ReadingOracle::Question& question) const {
+  if (const auto payer = sightings_.sole_payer()) {
+    if (oracle_of(*payer).must_be_over(question)) return Certainty::yes;
+    return oracle_of(*payer).may_be_over(question) ? Certainty::maybe : Certainty::no;
+  }
+  if (!sightings_.shows_over(question)) return Certainty::no;
+  const bool must =
+      sightings_.is_bound(session, question) && oracle_of(payer_of(session)).must_be_over(question);
+  return must ? Certainty::yes : Certainty::maybe;
+}
+
+/// A snooze need not reach a login that it did not know.
+Certainty Checker::snoozed(Window window) const {
+  return std::min(waivers_.snoozed(window, world_.now()),
+                  sightings_.sole_payer() ? Certainty::yes : Certainty::maybe);
+}
+
+/// Whether some window is over, and not snoozed.
+Certainty Checker::breach(int session, Instant aged_to) const {
   Certainty most = Certainty::no;
-  for (const Window window : plan_windows) {
-    const auto asked = question(window, aged_to - world_.settings.max_age);
-    const Certainty snoozed = waivers_.snoozed(window, world_.now());
-    if (snoozed == Certainty::no && oracle_.must_be_over(asked)) return Certainty::yes;
-    if (snoozed != Certainty::yes && oracle_.may_be_over(asked)) most = Certainty::maybe;
+  for (const Window window : all_windows) {
+    const Certainty lifted = snoozed(window);
+    if (lifted == Certainty::yes) continue;
+    const Certainty over = is_over(session, question(window, aged_to - world_.settings.max_age));
+    most = std::max(most, lifted == Certainty::no ? over : std::min(over, Certainty::maybe));
   }
   return most;
 }
 
-Certainty Checker::exemption(const GateStep& step) const {
-  const GateCall& call = step.call;
-  if (waivers_.off() || world_.settings.mode == Mode::observe || call.api_key || call.wakeup) {
+Certainty Checker::exemption(const GateCall& call, bool faulted) const {
+  const Payer payer = payer_of(call.session);
+  const Mode mode = world_.settings.mode;
+  if (waivers_.off() || mode == Mode::observe || payer == Payer::api_key ||
+      call.tool == Tool::wakeup || only_informs(call)) {
     return Certainty::yes;
   }
-  const bool in_doubt =
-      step.faulted || !is_checkpoint(call) || !oracle_.surely_subscribed(call.session);
+  // A key or a token in the environment is believed until the session's limits belie it.
+  const bool shows_a_key = call.credential == Credential::declined_key || payer == Payer::gateway;
+  const bool is_known_to_pay = shows_a_key ? oracle_of(payer).surely_had_limits(call.session)
+                                           : oracle_of(payer).surely_subscribed(call.session);
+  const bool in_doubt = faulted || !is_checkpoint(call, mode) || !is_known_to_pay;
   return std::max(waivers_.bypassed(call), in_doubt ? Certainty::maybe : Certainty::no);
 }
 
 void Checker::on_gate(const GateStep& step) {
-  if (step.call.hook == Hook::prompt && !step.held_since) {
-    waivers_.on_prompt(step.call, step.faulted);
-  }
-  const Certainty over = breach(step.held_since.value_or(world_.now()));
-  const Certainty exempt = exemption(step);
-  count_rarities(step, over);
-  if (waivers_.bypassed(step.call) != Certainty::no) last_bypass_ = world_.now();
+  waivers_.on_gate(step.call, step.faulted);
+  const Certainty over = breach(step.call.session, step.held_since.value_or(world_.now()));
+  const Certainty exempt = exemption(step.call, step.faulted);
+  world_.probes.hit("io_gate_failed_over_threshold", step.faulted && over == Certainty::yes);
   if (!step.reply && !step.held_since) ++holds_begun_;
 
   if (step.reply && step.reply->passes()) {
-    demand(step.reply->bytes == 0, Invariant::silent_pass, "the gate passed, but wrote something");
-    demand(over != Certainty::yes || exempt != Certainty::no, Invariant::blocks_when_over,
-           "the gate passed a valid, live reading at or over the threshold");
-    return;
+    count_passes(step, over);
+    return check_pass(step, over, exempt);
   }
+  count_blocks(step);
+  check_cause(step, over, exempt);
+  if (step.reply && !step.reply->terminates) return check_stop(step);
+  check_hold_or_end(step);
+}
+
+void Checker::check_pass(const GateStep& step, Certainty over, Certainty exempt) {
+  demand(step.reply.value_or(Reply{}).bytes == 0, Invariant::silent_pass,
+         "the gate passed, but wrote something");
+  const bool is_right = over != Certainty::yes || exempt != Certainty::no;
+  demand(is_right || !waivers_.had_bypass(step.call.session), Invariant::bypass_scope,
+         "over the threshold, the gate passed work that is no part of the session's bypass");
+  demand(is_right, Invariant::blocks_when_over,
+         "the gate passed a valid, live reading at or over the threshold");
+}
+
+void Checker::check_cause(const GateStep& step, Certainty over, Certainty exempt) {
+  const GateCall& call = step.call;
+  const Payer payer = payer_of(call.session);
   const Invariant needs_cause = step.held_since ? Invariant::holds_end : Invariant::fail_open;
   demand(over != Certainty::no, needs_cause,
          "the gate blocked with no valid, live reading at or over the threshold");
+  demand(waivers_.bypassed(call) != Certainty::yes, Invariant::bypass_scope,
+         "the gate blocked work that a bypass covers");
+
+  bool own_is_over = false;
+  bool unmoved_is_over = false;
+  for (const Window window : all_windows) {
+    const auto asked =
+        question(window, step.held_since.value_or(world_.now()) - world_.settings.max_age);
+    own_is_over |= sightings_.shows_over(asked, payer);
+    unmoved_is_over |= sightings_.still_shows_over(asked);
+  }
+  const bool is_known = payer == Payer::api_key || sightings_.is_placed(call.session, world_.now());
+  demand(own_is_over || !is_known, Invariant::own_readings,
+         "the gate blocked a session on the reading of another login or payer");
+  demand(unmoved_is_over || over == Certainty::no, Invariant::no_lockout,
+         "the gate blocked on a reading whose reset a later response has shown to have moved");
   demand(exempt != Certainty::yes, needs_cause, "the gate blocked work that is exempt");
-  demand(!readings_were_true_ || world_.provider.is_over(world_.settings, world_.true_now()),
-         Invariant::clear_after_reset,
+
+  const bool is_truly_over = std::ranges::any_of(all_payers, [this](Payer each) {
+    return sightings_.has_shown(each) &&
+           world_.provider(each).is_over(world_.settings, world_.true_now());
+  });
+  demand(!readings_were_true_ || is_truly_over, Invariant::clear_after_reset,
          "the gate blocked while the account was under its thresholds");
-  check_remedy(step);
 }
 
-void Checker::check_remedy(const GateStep& step) {
+/// Where a stop loses work, that invariant says so better.
+void Checker::check_stop(const GateStep& step) {
   const GateCall& call = step.call;
-  if (step.reply && !step.reply->terminates) {
-    // Where a stop loses work, that invariant says so better.
-    const bool may_stop = world_.settings.mode != Mode::wait || call.agent != 0 || !call.attended;
-    demand(may_stop, Invariant::right_remedy, "the gate stopped a turn in mode wait");
-    demand(call.hook != Hook::before_tool || (step.reply->refuses && step.reply->stops),
-           Invariant::right_remedy, "the gate did not both deny the tool and end the turn");
+  const Reply reply = step.reply.value_or(Reply{});
+  if (call.attended() && !call.in_agent() && call.hook != Hook::mod_side_request) {
+    demand(world_.settings.mode != Mode::wait, Invariant::right_remedy,
+           "the gate stopped a turn in mode wait");
+  }
+  const bool is_the_clients = call.author == Author::report || call.author == Author::continuation;
+  demand(call.hook != Hook::mod_step || call.in_agent() || !is_the_clients, Invariant::right_remedy,
+         "the gate stopped a turn that nobody had typed");
+  demand(call.hook != Hook::before_tool || (reply.refuses && reply.stops), Invariant::right_remedy,
+         "the gate did not both deny the tool and end the turn");
+}
+
+void Checker::check_hold_or_end(const GateStep& step) {
+  const GateCall& call = step.call;
+  const GuardPlan& settings = world_.settings;
+  const Instant began = step.held_since.value_or(world_.now());
+  Certainty too_long = Certainty::no;
+  for (const Window window : all_windows) {
+    const auto now = question(window, began - settings.max_age);
+    auto at_limit = now;
+    at_limit.now = std::max(now.now, began + settings.max_hold);
+    const bool is_sure = snoozed(window) == Certainty::no && sightings_.sole_payer() &&
+                         is_over(call.session, now) == Certainty::yes;
+    too_long = std::max(too_long, std::min(is_over(call.session, at_limit),
+                                           is_sure ? Certainty::yes : Certainty::maybe));
+  }
+  const bool has_limit = call.kind == SessionKind::headless &&
+                         (settings.mode != Mode::wait || settings.sets_max_hold());
+  if (step.reply || step.awaits_idle) {
+    demand(has_limit && too_long != Certainty::no, Invariant::right_remedy,
+           "the gate ended a run that could have waited");
     return;
   }
-  const Instant began = step.held_since.value_or(world_.now());
-  bool may_be_too_long = false;
-  bool must_be_too_long = false;
-  for (const Window window : plan_windows) {
-    const auto now = question(window, began - world_.settings.max_age);
-    auto at_limit = now;
-    at_limit.now = std::max(now.now, began + world_.settings.max_hold);
-    may_be_too_long |= oracle_.may_be_over(at_limit);
-    must_be_too_long |= waivers_.snoozed(window, now.now) == Certainty::no &&
-                        oracle_.must_be_over(now) && oracle_.must_be_over(at_limit);
-  }
-  if (step.reply) {
-    demand(!call.attended && may_be_too_long, Invariant::right_remedy,
-           "the gate ended a run that could have waited");
-  } else {
-    demand(call.attended || !must_be_too_long, Invariant::right_remedy,
-           "an unattended run is held past max_hold");
-  }
+  demand(!has_limit || too_long != Certainty::yes, Invariant::right_remedy,
+         "an unattended run is held past max_hold");
+  demand(call.hook != Hook::mod_step || !is_for_a_stop(call, settings.mode) ||
+             call.typed == TurnKind::loop,
+         Invariant::right_remedy, "the gate held a turn that a person had typed, in mode stop");
 }
 
-void Checker::count_rarities(const GateStep& step, Certainty over) {
+void Checker::count_passes(const GateStep& step, Certainty over) {
   Probes& probes = world_.probes;
-  const Instant now = world_.now();
-  probes.hit("io_gate_failed_over_threshold", step.faulted && over == Certainty::yes);
-  probes.hit("bypass_over_threshold",
-             over == Certainty::yes && waivers_.bypassed(step.call) == Certainty::yes);
-  probes.hit("hold_outlasts_max_age",
-             step.held_since && !step.reply && breach(now) == Certainty::no);
-  if (!step.reply || !step.reply->passes()) return;
-  for (const Window window : plan_windows) {
-    if (!oracle_.must_be_over(question(window, Instant{}))) continue;
-    const bool snoozed = waivers_.snoozed(window, now) == Certainty::yes;
-    probes.hit("snoozed_reading_passes", snoozed);
-    probes.hit("stale_reading_passes", !snoozed && over == Certainty::no);
+  const GateCall& call = step.call;
+  if (over == Certainty::yes && waivers_.bypassed(call) == Certainty::yes) {
+    probes.hit("bypass_over_threshold");
+    probes.hit("bypass_outlives_its_turn", call.in_agent() && call.author != Author::person);
+    probes.hit("bypassed_report_answered", !call.in_agent() && call.author == Author::report);
+  }
+  probes.hit("key_helper_passes",
+             over == Certainty::yes && call.credential == Credential::key_helper);
+  const bool is_placed = sightings_.is_placed(call.session, world_.now());
+  for (const Window window : all_windows) {
+    const auto ever = question(window, Instant{});
+    if (!sightings_.shows_over(ever)) continue;
+    probes.hit("other_login_passes",
+               is_placed && !sightings_.shows_over(ever, payer_of(call.session)));
+    probes.hit("moved_reset_passes", !sightings_.still_shows_over(ever));
+    if (is_over(call.session, ever) != Certainty::yes) continue;
+    const bool lifted = snoozed(window) == Certainty::yes;
+    probes.hit("snoozed_reading_passes", lifted);
+    probes.hit("stale_reading_passes", !lifted && over == Certainty::no);
     probes.hit("hold_ends_before_reset", step.held_since.has_value());
   }
 }
 
+void Checker::count_blocks(const GateStep& step) {
+  Probes& probes = world_.probes;
+  const GateCall& call = step.call;
+  probes.hit("hold_outlasts_max_age",
+             step.held_since && !step.reply && breach(call.session, world_.now()) == Certainty::no);
+  probes.hit("declined_key_blocked", call.credential == Credential::declined_key);
+  probes.hit("spend_limit_blocks", call.credential == Credential::gateway);
+  probes.hit("older_agent_held_beside_bypass", call.in_agent() && waivers_.had_bypass(call.session));
+}
+
 void Checker::on_sensor(const SensorCall& call, bool faulted) {
-  oracle_.deliver(call, world_.now(), faulted);
+  oracles_.at(static_cast<std::size_t>(payer_of(call.session))).deliver(call, world_.now(), faulted);
+  sightings_.deliver(call, world_.now(), faulted);
   overshoot_.on_sensor(call);
 }
 
 void Checker::on_request(const RequestSeen& request) {
   demand(!request.turn_was_blocked, Invariant::no_call_when_blocked,
          "the API counted a request of a turn that the gate had blocked");
-  const bool bound = request.gated && last_bypass_ != world_.now() &&
-                     !world_.scenario.sessions[static_cast<std::size_t>(request.session)].api_key;
-  demand(!bound || !overshoot_.is_shut(), Invariant::bounded_overshoot,
+  // Without the mod, some requests pass no hook. Nothing sees a retry.
+  const GateCall& by = request.by;
+  if (by.mod ? request.is_retry : !request.gated) return;
+  GateCall at_a_gate = by;
+  at_a_gate.mod = true;
+  if (exemption(at_a_gate, request.faulted) != Certainty::no) return;
+  const bool was_seen =
+      overshoot_.is_shut() || (by.mod && breach(by.session, world_.now()) == Certainty::yes);
+  demand(!was_seen, Invariant::bounded_overshoot,
          "a request was let go after the threshold had been seen");
 }
 
 void Checker::on_response(const Response& response, std::optional<Duration> lag) {
   world_.probes.hit("overshoot_bound_applies", overshoot_.is_shut());
   // A rejection adds no API time, so it may look like a repeat. Nothing can be spent then anyway.
-  if (!world_.provider.wall_until(world_.true_now())) overshoot_.on_response(response, lag);
+  if (world_.provider(Payer::first_login).wall_until(world_.true_now())) return;
+  overshoot_.on_response(response, lag);
 }
 
 void Checker::on_incident(const Incident& incident) {
   PerWindow<bool> surely_over;
-  for (const Window window : plan_windows) {
-    surely_over[window] = oracle_.must_be_over(question(window, Instant{}));
+  if (const auto payer = sightings_.sole_payer()) {
+    for (const Window window : all_windows) {
+      surely_over[window] = oracle_of(*payer).must_be_over(question(window, Instant{}));
+    }
   }
   waivers_.on_incident(incident, world_.now(), surely_over);
   overshoot_.on_incident();
 
   const Act act = incident.act;
-  if (act == Act::forget) oracle_.forget();
-  if (act == Act::lose_state || act == Act::tear_state) oracle_.damage();
-  if (act == Act::clock_jump) oracle_.clock_jumped();
+  const bool damages = act == Act::lose_state || act == Act::tear_state;
+  for (ReadingOracle& oracle : oracles_) {
+    if (act == Act::forget) oracle.forget();
+    if (damages) oracle.damage();
+    if (act == Act::clock_jump) oracle.clock_jumped();
+  }
+  if (damages || act == Act::forget || act == Act::clock_jump) sightings_.disturb();
   if (act == Act::drop || act == Act::move_reset || act == Act::clock_jump) {
     readings_were_true_ = false;
   }
@@ -163,6 +294,10 @@ void Checker::on_incident(const Incident& incident) {
 
 void Checker::on_lost_work(std::string_view what) {
   demand(false, Invariant::no_lost_work, what);
+}
+
+void Checker::on_dropped_tool() {
+  demand(false, Invariant::paid_tools_run, "a tool that a paid response had called never ran");
 }
 
 void Checker::on_stall(bool during_hold) {
@@ -175,7 +310,7 @@ void Checker::on_end(bool finished) {
   for (const SessionPlan& session : world_.scenario.sessions) {
     for (const TurnPlan& turn : session.turns) {
       const bool persists =
-          turn.when_blocked != WhenBlocked::give_up && session.kind != SessionKind::headless;
+          turn.when_blocked != WhenBlocked::give_up && is_attended(session.kind) && turn.ticks == 0;
       demand(*end++ == TurnEnd::answered || !persists, Invariant::progress,
              "a turn was never answered, though its user kept trying");
     }

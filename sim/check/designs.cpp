@@ -1,6 +1,7 @@
 #include "sim/check/designs.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "sim/world/provider.hpp"
 
@@ -12,6 +13,9 @@ using Verdict = std::optional<Reply>;
 constexpr Verdict pass = Reply{};
 constexpr Verdict hold = std::nullopt;
 constexpr Verdict block = Reply{.refuses = true, .stops = true};
+
+/// No session has a number as high.
+constexpr int unknown_sessions = 1'000'000;
 
 /// The real guard, but for what a design overrides.
 class Wrapper : public Guard {
@@ -42,6 +46,7 @@ class Wrapper : public Guard {
       if (!verdict) verdict = real->step(now, fault);
       return design.alter_verdict(call, verdict, fault.struck);
     }
+    [[nodiscard]] bool awaits_idle() const override { return !verdict && real->awaits_idle(); }
 
     Wrapper& design;
     GateCall call;
@@ -61,6 +66,16 @@ struct Misjudging final : Wrapper {
   }
 };
 
+/// A design whose flaw is in what it makes of the question.
+template <void (*change)(GateCall&)>
+struct Mishearing final : Wrapper {
+  using Wrapper::Wrapper;
+  GateCall alter_question(GateCall call) override {
+    change(call);
+    return call;
+  }
+};
+
 Verdict always_pass(const GateCall& /*call*/, Verdict /*verdict*/) {
   return pass;
 }
@@ -75,13 +90,84 @@ Verdict deny_only(const GateCall& call, Verdict verdict) {
 }
 
 Verdict stop_agents(const GateCall& call, Verdict verdict) {
-  return call.agent != 0 && !verdict ? block : verdict;
+  return call.in_agent() && !verdict ? block : verdict;
 }
 
 Verdict chatty(const GateCall& /*call*/, Verdict verdict) {
   if (verdict) verdict->bytes += 3;
   return verdict;
 }
+
+void keep_tool_hooks(GateCall& call) {
+  if (call.hook == Hook::before_tool) call.mod = false;
+}
+
+void take_schedule_for_person(GateCall& call) {
+  if (call.author == Author::schedule) call.author = Author::person;
+}
+
+void overlook_work_in_hand(GateCall& call) {
+  call.work_in_hand = false;
+}
+
+void take_background_for_headless(GateCall& call) {
+  if (call.kind == SessionKind::background) call.kind = SessionKind::headless;
+}
+
+void believe_variables(GateCall& call) {
+  // A session that has reported nothing is judged by its variables.
+  if (call.credential == Credential::declined_key) call.session += unknown_sessions;
+}
+
+void forget_whose_login(GateCall& call) {
+  if (call.credential != Credential::gateway) call.session += unknown_sessions;
+}
+
+/// Leaves agents, or the main loop, to the hooks alone, though the mod runs.
+template <bool agents>
+struct HooksAlone final : Wrapper {
+  using Wrapper::Wrapper;
+  GateCall alter_question(GateCall call) override {
+    if (call.in_agent() == agents && !is_mod_event(call.hook)) call.mod = false;
+    return call;
+  }
+  Verdict alter_verdict(const GateCall& call, Verdict verdict, bool /*faulted*/) override {
+    return call.in_agent() == agents && call.hook == Hook::mod_step ? pass : verdict;
+  }
+};
+
+/// Passes all of a session's work from a bypass until the next prompt.
+struct LeakyBypass final : Wrapper {
+  using Wrapper::Wrapper;
+  Verdict alter_verdict(const GateCall& call, Verdict verdict, bool /*faulted*/) override {
+    if (call.hook == Hook::prompt) open.erase(call.session);
+    if (call.hook == Hook::prompt && call.author == Author::person && call.bypass) {
+      open.insert(call.session);
+    }
+    return open.contains(call.session) ? pass : verdict;
+  }
+  std::set<int> open;
+};
+
+/// Its bypass covers the main loop alone.
+void disown_agents(GateCall& call) {
+  if (call.in_agent() && call.hook != Hook::agent_start) call.asker.tool_use = call.asker.agent = -1;
+}
+
+/// Takes a 5-hour reset that has moved for a stranger's, and leaves that reading out.
+struct FirstReset final : Wrapper {
+  using Wrapper::Wrapper;
+  SensorCall alter_report(SensorCall call) override {
+    auto& reading = call.response.readings[Window::five_hour];
+    if (!reading) return call;
+    if (!reset) reset = reading->resets_at;
+    if (std::chrono::abs(reading->resets_at - *reset) < 2h && reading->resets_at != reset) {
+      reading.reset();
+    }
+    return call;
+  }
+  std::optional<Instant> reset;
+};
 
 struct LastWriter final : Wrapper {
   using Wrapper::Wrapper;
@@ -123,7 +209,7 @@ struct FailClosed final : Wrapper {
 struct HoldAtBatch final : Wrapper {
   using Wrapper::Wrapper;
   GateCall alter_question(GateCall call) override {
-    if (call.agent == 0 || call.hook == Hook::prompt) return call;
+    if (!call.in_agent() || call.mod || call.hook == Hook::agent_start) return call;
     call.hook = call.hook == Hook::after_batch ? Hook::after_tool : Hook::after_batch;
     return call;
   }
@@ -179,6 +265,28 @@ constexpr std::array designs{
     Design{"never-release", "holds for good once it has held", Invariant::holds_end,
            wrap<NeverRelease>},
     Design{"hoarder", "keeps every report", Invariant::bounded_state, wrap<Hoarder>},
+    Design{"leaky-bypass", "lets a bypass free the session's older agents", Invariant::bypass_scope,
+           wrap<LeakyBypass>},
+    Design{"narrow-bypass", "holds the agents that a bypassed turn starts", Invariant::bypass_scope,
+           wrap<Mishearing<disown_agents>>},
+    Design{"agents-at-tools", "holds an agent only around a tool that runs",
+           Invariant::bounded_overshoot, wrap<HooksAlone<true>>},
+    Design{"main-at-hooks", "keeps the main loop back only where a hook runs",
+           Invariant::bounded_overshoot, wrap<HooksAlone<false>>},
+    Design{"deny-paid-tools", "denies the tools of a response that is paid for",
+           Invariant::paid_tools_run, wrap<Mishearing<keep_tool_hooks>>},
+    Design{"stop-loops", "stops a scheduled turn as if it were typed", Invariant::no_lost_work,
+           wrap<Mishearing<take_schedule_for_person>>},
+    Design{"end-at-once", "ends a run while its tools are running", Invariant::no_lost_work,
+           wrap<Mishearing<overlook_work_in_hand>>},
+    Design{"kill-background", "ends `claude --bg` as it does `claude -p`", Invariant::no_lost_work,
+           wrap<Mishearing<take_background_for_headless>>},
+    Design{"trust-variables", "passes a session whose API key was declined",
+           Invariant::blocks_when_over, wrap<Mishearing<believe_variables>>},
+    Design{"one-login", "judges every session by the login that responded last",
+           Invariant::own_readings, wrap<Mishearing<forget_whose_login>>},
+    Design{"first-reset", "takes a moved reset for another login's", Invariant::no_lockout,
+           wrap<FirstReset>},
 };
 
 }  // namespace

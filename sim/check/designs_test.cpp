@@ -36,7 +36,8 @@ TEST(Invariants, ThoseThatOthersUsuallyForestallCanFailToo) {
   // Each period's first response crosses the threshold, so its tool never runs.
   const auto hopeless =
       parse_scenario(R"({"account": {"five_hour": {"cost": 60}}, "guard": {"five_hour": 50},
-      "client": {"refresh": 0}, "sessions": [{"turns": [{"when_blocked": "retry", "steps": [{}]}]}]})");
+      "client": {"refresh": 0},
+      "sessions": [{"turns": [{"when_blocked": "retry", "steps": [{"kind": "fetch"}]}]}]})");
   EXPECT_EQ(simulate(hopeless.value(), {Level::rules}).violation.value().invariant,
             Invariant::progress);
 }

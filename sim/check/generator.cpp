@@ -16,9 +16,11 @@ class Generator {
   Scenario generate() && {
     plan_account_and_guard();
     plan_client();
+    if (with_other_payers_) plan_other_payers();
     repeat(1, 4, [&] { scenario_.sessions.push_back(plan_session()); });
     if (random_.percent(40)) repeat(1, 3, [&] { plan_command(); });
-    if (random_.percent(60)) plan_faults();
+    if (random_.percent(12)) plan_early_reset();
+    if (random_.percent(50)) plan_faults();
     // Whatever went before, a session in the healed world must get its answer.
     scenario_.sessions.push_back(
         {.start = troubled_time,
@@ -40,7 +42,7 @@ class Generator {
     guard.mode = random_.pick(std::array{Mode::stop, Mode::stop, Mode::stop, Mode::stop, Mode::stop,
                                          Mode::wait, Mode::wait, Mode::observe});
     guard.max_age = seconds(60, 900);
-    if (random_.percent(25)) guard.max_hold = seconds(0, 1800);
+    if (random_.percent(35)) guard.max_hold = seconds(0, 1800);
 
     AccountPlan& account = scenario_.account;
     account.five_hour = {true, guard.five_hour - points(0, 20), seconds(120, 3600),
@@ -61,6 +63,19 @@ class Generator {
     account.slowest = account.fastest + seconds(0, 30);
   }
 
+  void plan_other_payers() {
+    GuardPlan& guard = scenario_.guard;
+    AccountPlan& account = scenario_.account;
+    account.five_hour.exists = account.seven_day.exists = true;
+    LoginPlan& second = scenario_.second_login;
+    second.five_hour = {true, points(0, 35), seconds(120, 5 * 3600), account.five_hour.cost};
+    if (random_.percent(40)) second.five_hour.used = std::min(guard.five_hour, 95_pct) - points(0, 9);
+    second.seven_day.cost = account.seven_day.cost;
+    if (random_.percent(80)) guard.spend_limit = points(50, 95);
+    scenario_.gateway = {true, guard.spend_limit.value_or(90_pct) - points(0, 12),
+                         seconds(600, 8 * 3600), Percent{random_.between(10, 100)}};
+  }
+
   void plan_client() {
     ClientPlan& client = scenario_.client;
     if (random_.percent(20)) {
@@ -76,10 +91,13 @@ class Generator {
     client.route = random_.pick(std::array{Route::direct, Route::base_url});
     if (random_.percent(20)) client.timeouts.stall = seconds(60, 900);
     if (random_.percent(20)) client.timeouts.stream_idle = seconds(60, 900);
+    client.suggestions = random_.percent(25);
   }
 
   AgentPlan plan_agent(bool in_workflow) {
     AgentPlan agent{.tools = random_.between(0, 4), .tool_time = seconds(0, 60)};
+    agent.invalid = random_.percent(15);
+    agent.delegates = random_.percent(10);
     if (!in_workflow) return agent;
     if (random_.percent(50)) agent.stall_window = seconds(10, 400);
     if (!random_.percent(12)) return agent;
@@ -110,32 +128,55 @@ class Generator {
     } else if (roll > 55 && roll <= 65 && with_workflows_) {
       step.kind = StepKind::resume;
       if (random_.percent(50)) step.changed = random_.between(0, 3);
-    } else if (roll > 90) {
-      step.kind = random_.pick(std::array{StepKind::wakeup, StepKind::compact});
+    } else if (roll > 80) {
+      step.kind = random_.pick(std::array{StepKind::wakeup, StepKind::compact, StepKind::invalid,
+                                          StepKind::fetch, StepKind::reply});
+      if (step.kind >= StepKind::invalid) step.times = random_.between(1, 4);
     } else {
       step.times = random_.between(1, 6);
       step.tool_time = random_.percent(50) ? random_.between(0ms, 600ms) : seconds(1, 90);
     }
+    const bool calls_tools = step.kind != StepKind::compact && step.kind != StepKind::reply;
+    if (calls_tools && random_.percent(20)) step.also = random_.between(1, 2);
     return step;
   }
 
-  SessionPlan plan_session() {
-    SessionPlan session{.start = seconds(0, 300),
-                        .api_key = random_.percent(5),
-                        .startup_reading = random_.percent(50)};
-    if (random_.percent(25)) {
-      session.kind = random_.percent(75) ? SessionKind::headless : SessionKind::remote;
+  TurnPlan plan_turn(bool attended) {
+    TurnPlan turn{.after = seconds(0, 400),
+                  .bypass = random_.percent(near_wall_ ? 40 : 12),
+                  .when_blocked = random_.pick(std::array{WhenBlocked::give_up, WhenBlocked::retry,
+                                                          WhenBlocked::retry, WhenBlocked::bypass})};
+    if (attended && random_.percent(25)) {
+      turn.kind = random_.pick(std::array{TurnKind::btw, TurnKind::shell, TurnKind::loop});
     }
-    const bool headless = session.kind == SessionKind::headless;
-    repeat(headless ? 1 : 0, headless ? 1 : 3, [&] {
-      TurnPlan turn{
-          .after = seconds(0, 400),
-          .bypass = random_.percent(near_wall_ ? 40 : 8),
-          .when_blocked = random_.pick(std::array{WhenBlocked::give_up, WhenBlocked::retry,
-                                                  WhenBlocked::retry, WhenBlocked::bypass})};
-      repeat(0, 3, [&] { turn.steps.push_back(plan_step()); });
-      session.turns.push_back(turn);
-    });
+    if (turn.kind == TurnKind::shell) turn.bypass = false;
+    if (turn.kind != TurnKind::btw) repeat(0, 3, [&] { turn.steps.push_back(plan_step()); });
+    if (turn.kind == TurnKind::loop) {
+      turn.steps.resize(std::min<std::size_t>(turn.steps.size(), 1));
+      turn.steps.push_back({.kind = StepKind::wakeup});
+      turn.ticks = random_.between(1, 3);
+      turn.every = seconds(60, 300);
+    }
+    return turn;
+  }
+
+  SessionPlan plan_session() {
+    SessionPlan session{.start = seconds(0, 300), .startup_reading = random_.percent(50)};
+    if (with_other_payers_ && random_.percent(50)) {
+      session.credential = random_.percent(70) ? Credential::second_login : Credential::gateway;
+    } else if (random_.percent(10)) {
+      session.credential = random_.percent(60) ? Credential::declined_key : Credential::key_helper;
+    } else {
+      session.api_key = random_.percent(4);
+    }
+    if (random_.percent(35)) {
+      using enum SessionKind;
+      session.kind = random_.pick(std::array{headless, headless, headless, headless, background,
+                                             background, remote, ide});
+    }
+    session.pid_1 = session.kind == SessionKind::headless && random_.percent(20);
+    const bool attended = is_attended(session.kind);
+    repeat(attended ? 0 : 1, attended ? 3 : 1, [&] { session.turns.push_back(plan_turn(attended)); });
     return session;
   }
 
@@ -154,10 +195,17 @@ class Generator {
   void plan_command() {
     Incident& incident =
         happen(random_.pick(std::array{Act::snooze, Act::snooze, Act::resume, Act::off, Act::forget,
-                                       Act::set_threshold, Act::escape, Act::auto_continue_off}));
+                                       Act::set_threshold, Act::escape, Act::auto_continue_off, Act::uninstall}));
     if (incident.act == Act::snooze) incident.length = seconds(30, 1800);
     if (incident.act == Act::set_threshold) incident.percent = points(40, 100);
     if (incident.act == Act::off) undo_later(incident, Act::on);
+  }
+
+  /// The provider clears the 5-hour window and moves its reset, and somebody's bypass finds out.
+  void plan_early_reset() {
+    const Duration at = happen(Act::drop).at;
+    scenario_.incidents.push_back({.at = at, .act = Act::move_reset, .length = seconds(120, 3600)});
+    scenario_.sessions.push_back({.start = at + seconds(1, 60), .turns = {{.bypass = true}, {}}});
   }
 
   void plan_faults() {
@@ -191,6 +239,7 @@ class Generator {
   bool near_wall_ = random_.percent(20);
   bool with_agents_ = random_.percent(60);
   bool with_workflows_ = random_.percent(50);
+  bool with_other_payers_ = random_.percent(20);
 };
 
 }  // namespace

@@ -7,7 +7,10 @@ namespace ccsim {
 OvershootBound::OvershootBound(const World& world)
     : world_{world},
       calm_{world.scenario.faults == Faults{.until = world.scenario.faults.until} &&
-            world.settings.mode != Mode::observe} {}
+            world.settings.mode != Mode::observe &&
+            std::ranges::all_of(world.scenario.sessions, [](const SessionPlan& session) {
+              return session.payer() == Payer::first_login || session.payer() == Payer::api_key;
+            })} {}
 
 void OvershootBound::on_response(const Response& response, std::optional<Duration> lag) {
   if (!lag) return;

@@ -8,7 +8,7 @@ namespace ccsim {
 
 /// The bound on spending: once a response has shown the threshold, and the sensor's lag has passed,
 /// no gate lets a request go. What is left is the requests in flight, and those that pass no hook.
-/// It needs a calm world, since each fault may rightly make the gate pass.
+/// It needs a calm world with one login, since each fault may rightly make the gate pass.
 class OvershootBound {
  public:
   explicit OvershootBound(const World& world);

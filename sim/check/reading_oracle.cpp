@@ -3,18 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/world/provider.hpp"
-
 namespace ccsim {
 namespace {
 
-/// The guard may note a confirmation this loosely, and forgives a clock this far behind.
-constexpr Duration confirmation_slack = 1s;
+/// The guard forgives a clock this far behind.
 constexpr Duration clock_slack = 2s;
-
-bool of_one_period(const Reading& a, const Reading& b) {
-  return std::chrono::abs(a.resets_at - b.resets_at) <= 1min;
-}
 
 }  // namespace
 
@@ -92,7 +85,7 @@ void ReadingOracle::expire(Window window, Instant now, bool faulted) {
 
 void ReadingOracle::deliver(const SensorCall& call, Instant now, bool faulted) {
   SessionFacts& session = sessions_[call.session];
-  for (const Window window : plan_windows) {
+  for (const Window window : all_windows) {
     expire(window, now, faulted);
     const auto reading = call.legible(window);
     session.surely_had_limits |= reading && !faulted;
@@ -147,6 +140,11 @@ bool ReadingOracle::surely_subscribed(int session) const {
   const auto found = sessions_.find(session);
   return found == sessions_.end() || found->second.surely_had_limits ||
          !found->second.may_have_responded;
+}
+
+bool ReadingOracle::surely_had_limits(int session) const {
+  const auto found = sessions_.find(session);
+  return found != sessions_.end() && found->second.surely_had_limits;
 }
 
 }  // namespace ccsim

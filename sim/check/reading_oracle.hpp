@@ -8,11 +8,19 @@
 
 namespace ccsim {
 
-/// Which readings a correct guard could be going by, worked out from what the world knows it sent:
+/// Reset times that lie this close name one period.
+inline bool of_one_period(const Reading& a, const Reading& b) {
+  return std::chrono::abs(a.resets_at - b.resets_at) <= 1min;
+}
+
+/// Which of one payer's readings a correct guard could be going by, worked out from what the world knows it sent:
 /// which response each report came from, and which runs a fault struck. Where the rules leave room,
 /// or a fault leaves doubt, it keeps every possibility. It calls no code of the guard's.
 class ReadingOracle {
  public:
+  /// The guard may note a confirmation this loosely.
+  static constexpr Duration confirmation_slack = 1s;
+
   explicit ReadingOracle(Probes& probes) : probes_{probes} {}
 
   void deliver(const SensorCall& call, Instant now, bool faulted);
@@ -33,6 +41,7 @@ class ReadingOracle {
 
   /// False if the session could look like one that has responses and never any limits.
   [[nodiscard]] bool surely_subscribed(int session) const;
+  [[nodiscard]] bool surely_had_limits(int session) const;
 
  private:
   struct Candidate {

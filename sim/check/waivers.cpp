@@ -3,15 +3,24 @@
 #include <algorithm>
 
 namespace ccsim {
+namespace {
+
+bool is_typed(const GateCall& call) {
+  const bool is_prompt = call.hook == Hook::prompt || call.hook == Hook::mod_prompt;
+  return call.hook == Hook::mod_command || (is_prompt && call.author == Author::person);
+}
+
+}  // namespace
 
 void Waivers::on_incident(const Incident& incident, Instant now,
                           const PerWindow<bool>& surely_over) {
   const Act act = incident.act;
   if (act == Act::off || act == Act::on) off_ = act == Act::off;
+  uninstalled_ |= act == Act::uninstall;
   if (act == Act::resume || act == Act::forget) snoozes_ = {};
   if (act == Act::snooze) {
     const Instant end = now + incident.length;
-    for (const Window window : plan_windows) {
+    for (const Window window : all_windows) {
       Snooze& snooze = snoozes_[window];
       snooze = {surely_over[window] ? end : std::min(snooze.surely_until, end),
                 std::max(snooze.maybe_until, end)};
@@ -19,17 +28,13 @@ void Waivers::on_incident(const Incident& incident, Instant now,
   }
   if (act == Act::lose_state || act == Act::tear_state) {
     for (Snooze& snooze : snoozes_.values) snooze.surely_until = {};
-    for (auto& [session, bypass] : bypasses_) bypass.sure_turn.reset();
+    for (auto& [session, bypass] : bypasses_) bypass.may_be_lost = true;
   }
 }
 
-void Waivers::on_prompt(const GateCall& call, bool faulted) {
-  Bypass& bypass = bypasses_[call.session];
-  if (bypass.sure_turn != call.turn) bypass.sure_turn.reset();
-  if (!faulted) std::erase_if(bypass.possible_turns, [&](int turn) { return turn != call.turn; });
-  if (call.author != Author::person || !call.bypass) return;
-  bypass.possible_turns.insert(call.turn);
-  if (!faulted) bypass.sure_turn = call.turn;
+void Waivers::on_gate(const GateCall& call, bool faulted) {
+  if (is_typed(call) && call.bypass) bypasses_.try_emplace(call.session);
+  if (faulted && had_bypass(call.session)) bypasses_[call.session] = {true, true};
 }
 
 Certainty Waivers::snoozed(Window window, Instant now) const {
@@ -38,16 +43,12 @@ Certainty Waivers::snoozed(Window window, Instant now) const {
 }
 
 Certainty Waivers::bypassed(const GateCall& call) const {
-  if (call.hook == Hook::prompt && call.author == Author::person) {
-    return call.bypass ? Certainty::yes : Certainty::no;
-  }
+  if (is_typed(call)) return call.bypass ? Certainty::yes : Certainty::no;
   const auto found = bypasses_.find(call.session);
-  if (found == bypasses_.end() || found->second.possible_turns.empty()) return Certainty::no;
+  if (found == bypasses_.end()) return call.bypassed;
   const Bypass& bypass = found->second;
-  const bool names_no_turn = call.hook == Hook::spawn;
-  if (bypass.sure_turn && (names_no_turn || bypass.sure_turn == call.turn)) return Certainty::yes;
-  return names_no_turn || bypass.possible_turns.contains(call.turn) ? Certainty::maybe
-                                                                    : Certainty::no;
+  const bool is_shaken = call.bypassed == Certainty::yes ? bypass.may_be_lost : bypass.may_linger;
+  return is_shaken ? Certainty::maybe : call.bypassed;
 }
 
 }  // namespace ccsim

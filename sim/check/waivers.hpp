@@ -1,25 +1,22 @@
 #pragma once
 
 #include <map>
-#include <set>
 
 #include "sim/world/world.hpp"
 
 namespace ccsim {
 
-/// Whether something holds, where a fault may have kept it from the guard.
-enum class Certainty : std::uint8_t { no, maybe, yes };
-
-/// What the user has done to let work past the threshold: off, snooze and bypass.
+/// What the user has done to let work past the threshold: off, uninstall, snooze and bypass.
 class Waivers {
  public:
   /// `surely_over` says which windows a snooze is bound to lift.
   void on_incident(const Incident& incident, Instant now, const PerWindow<bool>& surely_over);
-  void on_prompt(const GateCall& call, bool faulted);
+  void on_gate(const GateCall& call, bool faulted);
 
-  [[nodiscard]] bool off() const { return off_; }
+  [[nodiscard]] bool off() const { return off_ || uninstalled_; }
   [[nodiscard]] Certainty snoozed(Window window, Instant now) const;
   [[nodiscard]] Certainty bypassed(const GateCall& call) const;
+  [[nodiscard]] bool had_bypass(int session) const { return bypasses_.contains(session); }
 
  private:
   struct Snooze {
@@ -27,11 +24,12 @@ class Waivers {
     Instant maybe_until;
   };
   struct Bypass {
-    std::optional<int> sure_turn;
-    std::set<int> possible_turns;
+    bool may_be_lost = false;
+    bool may_linger = false;  ///< A fault may have kept its end from the guard.
   };
 
   bool off_ = false;
+  bool uninstalled_ = false;
   PerWindow<Snooze> snoozes_;
   std::map<int, Bypass> bypasses_;
 };

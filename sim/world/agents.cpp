@@ -28,7 +28,7 @@ Task<> work_in_background(Client& client, Actor actor, const AgentPlan& plan) {
 
 /// An agent's own agent, which it waits for.
 Task<> delegate(Client& client, Duration tool_time, Launch launch) {
-  Actor actor = co_await spawn_agent(client, launch, false);
+  Actor actor = co_await spawn_agent(client, launch, Starter::agent);
   const AgentPlan plan{.tools = 1, .tool_time = tool_time};
   co_await work(client, actor, plan);
 }
@@ -48,9 +48,10 @@ AgentEnd end_empty(World& world, const Actor& actor) {
 
 }  // namespace
 
-Task<Actor> spawn_agent(Client& client, Launch launch, bool directly) {
-  if (!directly && !has_mod(client) && client.had_bypass) launch.bypassed = Certainty::maybe;
-  Actor actor{.id = {++client.agents_started, launch.tool_use},
+Task<Actor> spawn_agent(Client& client, Launch launch, Starter starter) {
+  // Without the mod, only what a turn starts by itself can be traced to that turn.
+  if (starter != Starter::turn && !has_mod(client) && client.had_bypass) launch.bypassed = Certainty::maybe;
+  Actor actor{.id = {++client.agents_started, launch.tool_use, starter == Starter::workflow},
               .bypassed = launch.bypassed,
               .passes_bypass_on = launch.bypassed};
   actor.name = fmt::format("{}/a{}", client.name, actor.id.agent);
@@ -86,7 +87,7 @@ Task<AgentEnd> attempt_task(Client& client, Actor& actor, const AgentPlan& plan,
 }
 
 Task<> start_agent(Client& client, const AgentPlan& plan, Launch launch) {
-  Actor actor = co_await spawn_agent(client, launch, true);
+  Actor actor = co_await spawn_agent(client, launch, Starter::turn);
   ++client.in_background;
   client.world.launch(work_in_background(client, std::move(actor), plan));
 }

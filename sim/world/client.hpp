@@ -155,8 +155,8 @@ ToolCall command(Client& client, Duration length);
 
 // agents.cpp
 enum class AgentEnd : std::uint8_t { result, empty, failed, stalled, lost, restarted, client_gone };
-/// Without the mod, only an agent that a turn starts `directly` can be traced to that turn.
-Task<Actor> spawn_agent(Client& client, Launch launch, bool directly);
+enum class Starter : std::uint8_t { turn, agent, workflow };
+Task<Actor> spawn_agent(Client& client, Launch launch, Starter starter);
 /// One attempt at an agent's task. `ask` makes each request, so that a workflow can pause it.
 using Asker = std::function<Task<Answer>(Actor&, std::optional<Trouble>)>;
 Task<AgentEnd> attempt_task(Client& client, Actor& actor, const AgentPlan& plan,

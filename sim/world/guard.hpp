@@ -77,6 +77,7 @@ enum class Certainty : std::uint8_t { no, maybe, yes };
 struct TaskId {
   int agent = 0;     ///< Zero for the main loop, and for a workflow as a whole.
   int tool_use = 0;  ///< The call that started it.
+  bool in_workflow = false;
 };
 
 struct GateCall {

@@ -29,7 +29,7 @@ std::optional<Reply> step_gate(World& world, Actor& actor, GateProcess& process,
                                const GateCall& call, std::optional<Instant> held_since) {
   IoFault fault = world.draw_io_fault(false);
   const auto reply = process.step(world.now(), fault);
-  actor.faulted = fault.struck;
+  if (is_mod_event(call.hook) == call.mod) actor.faulted = fault.struck;
   world.witness->on_gate({call, reply, held_since, fault.struck, process.awaits_idle()});
   return reply;
 }

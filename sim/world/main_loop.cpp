@@ -38,20 +38,18 @@ Task<std::optional<TurnEnd>> pass_gates(Client& client, Actor& actor, GateCall c
   co_return turn_end_for(result);
 }
 
-/// The first one starts the turn, unless that `is_running`.
 Task<std::optional<TurnEnd>> admit_reports(Client& client, Actor& actor, bool is_running) {
   std::optional<TurnEnd> end;
-  while (!end && !client.reports.empty()) {
+  for (bool is_first = !is_running; !end && !client.reports.empty(); is_first = false) {
     const Delivery report = client.reports.front();
     client.reports.erase(client.reports.begin());
     const GateCall call{.author = Author::report,
                         .bypass = client.random.percent(5),
-                        .joins_turn = std::exchange(is_running, true),
+                        .joins_turn = is_running,
                         .reported = report.from};
     // A turn that answers a bypassed report, and does other work too, is partly the bypass's.
-    actor.bypassed = call.joins_turn
-                         ? std::max(actor.bypassed, std::min(report.bypassed, Certainty::maybe))
-                         : report.bypassed;
+    actor.bypassed =
+        std::max(actor.bypassed, std::min(report.bypassed, is_first ? Certainty::yes : Certainty::maybe));
     end = co_await pass_gates(client, actor, call, Hook::mod_prompt);
     if (end == TurnEnd::refused) {
       client.world.witness->on_lost_work("an agent's report was refused");

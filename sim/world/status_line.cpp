@@ -121,7 +121,7 @@ void receive(Client& client, const Response& response, const Actor& actor, Insta
     call.requested_at = requested_at;
     run_sensor(world, call);
   }
-  world.witness->on_response(client.index, client.latest, lag);
+  world.witness->on_response(client.latest, lag);
 }
 
 }  // namespace ccsim

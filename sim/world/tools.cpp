@@ -23,9 +23,8 @@ class Batch {
       const bool reached = result_.end == ToolEnd::goes_on || result_.end == ToolEnd::stopped;
       bool ran = false;
       if (reached) ran = co_await call(tool);
-      if (!ran && !tool.invalid && !spends(tool.tool) && result_.end != ToolEnd::escaped) {
-        client_.world.witness->on_dropped_tool(client_.index);
-      }
+      const bool is_due = !tool.invalid && !spends(tool.tool) && result_.end != ToolEnd::escaped;
+      if (is_due && !ran && has_mod(client_)) client_.world.witness->on_dropped_tool();
     }
     call_.tool = Tool::command;
     if (result_.end == ToolEnd::goes_on) co_await ask(Hook::after_batch);

@@ -13,7 +13,7 @@ constexpr int max_tries = 1000;
 /// `/btw` starts no turn, and waits for none.
 Task<TurnEnd> ask_by_the_way(Client& client, bool bypass) {
   Actor actor{.name = client.name, .bypassed = bypass ? Certainty::yes : Certainty::no};
-  const GateCall call{.hook = Hook::mod_command, .bypass = bypass};
+  const GateCall call{.hook = Hook::mod_command, .bypass = bypass, .joins_turn = client.busy};
   const HookResult gate = co_await ask_gate(client, actor, call);
   client.world.probes.hit("btw_refused", gate.refuses);
   if (const auto end = turn_end_for(gate)) co_return *end;

@@ -107,7 +107,7 @@ class WorkflowRun {
       world_.probes.hit("result_reused");
     } else {
       ++running_;
-      Actor actor = co_await spawn_agent(client_, launch_, false);
+      Actor actor = co_await spawn_agent(client_, launch_, Starter::workflow);
       actor.stall_window = stall_window(client_.setup(), plan.stall_window);
       co_await follow_first_sibling(actor);
       ending = co_await attempt_until_done(actor, plan);

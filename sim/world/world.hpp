@@ -44,11 +44,11 @@ class Witness {
   virtual void on_gate(const GateStep& step) = 0;
   virtual void on_request(const RequestSeen& request) = 0;
   /// `lag` is how soon the client will have told the sensor, if it will.
-  virtual void on_response(int session, const Response& response, std::optional<Duration> lag) = 0;
+  virtual void on_response(const Response& response, std::optional<Duration> lag) = 0;
   virtual void on_incident(const Incident& incident) = 0;
   virtual void on_lost_work(std::string_view what) = 0;
-  /// A tool that a paid response called, and that would have spent nothing, will never run.
-  virtual void on_dropped_tool(int session) = 0;
+  /// Though the mod runs, a tool of a paid response, which would have spent nothing, never will.
+  virtual void on_dropped_tool() = 0;
   virtual void on_stall(bool during_hold) = 0;
 };
 

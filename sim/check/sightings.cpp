@@ -1,0 +1,130 @@
+#include "sim/check/sightings.hpp"
+
+#include <algorithm>
+
+namespace ccsim {
+namespace {
+
+/// Longer than any clock jump, which could open a period again.
+constexpr Duration period_memory = 168h;
+
+bool garbles_reports(const Faults& faults) {
+  return faults.missing_fields + faults.absurd_fields + faults.late_reports +
+             faults.repeated_reports + faults.reordered_responses >
+         0;
+}
+
+/// The window that is open at all times, and so names its payer.
+const std::optional<Reading>& signature(const Readings& readings) {
+  return readings[readings[Window::seven_day] ? Window::seven_day : Window::spend_limit];
+}
+
+}  // namespace
+
+Sightings::Sightings(const Scenario& scenario)
+    : scenario_{scenario}, is_orderly_{!garbles_reports(scenario.faults)} {}
+
+bool Sightings::Period::is_over(const Question& question) const {
+  return window == question.window && highest.used >= question.threshold &&
+         highest.resets_at > question.now &&
+         shown_at + ReadingOracle::confirmation_slack >= question.live_if_confirmed_since;
+}
+
+std::optional<Instant> Sightings::note_response(const SensorCall& call, Instant now) {
+  LastResponse& last = sessions_[call.session];
+  std::optional<Instant> asked_at = call.requested_at;
+  last.has_mod |= asked_at.has_value();
+  if (!call.requested_at) {
+    if (!last.has_mod && last.api_time && call.api_time > *last.api_time) asked_at = now;
+    last.api_time = call.api_time;
+  }
+  if (asked_at) {
+    last.readings = call.response.readings;
+    last.asked_at = asked_at;
+  }
+  return asked_at;
+}
+
+void Sightings::note_period(Period shown, bool is_latest) {
+  bool is_new = true;
+  for (Period& known : periods_) {
+    if (known.window != shown.window) continue;
+    const bool same_reset = of_one_period(known.highest, shown.highest);
+    if (known.payer != shown.payer) {
+      if (same_reset && shown.window == Window::seven_day) disturb();
+    } else if (same_reset) {
+      is_new = false;
+      known.highest = {std::max(known.highest.used, shown.highest.used),
+                       std::max(known.highest.resets_at, shown.highest.resets_at)};
+      known.shown_at = std::max(known.shown_at, shown.shown_at);
+      known.serial = std::max(known.serial, shown.serial);
+    } else if (known.highest.resets_at > shown.shown_at) {
+      is_ambiguous_ = has_moved_ = true;
+      known.has_moved |= is_latest && shown.serial > known.serial;
+    }
+  }
+  if (!is_new) return;
+  last_new_period_ = shown.shown_at;
+  periods_.push_back(shown);
+}
+
+void Sightings::deliver(const SensorCall& call, Instant now, bool faulted) {
+  if (faulted) disturb();
+  std::erase_if(periods_,
+                [now](const Period& each) { return each.highest.resets_at + period_memory < now; });
+  const Payer payer = scenario_.sessions.at(static_cast<std::size_t>(call.session)).payer();
+  const auto asked_at = note_response(call, now);
+  const bool is_latest = asked_at >= last_news_;
+  if (asked_at) last_news_ = now;
+  for (const Window window : all_windows) {
+    const auto reading = call.legible(window);
+    if (!reading || reading->resets_at <= now) continue;
+    if (!first_payer_) first_payer_ = payer;
+    is_ambiguous_ |= payer != first_payer_;
+    // Two logins' 5-hour periods may end on the same mark.
+    const auto& lasting = signature(call.response.readings);
+    if (!lasting || lasting->resets_at <= now) disturb();
+    note_period({payer, window, *reading, now, call.response.serial}, is_latest);
+  }
+}
+
+std::optional<Payer> Sightings::sole_payer() const {
+  if (is_ambiguous_) return std::nullopt;
+  return first_payer_.value_or(Payer::first_login);
+}
+
+bool Sightings::has_shown(Payer payer) const {
+  return std::ranges::count(periods_, payer, &Period::payer) > 0;
+}
+
+bool Sightings::is_placed(int session, Instant now) const {
+  const auto found = sessions_.find(session);
+  if (!is_orderly_ || found == sessions_.end()) return false;
+  const auto& lasting = signature(found->second.readings);
+  return lasting && lasting->resets_at > now;
+}
+
+bool Sightings::shows_over(const Question& question, std::optional<Payer> payer) const {
+  return std::ranges::any_of(periods_, [&](const Period& each) {
+    return each.payer == payer.value_or(each.payer) && each.is_over(question);
+  });
+}
+
+bool Sightings::still_shows_over(const Question& question) const {
+  return std::ranges::any_of(periods_, [&](const Period& each) {
+    return !(each.has_moved && is_orderly_) && each.is_over(question);
+  });
+}
+
+bool Sightings::is_bound(int session, const Question& question) const {
+  if (!is_placed(session, question.now)) return false;
+  // A reset that is new may be this payer's, moved. Only a later response tells.
+  const LastResponse& last = sessions_.at(session);
+  if (last.asked_at < last_new_period_) return false;
+  if (!has_moved_) return true;
+  const auto& own = last.readings[question.window];
+  return own && own->used >= question.threshold && own->resets_at > question.now &&
+         last.asked_at >= question.live_if_confirmed_since;
+}
+
+}  // namespace ccsim
