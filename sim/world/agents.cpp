@@ -53,7 +53,8 @@ Task<Actor> spawn_agent(Client& client, Launch launch, Starter starter) {
   if (starter != Starter::turn && !has_mod(client) && client.had_bypass) launch.bypassed = Certainty::maybe;
   Actor actor{.id = {++client.agents_started, launch.tool_use, starter == Starter::workflow},
               .bypassed = launch.bypassed,
-              .passes_bypass_on = launch.bypassed};
+              .passes_bypass_on = launch.bypassed,
+.saw_bypass_word = launch.saw_bypass_word};
   actor.name = fmt::format("{}/a{}", client.name, actor.id.agent);
   const GateCall call{.hook = Hook::agent_start};
   co_await ask_gate(client, actor, call);

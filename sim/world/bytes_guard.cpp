@@ -3,7 +3,8 @@
 #include "guard/cli/commands.hpp"
 #include "guard/hook/gate.hpp"
 #include "guard/hook/sensor.hpp"
-#include "guard/wire/state_format.hpp"
+#include "guard/hook/server.hpp"
+#include "guard/wire/json.hpp"
 #include "sim/world/payloads.hpp"
 #include "sim/world/scenario_format.hpp"
 #include "sim/world/schema.hpp"
@@ -14,58 +15,102 @@ namespace {
 using ccguard::MemoryHost;
 using ccguard::MemoryMachine;
 
-/// The gate as the client runs it, and as the mod does, slice after slice.
+constexpr int init_pid = 1;
+
+/// The least by which `uninstall` knows that the guard is installed.
+constexpr std::string_view installed_settings = R"({"hooks": {"UserPromptSubmit": [{"hooks": [
+    {"type": "command", "command": "/bin/ccguard", "args": ["gate"]}]}]}})";
+
+/// The mod's reading of the last line that it was sent.
+std::string last_action(std::string_view out) {
+  if (out.empty()) return "pass";
+  const auto line = out.substr(out.rfind('\n', out.size() - 2) + 1);
+  const auto reply = ccguard::parse_json(line).value_or(ccguard::Json{});
+  const auto action = ccguard::string_of(ccguard::member(reply, "action"));
+  const bool says_why = !ccguard::string_of(ccguard::member(reply, "message")).empty();
+  return std::string{action == "stop" && !says_why ? "pass" : action};
+}
+
+/// The gate as the client runs it, and as the mod does: it asks its server, and starts a process only
+/// for a hold.
 class HostedGate final : public GateProcess {
  public:
   HostedGate(MemoryMachine& machine, const GateCall& call, int client_pid)
       : machine_{machine}, call_{call}, client_pid_{client_pid} {}
+  HostedGate(const HostedGate&) = delete;
+  HostedGate& operator=(const HostedGate&) = delete;
+  /// A hold that the client gives up is killed, with no chance to tidy up.
+  ~HostedGate() override {
+    if (host_) host_->kill();
+  }
 
   std::optional<Reply> step(Instant now, IoFault& fault) override {
     machine_.clock = now;
-    if (!host_) began_ = now;
-    for (;;) {
-      if (!gate_) launch();
-      arm(*host_, fault);
-      const auto exit_code = gate_->step();
-      if (!exit_code) return std::nullopt;
-      if (*exit_code != ccguard::exit_still_held || call_.hook != Hook::spawn) {
-        Reply reply = interpret_reply(call_.hook, *exit_code, host_->out, host_->err);
-        reply.terminates = std::erase(machine_.terminated, client_pid_) > 0;
-        return reply;
-      }
-      gate_.reset();
+    if (!gate_ && is_mod_event(call_.hook) && !call_.held_since) {
+      start_process(fault);
+      ccguard::run_server(*host_);
+      if (const auto action = last_action(host_->out); action != "hold") return mod_reply(action);
     }
+    if (!gate_) {
+      start_process(fault);
+      gate_.emplace(*host_, ccguard::GateOptions{.tool_event = is_tool_hook(call_.hook)});
+    }
+    arm(*host_, fault);
+    const auto exit_code = gate_->step();
+    host_->before_call = nullptr;
+    const auto out = std::exchange(host_->out, {});
+    const auto action = is_mod_event(call_.hook) ? last_action(out) : "";
+    if (std::erase(machine_.terminated, client_pid_) > 0) return Reply{.terminates = true};
+    awaits_idle_ = action == "wind_up";
+    if (!exit_code) return std::nullopt;
+    if (is_mod_event(call_.hook)) return mod_reply(action);
+    return interpret_reply(call_.hook, *exit_code, out, host_->err);
   }
 
+  [[nodiscard]] bool awaits_idle() const override { return awaits_idle_; }
+
  private:
-  void launch() {
-    host_.emplace(machine_, hook_environment(call_, client_pid_), gate_payload(call_, began_));
+  void start_process(IoFault& fault) {
+    host_.emplace(machine_, hook_environment(call_, client_pid_), gate_payload(call_) + '\n');
     host_->on_sleep = [](Duration) {};  // Only the world moves the clock.
-    gate_.emplace(*host_, ccguard::GateOptions{.tool_event = call_.hook != Hook::prompt &&
-                                                             call_.hook != Hook::spawn});
+    arm(*host_, fault);
+  }
+
+  [[nodiscard]] Reply mod_reply(std::string_view action) const {
+    return action == "stop" ? stop_at(call_.hook) : Reply{};
   }
 
   MemoryMachine& machine_;
   GateCall call_;
   int client_pid_;
-  Instant began_;
   std::optional<MemoryHost> host_;
   std::optional<ccguard::Gate> gate_;
+  bool awaits_idle_ = false;
 };
 
 class BytesGuard final : public Guard {
  public:
-  explicit BytesGuard(const GuardPlan& plan) { machine_.put(paths_.config(), config_text(plan)); }
+  explicit BytesGuard(const GuardPlan& plan) {
+    machine_.put(paths_.config(), config_text(plan));
+    machine_.put(paths_.client_folder + "/settings.json", std::string{installed_settings});
+    machine_.put(fmt::format("{}/.claude/settings.json", key_helper_project),
+                 R"({"apiKeyHelper": "print-key"})");
+    machine_.living.insert(init_pid);
+  }
 
   void sense(const SensorCall& call, Instant now, IoFault& fault) override {
     machine_.clock = now;
-    MemoryHost host{machine_, home_, sensor_payload(call)};
+    MemoryHost host{machine_, home_, sensor_payload(call) + '\n'};
     arm(host, fault);
-    ccguard::run_sensor(host);
+    if (call.requested_at) {
+ ccguard::run_server(host);
+ } else {
+ ccguard::run_sensor(host);
+ }
   }
 
   std::unique_ptr<GateProcess> start_gate(const GateCall& call) override {
-    return std::make_unique<HostedGate>(machine_, call, client_.pid());
+    return std::make_unique<HostedGate>(machine_, call, call.pid_1 ? init_pid : client_.pid());
   }
 
   void undergo(const Incident& incident, Instant now) override {
@@ -78,6 +123,7 @@ class BytesGuard final : public Guard {
       case Act::forget:
       case Act::off:
       case Act::on:
+      case Act::uninstall:
         return type({name_of(incident.act)});
       case Act::set_threshold:
         return type(
@@ -98,8 +144,11 @@ class BytesGuard final : public Guard {
   [[nodiscard]] Footprint footprint() const override {
     const auto state = machine_.get(paths_.state()).value_or("");
     const auto lines = static_cast<std::size_t>(std::ranges::count(state, '\n'));
-    const auto holds = ccguard::StateFile{state}.account().holds.size();
-    return {machine_.files.size(), std::max<std::size_t>(lines, 1) - 1 + holds};
+    Footprint kept{.records = std::max<std::size_t>(lines, 1) - 1};
+    for (const auto& [path, file] : machine_.files) {
+      if (path.starts_with(paths_.folder())) ++(path.starts_with(paths_.holds()) ? kept.records : kept.files);
+    }
+    return kept;
   }
 
  private:

@@ -16,6 +16,7 @@ struct Actor {
   std::optional<Duration> stall_window;  ///< Only a workflow agent has one.
   Certainty bypassed = Certainty::no;
   Certainty passes_bypass_on = Certainty::no;  ///< To the agents that it starts.
+  bool saw_bypass_word = false;  ///< In the prompt that led to it, whoever wrote that.
   int paid_requests = 0;
   int holds = 0;
   bool gated = false;
@@ -35,6 +36,7 @@ struct Delivery {
 /// The tool call that starts an agent or a workflow.
 struct Launch {
   int tool_use = 0;
+  bool saw_bypass_word = false;
   Certainty bypassed = Certainty::no;
 };
 

@@ -57,6 +57,11 @@ constexpr bool is_mod_event(Hook hook) {
   return hook >= Hook::mod_prompt;
 }
 
+/// One that is installed as `gate --tool`.
+constexpr bool is_tool_hook(Hook hook) {
+  return hook >= Hook::before_tool && hook <= Hook::compaction;
+}
+
 /// Who a prompt comes from.
 enum class Author : std::uint8_t { person, report, continuation, schedule };
 
@@ -83,7 +88,8 @@ struct TaskId {
 struct GateCall {
   Hook hook = Hook::prompt;
   Author author = Author::person;  ///< Of the prompt; elsewhere, of the main turn's.
-  bool bypass = false;             ///< The text holds the bypass word, whoever wrote it.
+  bool bypass = false;             ///< The text holds the bypass word, whoever wrote it. For the
+  ///< mod, the text is that of the prompt that led to the work.
   bool joins_turn = false;         ///< The prompt comes while a turn runs.
   TaskId reported;                 ///< By a report.
   Tool tool = Tool::command;
@@ -94,6 +100,7 @@ struct GateCall {
   int turn = 0;
   TurnKind typed = TurnKind::prompt;
   bool work_in_hand = false;  ///< A request is in flight in the session, or a tool runs.
+  std::optional<Instant> held_since;  ///< Where the mod asks again.
   bool mod = false;           ///< It is loaded.
   SessionKind kind = SessionKind::interactive;
   Credential credential = Credential::login;
@@ -116,6 +123,12 @@ struct Reply {
 
   [[nodiscard]] bool passes() const { return !refuses && !stops && !terminates; }
 };
+
+/// What a stop comes to: the mod ends the turn at a step, and refuses anything else.
+constexpr Reply stop_at(Hook hook) {
+  if (is_mod_event(hook)) return {.refuses = hook != Hook::mod_step, .stops = hook == Hook::mod_step};
+  return {.refuses = hook == Hook::prompt || hook == Hook::before_tool, .stops = hook != Hook::prompt};
+}
 
 /// A fault that lies in wait for one run of a process.
 struct IoFault {

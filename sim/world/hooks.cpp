@@ -10,6 +10,9 @@ namespace {
 
 constexpr Duration longest_between_looks = 1h;
 
+/// The client waits 20 minutes for the mod at a tool, so the mod refuses the tool before then.
+constexpr Duration longest_tool_hold = 19min;
+
 void count_hold(World& world, Actor& actor, const GateCall& call) {
   ++actor.holds;
   ++world.measures.holds;
@@ -41,38 +44,52 @@ bool yields_to_escape(const GateCall& call) {
          (call.hook != Hook::prompt || call.author == Author::person);
 }
 
+Duration timeout_of(const Client& client, Hook hook) {
+  if (hook == Hook::mod_tool) return longest_tool_hold;
+  return is_mod_event(hook) ? world_lifetime : client.setup().hook_timeout;
+}
+
 /// A real hold looks twice a second. To keep runs short, this one looks only at those times at
-/// which something may have changed, and now and then besides. Nothing if the mod is to ask again.
-Task<std::optional<HookResult>> sit_out_hold(Client& client, Actor& actor, const GateCall& call,
-                                             GateProcess& process) {
+/// which something may have changed, and now and then besides.
+Task<HookResult> sit_out_hold(Client& client, Actor& actor, GateCall call,
+ std::unique_ptr<GateProcess> process) {
   World& world = client.world;
   const Instant held_since = world.now();
   const Duration began = world.scheduler.elapsed();
   const int escapes = world.escapes;
   const bool on_stall_clock = actor.stall_window && call.hook == Hook::after_batch;
-  const Duration timeout = is_mod_event(call.hook) ? world_lifetime : client.setup().hook_timeout;
+  const Duration timeout = timeout_of(client, call.hook);
   const Duration limit = on_stall_clock ? std::min(timeout, *actor.stall_window) : timeout;
 
   std::optional<HookResult> result;
   Duration held{};
-  while (!result && (!process.awaits_idle() || client.has_work_in_hand())) {
-    client.is_ending |= process.awaits_idle();
+  while (!result) {
+    client.is_ending |= process->awaits_idle();
     const Duration quiet =
         std::min({limit - held, world.until_next_reset().value_or(limit), longest_between_looks});
-    co_await world.scheduler.wait(world.stirred, quiet);
+    if (!process->awaits_idle() || client.has_work_in_hand()) {
+      co_await world.scheduler.wait(world.stirred, quiet);
+    }
     held = world.scheduler.elapsed() - began;
     const Duration to_next_look =
         (ccguard::hold_poll - held % ccguard::hold_poll) % ccguard::hold_poll;
     if (to_next_look > 0s) co_await world.scheduler.sleep(to_next_look);
     held += to_next_look;
 
+    if (process->awaits_idle() && !client.has_work_in_hand()) {
+      world.probes.hit("run_end_waits_for_work");
+      call.work_in_hand = false;
+      call.held_since = held_since;
+      process.reset();
+      process = world.guard.start_gate(call);
+    }
     if (client.exit_code) {
       result = {{}, HookEnd::client_gone};
     } else if (world.escapes != escapes && yields_to_escape(call)) {
       result = {{}, HookEnd::escaped};
     } else if (held >= limit) {
       result = {{}, limit < timeout ? HookEnd::stalled : HookEnd::timed_out};
-    } else if (const auto reply = step_gate(world, actor, process, call, held_since)) {
+    } else if (const auto reply = step_gate(world, actor, *process, call, held_since)) {
       result = {*reply};
     }
   }
@@ -80,27 +97,24 @@ Task<std::optional<HookResult>> sit_out_hold(Client& client, Actor& actor, const
   world.probes.hit("hold_outlasts_stall_window", actor.stall_window && held > *actor.stall_window);
   world.probes.hit("background_held_past_max_hold",
                    call.kind == SessionKind::background && held > world.settings.max_hold);
-  world.probes.hit("run_end_waits_for_work", !result);
-  co_return result;
+  co_return *result;
 }
 
-/// One gate process. Nothing if the mod is to ask again.
-Task<std::optional<HookResult>> run_gate(Client& client, Actor& actor, GateCall call) {
+Task<HookResult> run_gate(Client& client, Actor& actor, GateCall call) {
   World& world = client.world;
-  const auto process = world.guard.start_gate(call);
+  auto process = world.guard.start_gate(call);
   if (const auto reply = step_gate(world, actor, *process, call, std::nullopt)) {
     co_return HookResult{*reply};
   }
   world.note(actor.name, "{}: held", name_of(call.hook));
   count_hold(world, actor, call);
-  const auto result = co_await sit_out_hold(client, actor, call, *process);
-  if (!result) co_return result;
+  const HookResult result = co_await sit_out_hold(client, actor, call, std::move(process));
   constexpr std::array<std::string_view, 5> endings{"released", "timed out", "stalled", "Esc",
                                                     "client gone"};
   world.note(actor.name, "{}: {}", name_of(call.hook),
-             endings.at(static_cast<std::size_t>(result->end)));
-  world.probes.hit("hold_timed_out", result->end == HookEnd::timed_out);
-  world.probes.hit("hold_escaped", result->end == HookEnd::escaped);
+             endings.at(static_cast<std::size_t>(result.end)));
+  world.probes.hit("hold_timed_out", result.end == HookEnd::timed_out);
+  world.probes.hit("hold_escaped", result.end == HookEnd::escaped);
   world.probes.hit("uninstall_ends_hold", !world.settings.installed);
   co_return result;
 }
@@ -127,6 +141,9 @@ void terminate(Client& client) {
 
 GateCall from_session(const Client& client, const Actor& actor, GateCall call) {
   if (call.hook != Hook::prompt && call.hook != Hook::mod_prompt) call.author = client.author;
+  if (call.hook == Hook::mod_step || call.hook == Hook::mod_tool || call.hook == Hook::mod_compaction) {
+ call.bypass = actor.saw_bypass_word;
+}
   call.asker = actor.id;
   call.session = client.index;
   call.turn = client.turn;
@@ -147,23 +164,22 @@ Task<HookResult> ask_gate(Client& client, Actor& actor, GateCall call) {
   if (is_mod_event(call.hook) ? !has_mod(client) : !world.settings.installed) {
     co_return HookResult{};
   }
-  std::optional<HookResult> result;
-  while (!result) result = co_await run_gate(client, actor, from_session(client, actor, call));
+  HookResult result = co_await run_gate(client, actor, from_session(client, actor, call));
 
   // These cannot keep an agent back without harm, so they vouch for nothing.
   if (actor.id.agent == 0 || (call.hook != Hook::after_batch && call.hook != Hook::agent_start)) {
-    actor.gated = result->end == HookEnd::replied;
+    actor.gated = result.end == HookEnd::replied;
   }
-  if (result->passes()) co_return *result;
+  if (result.passes()) co_return result;
   // After a tool that the mod refuses, the step decides anew.
   actor.blocked |= call.hook != Hook::mod_tool;
   ++world.measures.stops;
   world.note(actor.name, "{}: blocked", name_of(call.hook));
-  if (result->terminates) {
+  if (result.terminates) {
     terminate(client);
-    result->end = HookEnd::client_gone;
+    result.end = HookEnd::client_gone;
   }
-  co_return *result;
+  co_return result;
 }
 
 void finish_work(Client& client, int& count) {

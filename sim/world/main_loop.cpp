@@ -50,6 +50,7 @@ Task<std::optional<TurnEnd>> admit_reports(Client& client, Actor& actor, bool is
     // A turn that answers a bypassed report, and does other work too, is partly the bypass's.
     actor.bypassed =
         std::max(actor.bypassed, std::min(report.bypassed, is_first ? Certainty::yes : Certainty::maybe));
+    if (!is_running) actor.saw_bypass_word = call.bypass;
     end = co_await pass_gates(client, actor, call, Hook::mod_prompt);
     if (end == TurnEnd::refused) {
       client.world.witness->on_lost_work("an agent's report was refused");
@@ -66,7 +67,7 @@ Task<std::optional<TurnEnd>> admit_prompt(Client& client, Actor& actor, Prompt p
   if (prompt.author == Author::report) co_return co_await admit_reports(client, actor, false);
   if (prompt.typed == TurnKind::shell) co_return std::nullopt;
   if (prompt.bypass) {
-    client.had_bypass = true;
+    client.had_bypass = actor.saw_bypass_word = true;
     actor.bypassed = actor.passes_bypass_on = Certainty::yes;
   }
   const GateCall call{.author = prompt.author, .bypass = prompt.bypass};
@@ -172,8 +173,8 @@ Task<TurnResult> run_turn(Client& client, Prompt prompt, Progress& progress) {
   client.author = prompt.author;
   client.typed = prompt.typed;
   const auto end = co_await admit_prompt(client, actor, prompt);
-  if (end) co_return TurnResult{*end};
-  const TurnResult result = co_await work_through(client, actor, progress);
+  TurnResult result{end.value_or(TurnEnd::answered)};
+  if (!end) result = co_await work_through(client, actor, progress);
   const GateCall call{.hook = Hook::mod_turn_end};
   co_await ask_gate(client, actor, call);
   co_return result;

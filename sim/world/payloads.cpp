@@ -4,7 +4,7 @@
 
 #include "guard/wire/json.hpp"
 #include "guard/wire/text.hpp"
-#include "sim/world/provider.hpp"
+#include "sim/world/schema.hpp"
 
 namespace ccsim {
 namespace {
@@ -12,21 +12,80 @@ namespace {
 using ccguard::member;
 using ccguard::to_epoch;
 
-std::string_view prompt_opening(Author author) {
-  constexpr std::array openings{"Carry on.", "<task-notification>\\n<result>done</result>",
-                                "Your claude.ai usage limit has reset. Continue the task."};
-  return openings.at(static_cast<std::size_t>(author));
+std::string_view origin_of(const GateCall& call) {
+  if (call.author == Author::person) return call.kind == SessionKind::headless ? "sdk" : "composer";
+  if (call.author == Author::report) return "task-notification";
+  return call.author == Author::schedule ? "scheduled-trigger" : "auto-continuation";
 }
 
-std::string own_members(const GateCall& call) {
-  const std::string_view word = call.bypass ? " [guard-bypass]" : "";
-  if (call.hook == Hook::prompt) {
-    return fmt::format(R"("prompt":"{}{}")", prompt_opening(call.author), word);
+std::string_view entrypoint_of(SessionKind kind) {
+  if (kind == SessionKind::headless) return "sdk-cli";
+  return kind == SessionKind::ide ? "claude-vscode" : "cli";
+}
+
+std::string_view mention(const GateCall& call) {
+  return call.bypass ? " [guard-bypass]" : "";
+}
+
+std::string prompt_member(const GateCall& call) {
+  std::string text = "Carry on.";
+  if (call.author == Author::continuation) {
+    text = "Your claude.ai usage limit has reset. Continue the task.";
+  } else if (call.author == Author::report) {
+    text = fmt::format(
+        R"(<task-notification>\n<task-id>a{}</task-id>\n<tool-use-id>call{}</tool-use-id>\n)"
+        R"(<status>completed</status>\n<result>done</result>)",
+        call.reported.agent, call.reported.tool_use);
   }
-  if (call.hook == Hook::compaction) return R"("trigger":"auto")";
-  const auto tool = fmt::format(R"("tool_name":"{}","tool_input":{{"prompt":"look{}"}})",
-                                call.wakeup ? "ScheduleWakeup" : "Bash", word);
-  return call.hook == Hook::after_batch ? fmt::format(R"("tool_calls":[{{{}}}])", tool) : tool;
+  return fmt::format(R"(,"prompt":"{}{}")", text, mention(call));
+}
+
+std::string tool_members(const GateCall& call) {
+  return fmt::format(R"("tool_name":"{}","tool_use_id":"call{}")", name_of(call.tool), call.tool_use);
+}
+
+std::string agent_members(const TaskId& asker) {
+  if (asker.agent == 0) return "";
+  return fmt::format(R"(,"agent_id":"a{}","agent_type":"{}")", asker.agent,
+                     asker.in_workflow ? "workflow-subagent" : "general-purpose");
+}
+
+std::string hook_members(const GateCall& call) {
+  const auto common = fmt::format(R"(,"prompt_id":"turn-{}"{})", call.turn, agent_members(call.asker));
+  if (call.hook == Hook::prompt) return common + prompt_member(call);
+  if (call.hook == Hook::compaction) return common + R"(,"trigger":"auto")";
+  if (call.hook == Hook::agent_start) return common;
+  const auto tool =
+      fmt::format(R"({},"tool_input":{{"prompt":"look{}"}})", tool_members(call), mention(call));
+  return call.hook == Hook::after_batch ? fmt::format(R"({},"tool_calls":[{{{}}}])", common, tool)
+                                        : fmt::format("{},{}", common, tool);
+}
+
+/// What the mod knows of the main loop's turn, or of an agent.
+std::string loop_facts(const GateCall& call) {
+  if (call.in_agent()) {
+    return fmt::format(R"({},"started_by":"call{}","asks_bypass":{})", agent_members(call.asker),
+                       call.asker.tool_use, call.bypass);
+  }
+  if (call.typed == TurnKind::shell && call.author == Author::person) return "";
+  return fmt::format(R"(,"origin":"{}","asks_bypass":{}{})", origin_of(call), call.bypass,
+                     call.typed == TurnKind::loop ? R"(,"command":"loop")" : "");
+}
+
+std::string mod_members(const GateCall& call) {
+  const auto joins = fmt::format(R"(,"joins_turn":{})", call.joins_turn);
+  if (call.hook == Hook::mod_prompt) return loop_facts(call) + prompt_member(call) + joins;
+  if (call.hook == Hook::mod_command) {
+    return fmt::format(R"(,"command":"btw","prompt":"why{}"{})", mention(call), joins);
+  }
+  if (call.hook == Hook::mod_side_request || call.hook == Hook::mod_turn_end) return "";
+  auto members = fmt::format(R"({},"work_in_hand":{})", loop_facts(call), call.work_in_hand);
+  if (call.hook == Hook::mod_tool) members += ',' + tool_members(call);
+  if (call.hook == Hook::mod_compaction) members += R"(,"trigger":"auto")";
+  if (call.held_since) {
+    members += fmt::format(R"(,"held_since_ms":{})", call.held_since->time_since_epoch().count());
+  }
+  return members;
 }
 
 }  // namespace
@@ -51,7 +110,7 @@ std::string window_payload(const Reading& reading, Mangling mangling, bool iso_r
 
 std::string sensor_payload(const SensorCall& call) {
   std::vector<std::string> windows;
-  for (const Window window : plan_windows) {
+  for (const Window window : all_windows) {
     const auto& reading = call.response.readings[window];
     if (!reading || call.mangling[window] == Mangling::missing) continue;
     windows.push_back(fmt::format(R"("{}":{})", window_traits[window].key,
@@ -67,23 +126,27 @@ std::string sensor_payload(const SensorCall& call) {
   return fmt::format(R"({{"session_id":"session-{}",{}{}}})", call.session, times, limits);
 }
 
-std::string gate_payload(const GateCall& call, Instant held_since) {
-  constexpr std::array names{"UserPromptSubmit", "PreToolUse", "PostToolUse",
-                             "PostToolBatch",    "AgentSpawn", "PreCompact"};
-  const auto members =
-      call.hook == Hook::spawn
-          ? fmt::format(R"("held_since_ms":{})", held_since.time_since_epoch().count())
-          : fmt::format(R"("prompt_id":"turn-{}",{})", call.turn, own_members(call));
-  const auto agent = call.agent == 0 ? "" : fmt::format(R"("agent_id":"a{}",)", call.agent);
-  return fmt::format(R"({{"session_id":"session-{}",{}"hook_event_name":"{}",{}}})", call.session,
-                     agent, names.at(static_cast<std::size_t>(call.hook)), members);
+std::string gate_payload(const GateCall& call) {
+  return fmt::format(R"({{"session_id":"session-{}","hook_event_name":"{}"{}}})", call.session,
+                     name_of(call.hook),
+                     is_mod_event(call.hook) ? mod_members(call) : hook_members(call));
 }
 
 ccguard::Environment hook_environment(const GateCall& call, int client_pid) {
-  return {{"HOME", "/home"},
-          {"CLAUDE_PID", std::to_string(client_pid)},
-          {"CLAUDE_CODE_SESSION_ATTENDED", call.attended ? "1" : "0"},
-          {"ANTHROPIC_API_KEY", call.api_key ? "made-up" : ""}};
+  ccguard::Environment variables{{"HOME", "/home"},
+                                 {"CLAUDE_PID", std::to_string(client_pid)},
+                                 {"CLAUDE_CODE_SESSION_ATTENDED", call.attended() ? "1" : "0"}};
+  variables["CLAUDE_CODE_ENTRYPOINT"] = entrypoint_of(call.kind);
+  if (call.api_key || call.credential == Credential::declined_key) {
+    variables["ANTHROPIC_API_KEY"] = "made-up";
+  }
+  if (call.credential == Credential::gateway) variables["ANTHROPIC_AUTH_TOKEN"] = "made-up";
+  if (call.credential == Credential::key_helper) variables["CLAUDE_PROJECT_DIR"] = key_helper_project;
+  if (!call.mod) return variables;
+  variables["CC_GUARD_MOD"] = fmt::format("session-{}", call.session);
+  variables["CC_GUARD_PROMPT_ORIGIN"] = origin_of(call);
+  if (call.credential == Credential::key_helper) variables["CC_GUARD_KEY_HELPER"] = "1";
+  return variables;
 }
 
 Reply interpret_reply(Hook hook, int exit_code, std::string_view out, std::string_view err) {

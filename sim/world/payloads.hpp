@@ -13,11 +13,15 @@ std::string window_payload(const Reading& reading, Mangling mangling, bool iso_r
 
 std::string sensor_payload(const SensorCall& call);
 
-/// `held_since` is the mod's, on an agent's spawn.
-std::string gate_payload(const GateCall& call, Instant held_since);
+/// What a hook gets from the client, or the gate from the mod.
+std::string gate_payload(const GateCall& call);
+
+/// The project of the sessions that pay through `apiKeyHelper`.
+inline constexpr std::string_view key_helper_project = "/keyed";
 
 ccguard::Environment hook_environment(const GateCall& call, int client_pid);
 
+/// Of a hook. The mod reads its own replies.
 Reply interpret_reply(Hook hook, int exit_code, std::string_view out, std::string_view err);
 
 /// Makes `fault` strike `host`, counting calls from now. Its own stdout never fails: the client

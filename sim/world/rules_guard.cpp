@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <map>
 
 #include "guard/core/blocks.hpp"
+#include "guard/core/bypass.hpp"
 #include "guard/core/decision.hpp"
-#include "guard/core/merge.hpp"
+#include "guard/core/logins.hpp"
 #include "sim/world/guard.hpp"
 #include "sim/world/provider.hpp"
 
@@ -14,9 +16,58 @@ using ccguard::Point;
 
 Point point_for(const GateCall& call) {
   constexpr std::array points{Point::typed_prompt, Point::before_tool, Point::after_tool,
-                              Point::after_batch,  Point::agent_spawn, Point::auto_compaction};
-  if (call.hook == Hook::prompt && call.author != Author::person) return Point::client_prompt;
-  return points.at(static_cast<std::size_t>(call.hook));
+                              Point::after_batch, Point::auto_compaction, Point::agent_start,
+                              Point::typed_prompt, Point::request, Point::before_tool, Point::command,
+                              Point::auto_compaction, Point::side_request, Point::turn_end};
+  const Point point = points.at(static_cast<std::size_t>(call.hook));
+  // Without the mod, a scheduled prompt looks like a typed one.
+  const bool looks_typed = call.author == Author::person || (call.author == Author::schedule && !call.mod);
+  return point == Point::typed_prompt && !looks_typed ? Point::client_prompt : point;
+}
+
+ccguard::Asker asker_of(const GateCall& call) {
+  using enum ccguard::Asker;
+  if (is_mod_event(call.hook)) return mod;
+  return call.mod && call.hook != Hook::agent_start ? hook_beside_mod : hook;
+}
+
+ccguard::Presence presence_of(const GateCall& call) {
+  using enum ccguard::Presence;
+  if (call.attended()) return attended;
+  return call.kind == SessionKind::background ? detached : headless;
+}
+
+std::string id(char kind, int number) {
+  return number == 0 ? "" : kind + std::to_string(number);
+}
+
+ccguard::Event event_for(const GateCall& call) {
+  using enum ccguard::ToolKind;
+  constexpr std::array tools{plain, winds_down, starts_agent, starts_workflow, asks_model};
+  const bool from_mod = is_mod_event(call.hook);
+  ccguard::Event event{
+      .point = point_for(call),
+      .asker = asker_of(call),
+      .presence = presence_of(call),
+      .billed_elsewhere = call.api_key || (call.credential != Credential::login &&
+                                           call.credential != Credential::second_login),
+      .session_id = std::to_string(call.session),
+      .prompt_id = from_mod ? "" : std::to_string(call.turn),
+      .asks_bypass = call.bypass,
+      .joins_turn = from_mod && call.joins_turn,
+      .runs_by_itself = from_mod && call.hook != Hook::mod_command &&
+                        (call.author != Author::person || call.typed == TurnKind::loop),
+      .agent_id = id('a', call.asker.agent),
+      .started_by = from_mod ? id('c', call.asker.tool_use) : "",
+      .in_workflow = call.asker.in_workflow,
+      .tool = tools.at(static_cast<std::size_t>(call.tool)),
+      .call_id = id('c', call.tool_use),
+      .work_in_hand = from_mod && call.work_in_hand,
+      .held_since = call.held_since};
+  if (call.reported.tool_use != 0) {
+    event.reported = {id('a', call.reported.agent), id('c', call.reported.tool_use)};
+  }
+  return event;
 }
 
 class RulesGuard final : public Guard {
@@ -26,6 +77,8 @@ class RulesGuard final : public Guard {
     for (const Window window : plan_windows) {
       settings_.thresholds[window] = {plan.threshold(window)};
     }
+    settings_.thresholds[Window::spend_limit] = {plan.spend_limit};
+    if (plan.sets_max_hold()) settings_.max_hold.origin = ccguard::Origin::user;
   }
 
   void sense(const SensorCall& call, Instant now, IoFault& /*fault*/) override {
@@ -34,9 +87,9 @@ class RulesGuard final : public Guard {
       report.api_time = call.api_time;
       report.session_age = call.session_age;
     }
-    for (const Window window : plan_windows) report.readings[window] = call.legible(window);
-    merge(account_, sessions_[call.session], report, now);
-    end_lifted_blocks(account_, settings_, std::to_string(call.session), now);
+    for (const Window window : all_windows) report.readings[window] = call.legible(window);
+    take_report(logins_, sessions_[call.session], report, now);
+    end_lifted_blocks(logins_, settings_, std::to_string(call.session), now);
   }
 
   std::unique_ptr<GateProcess> start_gate(const GateCall& call) override {
@@ -46,13 +99,13 @@ class RulesGuard final : public Guard {
   void undergo(const Incident& incident, Instant now) override {
     switch (incident.act) {
       case Act::snooze:
-        snooze(account_, settings_, incident.length, now);
+        snooze(logins_, settings_, incident.length, now);
         break;
       case Act::resume:
-        resume(account_, now);
+        resume(logins_, now);
         break;
       case Act::forget:
-        forget(account_);
+        logins_.clear();
         break;
       case Act::off:
         settings_.off.value = true;
@@ -63,15 +116,18 @@ class RulesGuard final : public Guard {
       case Act::set_threshold:
         settings_.thresholds[incident.window].value = incident.percent;
         return;
+      case Act::uninstall:
+        is_uninstalled_ = true;
+        return;
       case Act::lose_state:
       case Act::tear_state:
-        account_ = {};
+        logins_.clear();
         sessions_.clear();
         return;
       default:
         return;
     }
-    end_lifted_blocks(account_, settings_, "", now);
+    end_lifted_blocks(logins_, settings_, "", now);
   }
 
   [[nodiscard]] Footprint footprint() const override { return {.records = sessions_.size()}; }
@@ -80,42 +136,54 @@ class RulesGuard final : public Guard {
   class Process final : public GateProcess {
    public:
     Process(RulesGuard& guard, const GateCall& call)
-        : guard_{guard},
-          session_{call.session},
-          event_{.point = point_for(call),
-                 .session_id = std::to_string(call.session),
-                 .prompt_id = call.hook == Hook::spawn ? "" : std::to_string(call.turn),
-                 .in_agent = call.agent != 0,
-                 .attended = call.attended,
-                 .billed_elsewhere = call.api_key,
-                 .asks_bypass = call.bypass,
-                 .winds_down = call.wakeup} {}
+        : guard_{guard}, session_{call.session}, hook_{call.hook}, event_{event_for(call)} {}
 
     std::optional<Reply> step(Instant now, IoFault& /*fault*/) override {
-      auto& session = guard_.sessions_[session_];
-      if (!event_.held_since) note_turn(session, event_);
-      const auto decision = decide(guard_.account_, session, guard_.settings_, event_, now);
-      if (decision.action == Action::pass) return Reply{};
-
-      begin_block(guard_.account_, decision.breach, event_.session_id);
-      if (decision.action == Action::hold) {
-        event_.held_since = event_.held_since.value_or(now);
-        return std::nullopt;
+      auto& logins = guard_.logins_;
+ const auto& settings = guard_.settings_;
+      // Under the threshold, a tool's hook does not read its event.
+      const bool is_new = !event_.held_since;
+      if (guard_.is_uninstalled_ || (is_new && is_tool_hook(hook_) && !guard_.has_breach(now))) {
+        return Reply{};
       }
-      const bool typed = event_.point == Point::typed_prompt;
-      return Reply{.refuses = typed || event_.point == Point::before_tool,
-                   .stops = !typed,
-                   .terminates = decision.action == Action::end_run};
+      auto& session = guard_.sessions_[session_];
+      if (is_new) note_event(session, event_);
+      const auto& account =
+          account_for(logins, session, settings, now, event_.held_since.value_or(now));
+      const auto decision = decide(account, session, settings, event_, now);
+      if (decision.action == Action::pass) {
+        if (!is_new) end_lifted_blocks(logins, settings, event_.session_id, now);
+        return Reply{};
+      }
+      if (auto* own = find_account(logins, account.id); own != nullptr && hook_ != Hook::mod_side_request) {
+        begin_block(*own, decision.breach, event_.session_id);
+      }
+      awaits_idle_ = decision.ends_when_idle;
+      if (decision.action == Action::end_run) return Reply{.terminates = true};
+      if (decision.action == Action::stop) return stop_at(hook_);
+      event_.held_since = event_.held_since.value_or(now);
+      return std::nullopt;
     }
+
+    [[nodiscard]] bool awaits_idle() const override { return awaits_idle_; }
 
    private:
     RulesGuard& guard_;
     int session_;
+    Hook hook_;
     ccguard::Event event_;
+    bool awaits_idle_ = false;
   };
 
+  [[nodiscard]] bool has_breach(Instant now) const {
+    return std::ranges::any_of(logins_, [&](const ccguard::Account& account) {
+      return find_breach(account, settings_, now, now).has_value();
+    });
+  }
+
   ccguard::Settings settings_;
-  ccguard::Account account_;
+  ccguard::Logins logins_;
+  bool is_uninstalled_ = false;
   std::map<int, ccguard::Session> sessions_;
 };
 

@@ -60,7 +60,7 @@ class Batch {
     // `continue: false` alone lets the tool run.
     if (before.refuses || (cut && cut != ToolEnd::stopped)) co_return false;
     result_.is_done = true;
-    co_await tool.run({call_.tool_use, actor_.passes_bypass_on});
+    co_await tool.run({call_.tool_use, actor_.saw_bypass_word, actor_.passes_bypass_on});
     if (!cut) co_await ask(Hook::after_tool);
     co_return true;
   }

@@ -18,6 +18,8 @@ Task<TurnEnd> ask_by_the_way(Client& client, bool bypass) {
   client.world.probes.hit("btw_refused", gate.refuses);
   if (const auto end = turn_end_for(gate)) co_return *end;
   const Answer answer = co_await request_aside(client, actor);
+  const GateCall over{.hook = Hook::mod_turn_end};
+  if (bypass && !client.busy) co_await ask_gate(client, actor, over);
   co_return answer == Answer::answered ? TurnEnd::answered : TurnEnd::failed;
 }
 
