@@ -74,7 +74,7 @@ GateRun run_case(GateCase given, const GateProgram& program) {
   damage_file(machine, paths.config(), given.config);
   machine.clock += given.age * 1s;
 
-  ccguard::MemoryHost host{machine, environment, given.input.applied_to(gate_payload(call, {}))};
+  ccguard::MemoryHost host{machine, environment, given.input.applied_to(gate_payload(call))};
   arm(host, given.fault);
   const int exit_code = program(host);
   return {exit_code, host.out, host.err,

@@ -109,7 +109,8 @@ void Checker::on_gate(const GateStep& step) {
   const Certainty over = breach(step.call.session, step.held_since.value_or(world_.now()));
   const Certainty exempt = exemption(step.call, step.faulted);
   world_.probes.hit("io_gate_failed_over_threshold", step.faulted && over == Certainty::yes);
-  if (!step.reply && !step.held_since) ++holds_begun_;
+  // A gate that ends its run holds until it is killed.
+  if (!step.held_since && (!step.reply || step.reply->terminates)) ++holds_begun_;
 
   if (step.reply && step.reply->passes()) {
     count_passes(step, over);

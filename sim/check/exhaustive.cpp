@@ -80,7 +80,7 @@ class Trial {
     Interleaver interleaver{machine_, choices, seen};
     first_ = &interleaver.add("sensor 1", environment_, payload_of(world_.sensors[0]), sensor_);
     second_ = &interleaver.add("sensor 2", environment_, payload_of(world_.sensors[1]), sensor_);
-    const auto& gate = interleaver.add("gate", environment_, gate_payload(world_.gate, {}), gate_);
+    const auto& gate = interleaver.add("gate", environment_, gate_payload(world_.gate), gate_);
     const auto end = interleaver.run();
     if (end == Interleaver::End::seen_before) return;
     ++result.endings;
@@ -106,8 +106,8 @@ class Trial {
   }
 
   [[nodiscard]] Usage stored() const {
-    const auto windows =
-        ccguard::StateFile{machine_.get(paths_.state()).value_or("")}.account().windows;
+    const auto logins = ccguard::StateFile{machine_.get(paths_.state()).value_or("")}.logins();
+    const auto windows = (logins.empty() ? ccguard::Account{} : logins.front()).windows;
     const auto points = [&](Window window) {
       return windows[window].reading ? windows[window].reading->used.hundredths / 100 : absent;
     };
@@ -145,7 +145,7 @@ class Trial {
       return "no_lost_update";
     }
     const GateCall tool{.hook = Hook::before_tool};
-    if (world_.gate.bypass && !gate.faulted && run_alone(gate_, gate_payload(tool, {}))) {
+    if (world_.gate.bypass && !gate.faulted && run_alone(gate_, gate_payload(tool))) {
       return "no_lost_update";
     }
 

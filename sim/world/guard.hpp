@@ -59,7 +59,7 @@ constexpr bool is_mod_event(Hook hook) {
 
 /// One that is installed as `gate --tool`.
 constexpr bool is_tool_hook(Hook hook) {
-  return hook >= Hook::before_tool && hook <= Hook::compaction;
+  return hook >= Hook::before_tool && hook <= Hook::after_batch;
 }
 
 /// Who a prompt comes from.

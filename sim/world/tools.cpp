@@ -12,10 +12,19 @@ std::optional<ToolEnd> cut_short_by(const HookResult& hook) {
   return hook.stops ? std::optional{ToolEnd::stopped} : std::nullopt;
 }
 
+Task<> run_command(Client& client, Duration length) {
+  ++client.world.measures.file_changes;
+  ++client.tools_running;
+  co_await client.world.scheduler.sleep(length);
+  finish_work(client, client.tools_running);
+}
+
+}  // namespace
+
 /// The calls of one response.
-class Batch {
+class ToolBatch {
  public:
-  Batch(Client& client, Actor& actor) : client_{client}, actor_{actor} {}
+  ToolBatch(Client& client, Actor& actor) : client_{client}, actor_{actor} {}
 
   Task<ToolResult> run(std::span<const ToolCall> calls) {
     for (const ToolCall& tool : calls) {
@@ -72,17 +81,9 @@ class Batch {
   ToolResult result_;
 };
 
-Task<> run_command(Client& client, Duration length) {
-  ++client.world.measures.file_changes;
-  ++client.tools_running;
-  co_await client.world.scheduler.sleep(length);
-  finish_work(client, client.tools_running);
-}
-
-}  // namespace
 
 Task<ToolResult> call_tools(Client& client, Actor& actor, std::span<const ToolCall> calls) {
-  Batch batch{client, actor};
+  ToolBatch batch{client, actor};
   co_return co_await batch.run(calls);
 }
 
