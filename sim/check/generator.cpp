@@ -42,7 +42,7 @@ class Generator {
     guard.mode = random_.pick(std::array{Mode::stop, Mode::stop, Mode::stop, Mode::stop, Mode::stop,
                                          Mode::wait, Mode::wait, Mode::observe});
     guard.max_age = seconds(60, 900);
-    if (random_.percent(35)) guard.max_hold = seconds(0, 1800);
+    if (random_.percent(35)) guard.max_hold = seconds(0, 900);
 
     AccountPlan& account = scenario_.account;
     account.five_hour = {true, guard.five_hour - points(0, 20), seconds(120, 3600),

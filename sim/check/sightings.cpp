@@ -57,6 +57,9 @@ void Sightings::note_period(Period shown, bool is_latest) {
       known.highest = {std::max(known.highest.used, shown.highest.used),
                        std::max(known.highest.resets_at, shown.highest.resets_at)};
       known.shown_at = std::max(known.shown_at, shown.shown_at);
+      // A status line does not say how old a new response is. One from just before the move is to
+      // the letter what a second login would send.
+      if (is_latest) known.has_moved = false;
       known.serial = std::max(known.serial, shown.serial);
     } else if (known.highest.resets_at > shown.shown_at) {
       is_ambiguous_ = has_moved_ = true;
