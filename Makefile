@@ -78,13 +78,16 @@ test-sanitize:
 # The conformance tests, on the real client. `make test-client FILTER='*wall*'` runs some alone.
 CLIENT_PACKAGE = @anthropic-ai/claude-code-linux-x64
 CLIENT_VERSION = 2.1.358
-CLIENT_PREFIX = build/client-$(CLIENT_VERSION)
-CLIENT = $(CLIENT_PREFIX)/node_modules/$(CLIENT_PACKAGE)/claude
+OLDEST_CLIENT_VERSION = 2.1.287
+client_of = build/client-$(1)/node_modules/$(CLIENT_PACKAGE)/claude
+CLIENT = $(call client_of,$(CLIENT_VERSION))
 .PHONY: client bench-client
 client:
 	@.ci/install-packages build test client
-	test -x $(CLIENT) || npm install --silent --ignore-scripts --no-save --prefix $(CLIENT_PREFIX) \
-	  $(CLIENT_PACKAGE)@$(CLIENT_VERSION)
+	for version in $(CLIENT_VERSION) $(OLDEST_CLIENT_VERSION); do \
+	  test -x $(call client_of,$$version) || npm install --silent --ignore-scripts --no-save \
+	    --prefix build/client-$$version $(CLIENT_PACKAGE)@$$version || exit; \
+	done
 	cmake --preset release --log-level=WARNING
 
 bench-client: client
@@ -93,7 +96,8 @@ bench-client: client
 
 test-client: client
 	cmake --build --preset release -j $(JOBS) --target client_test
-	property_tests/client/run build/bin/client_test $(CLIENT) build/client-logs '$(FILTER)'
+	OLDEST_CLIENT=$(call client_of,$(OLDEST_CLIENT_VERSION)) \
+	  property_tests/client/run build/bin/client_test $(CLIENT) build/client-logs '$(FILTER)'
 
 # `make lint SOURCES=FILE...` checks some files alone.
 lint:

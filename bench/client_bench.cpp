@@ -30,10 +30,10 @@ void add_round(Setup& setup) {
   if (trial.play().requests != calls_a_round + 1) {
     throw std::runtime_error{"the turn did not run to its end"};
   }
-  const auto arrivals = trial.api().arrivals();
-  for (std::size_t call = warm_up_calls; call < arrivals.size(); ++call) {
+  const auto requests = trial.api().ledger().requests;
+  for (std::size_t call = warm_up_calls; call < requests.size(); ++call) {
     setup.milliseconds.push_back(
-        std::chrono::duration<double, std::milli>{arrivals[call] - arrivals[call - 1]}.count());
+        std::chrono::duration<double, std::milli>{requests[call].arrived - requests[call - 1].arrived}.count());
   }
 }
 

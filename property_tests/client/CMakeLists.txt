@@ -8,12 +8,14 @@ if(NOT httplib_FOUND)
 endif()
 
 add_library(test_client STATIC EXCLUDE_FROM_ALL
-  drivable.cpp messages.cpp mock_api.cpp reports.cpp script.cpp subscriber.cpp terminal.cpp
-  tool_calls.cpp trial.cpp)
+  cues.cpp drivable.cpp headless.cpp ledger.cpp messages.cpp mock_api.cpp reports.cpp rig.cpp
+  script.cpp subscriber.cpp terminal.cpp tool_calls.cpp trial.cpp)
 target_link_libraries(test_client PUBLIC sim_check test_login GTest::gtest PkgConfig::httplib)
 target_compile_options(test_client PRIVATE -O0)
 target_compile_definitions(test_client PRIVATE FIXTURES_DIR="${PROJECT_SOURCE_DIR}/fixtures")
 
 add_test_program(client_test
-  SOURCES batch_test.cpp real_client_test.cpp scenario_test.cpp
+  SOURCES loop_test.cpp real_client_test.cpp scenario_test.cpp side_request_test.cpp agent_test.cpp
+          batch_test.cpp bypass_test.cpp payer_test.cpp setup_test.cpp stop_test.cpp
+          unattended_test.cpp
   LINKS test_client test_project)

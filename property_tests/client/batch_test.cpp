@@ -44,7 +44,7 @@ class RealBatch : public cctask::proof::Batch {
     options.insert(options.begin(), {"run", "--prompt", fmt::format("{{item}}{}", after_item)});
     auto outcome = cctask(std::move(options));
     std::cout << fmt::format("--- cctask said:\n{}--- The mock saw:\n{}--- The logs:\n{}\n",
-                             outcome.err, api->log(), sh("tail -n 4 logs/t/*"));
+                             outcome.err, api->ledger().log(), sh("tail -n 4 logs/t/*"));
     return outcome;
   }
 

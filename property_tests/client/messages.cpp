@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "sim/world/provider.hpp"
-
 namespace ccsim::client {
 namespace {
 
@@ -36,6 +34,12 @@ std::string block_events(Json block, std::size_t index, std::string_view id) {
   return event("content_block_start", {{"index", index}, {"content_block", block}}) +
          event("content_block_delta", {{"index", index}, {"delta", delta}}) +
          event("content_block_stop", {{"index", index}});
+}
+
+/// A gateway sends its spend limit under the name of a plan's overage.
+ccguard::WindowTraits in_headers(Window window) {
+  if (window == Window::spend_limit) return {.key = "overage", .label = "overage"};
+  return window_traits[window];
 }
 
 }  // namespace
@@ -102,10 +106,10 @@ std::map<std::string, std::string> limit_headers(const Readings& usage, bool rej
     headers[fmt::format("anthropic-ratelimit-unified-{}", name)] = fmt::to_string(value);
   };
   std::optional<Window> fullest;
-  for (const Window window : plan_windows) {
+  for (const Window window : all_windows) {
     const auto& reading = usage[window];
     if (!reading) continue;
-    const auto label = window_traits[window].label;
+    const auto label = in_headers(window).label;
     const bool full = rejected && reading->used >= 100_pct;
     set(fmt::format("{}-status", label), full ? "rejected" : "allowed");
     set(fmt::format("{}-utilization", label), reading->used.points() / 100);
@@ -114,7 +118,7 @@ std::map<std::string, std::string> limit_headers(const Readings& usage, bool rej
   }
   if (!fullest) return headers;
   set("status", rejected ? "rejected" : "allowed");
-  set("representative-claim", window_traits[*fullest].key);
+  set("representative-claim", in_headers(*fullest).key);
   set("reset", ccguard::to_epoch(usage[*fullest]->resets_at));
   return headers;
 }

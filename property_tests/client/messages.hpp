@@ -10,6 +10,8 @@
 // The wire format of the Messages API, as far as the client needs it.
 namespace ccsim::client {
 
+inline constexpr const char* subscribers_token = "made-up";
+
 /// A request's body, taken apart.
 struct Conversation {
   std::string model;

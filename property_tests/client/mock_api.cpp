@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "guard/host/posix_host.hpp"
-#include "guard/wire/text.hpp"
 #include "sim/process/process.hpp"
 
 namespace ccsim::client {
@@ -15,9 +14,30 @@ constexpr const char* stream_type = "text/event-stream";
 /// A silent request, or an idle connection, takes up a thread.
 constexpr std::size_t server_threads = 32;
 
+std::string credential_of(const httplib::Request& http) {
+  if (http.has_header("x-api-key")) return http.get_header_value("x-api-key");
+  const std::string authorization = http.get_header_value("authorization");
+  return authorization.substr(authorization.find(' ') + 1);
+}
+
 }  // namespace
 
-MockApi::MockApi(const Scenario& scenario) : account_{scenario.account}, guard_{scenario.guard} {
+Provider& MockApi::Account::opened(Instant now) {
+  return provider ? *provider : provider.emplace(payer.plan, now);
+}
+
+Readings MockApi::Account::headers(Instant now) {
+  const Readings windows = opened(now).headers(now);
+  if (!payer.is_gateway) return windows;
+  Readings limit;
+  limit[Window::spend_limit] = windows[Window::seven_day];
+  return limit;
+}
+
+MockApi::MockApi(const Scenario& scenario)
+    : response_time_{scenario.account.slowest}, guard_{scenario.guard} {
+  add_payer(subscribers_token, {scenario.account});
+  improvise_asides([](const Conversation&) { return Message{{text_block("Aside.")}}; });
   // Nagle's algorithm would hold back the end of each stream for 40 ms.
   server_.set_tcp_nodelay(true);
   server_.new_task_queue = [] { return new httplib::ThreadPool{server_threads}; };
@@ -54,6 +74,22 @@ void MockApi::improvise(Model model) {
   model_ = std::move(model);
 }
 
+void MockApi::improvise_asides(Model model) {
+  const std::scoped_lock lock{mutex_};
+  asides_ = std::move(model);
+}
+
+void MockApi::add_payer(const std::string& credential, const Payer& payer) {
+  const std::scoped_lock lock{mutex_};
+  accounts_[credential] = {payer};
+}
+
+void MockApi::change_account(const std::function<void(Provider&, Instant)>& change) {
+  const std::scoped_lock lock{mutex_};
+  const Instant now = ccguard::posix_host().now();
+  change(accounts_.at(subscribers_token).opened(now), now);
+}
+
 Outcome MockApi::outcome() const {
   const std::scoped_lock lock{mutex_};
   Outcome outcome = outcome_;
@@ -71,67 +107,72 @@ std::map<std::string, std::string> MockApi::bodies() const {
   return bodies_;
 }
 
-std::string MockApi::log() const {
+Ledger MockApi::ledger() const {
   const std::scoped_lock lock{mutex_};
-  return log_;
+  return ledger_;
 }
 
-void MockApi::serve(const httplib::Request& request, httplib::Response& response) {
-  const Conversation conversation = parse_conversation(request.body);
+void MockApi::serve(const httplib::Request& http, httplib::Response& response) {
+  Request request{.credential = credential_of(http),
+                  .session = http.get_header_value("x-claude-code-session-id"),
+                  .conversation = parse_conversation(http.body)};
   std::unique_lock lock{mutex_};
-  const auto move = bill(conversation, response);
-  if (!move) return;
-  bodies_[move->id] = request.body;
+  request.arrived = std::chrono::steady_clock::now();
+  const Reply reply = take(request, response);
+  const auto* refusal = std::get_if<Refusal>(&reply);
+  const auto* move = std::get_if<Move>(&reply);
+  const bool is_paid = move != nullptr && request.conversation.offers_tools;
+  request.answer = move != nullptr ? move->id : fmt::format("refused, {}", refusal->status);
+  ledger_.requests.push_back(request);
+  if (is_paid) bodies_[move->id] = http.body;
   lock.unlock();
 
-  const std::string stream = event_stream(move->message, conversation.model, move->id);
+  if (refusal != nullptr) {
+    response.status = refusal->status;
+    response.set_content(error_body(*refusal), "application/json");
+    return;
+  }
+  const std::string stream = event_stream(move->message, request.conversation.model, move->id);
   if (move->trouble) {
     fall_silent(*move->trouble, cut_short(stream), response);
-  } else {
-    linger(account_.slowest);
-    response.set_content(stream, stream_type);
+    return;
   }
+  if (is_paid) linger(response_time_);
+  response.set_content(stream, stream_type);
 }
 
-/// Nothing if the request is not paid for: then the response is complete.
-std::optional<Move> MockApi::bill(const Conversation& conversation, httplib::Response& response) {
+/// Bills the request, notes that in it, and sets the response's headers.
+MockApi::Reply MockApi::take(Request& request, httplib::Response& response) {
+  const auto found = accounts_.find(request.credential);
+  if (found == accounts_.end()) return Refusal{401, "authentication_error", "Unknown credential."};
+  Account& account = found->second;
   const Instant now = ccguard::posix_host().now();
-  if (!provider_) provider_.emplace(account_, opened_at_ = now);
-  if (!conversation.offers_tools) {
-    note("side request", conversation);
-    response.set_content(event_stream({{text_block("Aside.")}}, conversation.model, "side"),
-                         stream_type);
-    return std::nullopt;
-  }
+  Provider& provider = account.opened(now);
+  const bool is_aside = !request.conversation.offers_tools;
 
-  const bool paid = provider_->bill(guard_, now, outcome_) != Billing::rejected;
-  for (const auto& [name, value] : limit_headers(provider_->headers(now), !paid)) {
+  request.past_threshold = provider.is_over(guard_, now);
+  const bool rejected = !is_aside && provider.bill(guard_, now, outcome_) == Billing::rejected;
+  request.used = provider.usage(now)[Window::five_hour].value_or(Reading{}).used;
+  if (is_aside) return improvised(asides_, "aside", request.conversation);
+
+  for (const auto& [name, value] : limit_headers(account.headers(now), rejected)) {
     response.set_header(name, value);
   }
-  if (!paid) {
-    refuse({429, "rate_limit_error", "At the limit."}, conversation, response);
-    return std::nullopt;
-  }
-  if (model_) {
-    const Reaction reaction = model_(conversation);
-    if (const auto* refusal = std::get_if<Refusal>(&reaction)) {
-      refuse(*refusal, conversation, response);
-      return std::nullopt;
-    }
-    note("improvised", conversation);
-    return Move{fmt::format("main_{}", outcome_.requests), std::get<Message>(reaction)};
-  }
-  if (!conversation.from_agent) reports_.read(conversation, outcome_);
-  Move move = script_.next_move(conversation);
-  note(move.id, conversation);
-  return move;
+  if (rejected) return Refusal{429, "rate_limit_error", "At the limit."};
+  return answer(request.conversation);
 }
 
-void MockApi::refuse(const Refusal& refusal, const Conversation& conversation,
-                     httplib::Response& response) {
-  note(fmt::format("refused, {}", refusal.status), conversation);
-  response.status = refusal.status;
-  response.set_content(error_body(refusal), "application/json");
+MockApi::Reply MockApi::answer(const Conversation& conversation) {
+  if (model_) return improvised(model_, conversation.from_agent ? "agent" : "main", conversation);
+  if (!conversation.from_agent) reports_.read(conversation, outcome_);
+  return script_.next_move(conversation);
+}
+
+MockApi::Reply MockApi::improvised(const Model& model, std::string_view who,
+                                   const Conversation& conversation) const {
+  const Reaction reaction = model(conversation);
+  if (const auto* refusal = std::get_if<Refusal>(&reaction)) return *refusal;
+  return Move{fmt::format("{}_{}", who, outcome_.requests), std::get<Message>(reaction)};
 }
 
 void MockApi::fall_silent(Trouble trouble, std::string opening, httplib::Response& response) {
@@ -145,19 +186,6 @@ void MockApi::fall_silent(Trouble trouble, std::string opening, httplib::Respons
         return sink.write(bytes.data(), bytes.size()) &&
                linger(trouble == Trouble::pings_only ? 1s : 24h);
       });
-}
-
-std::vector<std::chrono::steady_clock::time_point> MockApi::arrivals() const {
-  const std::scoped_lock lock{mutex_};
-  return arrivals_;
-}
-
-void MockApi::note(std::string_view who, const Conversation& conversation) {
-  arrivals_.push_back(std::chrono::steady_clock::now());
-  const Instant now = ccguard::posix_host().now();
-  const Percent used = provider_->usage(now)[Window::five_hour].value_or(Reading{}).used;
-  log_ += fmt::format("{:6.1f} s  {:<12}  5h {:>3}%  {:.120}\n", in_seconds(now - opened_at_), who,
-                      used.points(), ccguard::printable(conversation.inputs.back()));
 }
 
 bool MockApi::linger(Duration length) {

@@ -7,6 +7,7 @@
 #include <thread>
 #include <variant>
 
+#include "property_tests/client/ledger.hpp"
 #include "property_tests/client/reports.hpp"
 #include "property_tests/client/script.hpp"
 #include "sim/world/provider.hpp"
@@ -16,10 +17,17 @@ namespace ccsim::client {
 using Reaction = std::variant<Message, Refusal>;
 using Model = std::function<Reaction(const Conversation&)>;
 
-/// The Messages API on loopback: a scripted model, billed to the simulator's account. The account's
-/// clock starts with the first request, so a slow start of the client takes nothing from a window.
+/// Whom a credential stands for.
+struct Payer {
+  AccountPlan plan;         ///< An API key has no window.
+  bool is_gateway = false;  ///< Then the weekly window is shown as a spend limit, and alone.
+};
+
+/// The Messages API on loopback: a scripted model, billed to the simulator's accounts. An account's
+/// clock starts with its first request, so a slow start of the client takes nothing from a window.
 class MockApi {
  public:
+  /// `subscribers_token` pays from the scenario's account.
   explicit MockApi(const Scenario& scenario);
   MockApi(const MockApi&) = delete;
   MockApi& operator=(const MockApi&) = delete;
@@ -29,28 +37,40 @@ class MockApi {
   void begin_turn(const std::vector<Step>& steps);
   /// From now on `model` answers, in place of the script.
   void improvise(Model model);
+  /// From now on `model` answers the requests that offer no tools.
+  void improvise_asides(Model model);
+
+  void add_payer(const std::string& credential, const Payer& payer);
+  /// Does to the subscriber's account what no client sees until its next response.
+  void change_account(const std::function<void(Provider&, Instant now)>& change);
 
   /// All of an outcome but the turns and the exit codes.
   [[nodiscard]] Outcome outcome() const;
   [[nodiscard]] bool has_every_report() const;
   /// The body of each paid request, by who asked and when.
   [[nodiscard]] std::map<std::string, std::string> bodies() const;
-  /// When each request came.
-  [[nodiscard]] std::vector<std::chrono::steady_clock::time_point> arrivals() const;
-  /// A line for each request.
-  [[nodiscard]] std::string log() const;
+  [[nodiscard]] Ledger ledger() const;
 
  private:
-  void serve(const httplib::Request& request, httplib::Response& response);
-  std::optional<Move> bill(const Conversation& conversation, httplib::Response& response);
-  void refuse(const Refusal& refusal, const Conversation& conversation,
-              httplib::Response& response);
+  using Reply = std::variant<Move, Refusal>;
+
+  struct Account {
+    Payer payer;
+    std::optional<Provider> provider;
+
+    Provider& opened(Instant now);
+    Readings headers(Instant now);
+  };
+
+  void serve(const httplib::Request& http, httplib::Response& response);
+  Reply take(Request& request, httplib::Response& response);
+  Reply answer(const Conversation& conversation);
+  Reply improvised(const Model& model, std::string_view who, const Conversation& conversation) const;
   void fall_silent(Trouble trouble, std::string opening, httplib::Response& response);
-  void note(std::string_view who, const Conversation& conversation);
   /// False if the mock closes meanwhile.
   bool linger(Duration length);
 
-  AccountPlan account_;
+  Duration response_time_;
   GuardPlan guard_;
   httplib::Server server_;
   int port_ = 0;
@@ -59,15 +79,14 @@ class MockApi {
   mutable std::mutex mutex_;
   std::condition_variable closing_;
   bool closed_ = false;
-  Instant opened_at_;
-  std::optional<Provider> provider_;
+  std::map<std::string, Account> accounts_;
   Script script_;
   Model model_;
+  Model asides_;
   Reports reports_;
   Outcome outcome_;
   std::map<std::string, std::string> bodies_;
-  std::string log_;
-  std::vector<std::chrono::steady_clock::time_point> arrivals_;
+  Ledger ledger_;
 };
 
 }  // namespace ccsim::client

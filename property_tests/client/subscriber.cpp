@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <memory>
 
+#include "property_tests/client/messages.hpp"
+
 namespace ccsim::client {
 namespace {
 
@@ -20,8 +22,9 @@ void demand_isolation() {
   }
 }
 
-std::string client_program() {
-  const char* path = std::getenv("CCGUARD_TEST_CLIENT");
+std::string client_program(Version version) {
+  const char* path =
+      std::getenv(version == oldest_client ? "CCGUARD_TEST_OLDEST_CLIENT" : "CCGUARD_TEST_CLIENT");
   if (path == nullptr) throw std::runtime_error{"no client is named; use `make test-client`"};
   return path;
 }
@@ -38,10 +41,16 @@ process::Variables variables_for(const ClientPlan& plan) {
   return variables;
 }
 
+void edit_file(const std::filesystem::path& path, const JsonEdit& edit) {
+  Json json = Json::parse(process::file_bytes(path));
+  edit(json);
+  process::put_file(path, ccguard::to_text(json));
+}
+
 }  // namespace
 
 Subscriber::Subscriber(const Scenario& scenario, const std::string& api_url)
-    : environment_{variables_for(scenario.client)} {
+    : client_{client_program(scenario.client.version)}, environment_{variables_for(scenario.client)} {
   demand_isolation();
   environment_.insert({{"HOME", home()},
                        {"TMPDIR", home()},
@@ -49,7 +58,7 @@ Subscriber::Subscriber(const Scenario& scenario, const std::string& api_url)
                        {"SHELL", "/bin/bash"},
                        {"LANG", "C.UTF-8"},
                        {"ANTHROPIC_BASE_URL", api_url},
-                       {"CLAUDE_CODE_OAUTH_TOKEN", "made-up"},
+                       {"CLAUDE_CODE_OAUTH_TOKEN", subscribers_token},
                        {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"}});
 
   // Each of the client's start-up dialogs has been answered before.
@@ -58,7 +67,7 @@ Subscriber::Subscriber(const Scenario& scenario, const std::string& api_url)
                      {"hasSeenAutoDefaultNotice", true},
                      {"hasSeenAutoDefaultNudge", true},
                      {"projects", {{project_.string(), {{"hasTrustDialogAccepted", true}}}}}};
-  process::put_file(home() / ".claude.json", ccguard::to_text(history));
+  process::put_file(answers_, ccguard::to_text(history));
   const Json settings{
       {"permissions", {{"defaultMode", "default"}, {"allow", {"Bash", "Agent", "Workflow"}}}},
       {"skipDangerousModePermissionPrompt", true}};
@@ -79,20 +88,38 @@ void Subscriber::set_up_guard(const Scenario& scenario) const {
 }
 
 std::string Subscriber::ccguard(Arguments arguments) const {
-  const auto outcome = login_.run(std::move(arguments));
+  const auto outcome = try_ccguard(std::move(arguments));
   if (outcome.exit_code != 0) throw std::runtime_error{"ccguard failed: " + outcome.err};
   return outcome.out;
 }
 
-void Subscriber::edit_settings(const std::function<void(Json&)>& edit) const {
-  Json settings = Json::parse(process::file_bytes(settings_));
-  edit(settings);
-  process::put_file(settings_, ccguard::to_text(settings));
+process::Outcome Subscriber::try_ccguard(Arguments arguments) const {
+  return login_.run(std::move(arguments));
 }
 
-process::Launch Subscriber::claude(Arguments arguments) const {
-  arguments.insert(arguments.begin(), client_program());
-  return {.argv = std::move(arguments), .environment = environment_, .directory = project_};
+Json Subscriber::status() const {
+  return Json::parse(try_ccguard({"status", "--json"}).out);
+}
+
+void Subscriber::edit_settings(const JsonEdit& edit) const {
+  edit_file(settings_, edit);
+}
+
+void Subscriber::add_hook(const std::string& event, std::string_view command) const {
+  const Json hook{{"type", "command"}, {"command", command}};
+  edit_settings([&](Json& settings) {
+    settings["hooks"][event].push_back(Json{{"hooks", Json::array({hook})}});
+  });
+}
+
+void Subscriber::edit_answers(const JsonEdit& edit) const {
+  edit_file(answers_, edit);
+}
+
+process::Launch Subscriber::claude(Arguments arguments, process::Variables variables) const {
+  arguments.insert(arguments.begin(), client_);
+  variables.insert(environment_.begin(), environment_.end());
+  return {.argv = std::move(arguments), .environment = std::move(variables), .directory = project_};
 }
 
 }  // namespace ccsim::client

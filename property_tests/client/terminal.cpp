@@ -1,5 +1,6 @@
 #include "property_tests/client/terminal.hpp"
 
+#include <regex>
 #include <thread>
 
 #include "guard/wire/text.hpp"
@@ -14,12 +15,20 @@ bool comes_true(const std::function<bool()>& condition, Duration timeout) {
   return process::eventually(look, timeout);
 }
 
+void watch_for_stray_requests() {
+  std::this_thread::sleep_for(3s);
+}
+
 int occurrences(std::string_view text, std::string_view part) {
   int count = 0;
   for (auto at = text.find(part); at != std::string_view::npos; at = text.find(part, at + 1)) {
     ++count;
   }
   return count;
+}
+
+std::string without_blank_lines(const std::string& text) {
+  return std::regex_replace(text, std::regex{"\n+"}, "\n");
 }
 
 Terminal::Terminal(process::Launch client) : client_{std::move(client)} {
@@ -42,11 +51,17 @@ std::string Terminal::screen() const {
   return std::string{ccguard::trimmed(tmux({"capture-pane", "-p"}).out)};
 }
 
+bool Terminal::shows(std::string_view text, Duration timeout) const {
+  return comes_true([&] { return count(text) > 0; }, timeout);
+}
+
 void Terminal::submit(const std::string& line) const {
+  // The mark of a shell command takes the place of the box's own.
+  const std::string words = line.starts_with("! ") ? line.substr(2) : line;
   // Keys that come too early are dropped, and an Enter right after text is taken for a paste.
   const auto shows_line = [&] {
     const auto box = input_box();
-    return box && box->ends_with(line) && occurrences(*box, line) == 1;
+    return box && box->ends_with(words) && occurrences(*box, words) == 1;
   };
   const bool typed = comes_true([&] {
     if (!input_box()) return false;
@@ -61,19 +76,21 @@ void Terminal::submit(const std::string& line) const {
 process::Outcome Terminal::tmux(Arguments arguments) const {
   process::Launch launch = client_;
   launch.argv = {"/usr/bin/tmux", "-f", "/dev/null", "-S",
-                 client_.environment.at("HOME") + "/tmux"};
+                 socket_folder_.path() / "tmux"};
   launch.argv.insert(launch.argv.end(), arguments.begin(), arguments.end());
   return process::run(std::move(launch));
 }
 
 std::optional<std::string> Terminal::input_box() const {
   // Dialogs and past prompts have the same mark, but not right under a rule.
-  constexpr std::string_view opening = "─\n❯";
   const std::string shown = screen();
-  const auto start = shown.rfind(opening);
-  if (start == std::string::npos) return std::nullopt;
-  const auto rest = std::string_view{shown}.substr(start + opening.size());
-  return std::string{rest.substr(0, rest.find('\n'))};
+  for (const std::string_view opening : {"─\n❯", "─\n!"}) {
+    const auto start = shown.rfind(opening);
+    if (start == std::string::npos) continue;
+    const auto rest = std::string_view{shown}.substr(start + opening.size());
+    return std::string{rest.substr(0, rest.find('\n'))};
+  }
+  return std::nullopt;
 }
 
 }  // namespace ccsim::client

@@ -10,7 +10,11 @@ inline constexpr Duration patience = 200s;
 /// Whether `condition` comes true in time. It looks seldom, as a look may start a process.
 bool comes_true(const std::function<bool()>& condition, Duration timeout = patience);
 
+/// Gives a request that should not be made the time to come. No condition can show its absence.
+void watch_for_stray_requests();
+
 int occurrences(std::string_view text, std::string_view part);
+std::string without_blank_lines(const std::string& text);
 
 /// The interactive client, in a tmux of its own.
 class Terminal {
@@ -21,8 +25,12 @@ class Terminal {
   ~Terminal();
 
   [[nodiscard]] std::string screen() const;
+  [[nodiscard]] int count(std::string_view text) const { return occurrences(screen(), text); }
+  /// Whether `text` comes to be on the screen.
+  [[nodiscard]] bool shows(std::string_view text, Duration timeout = patience) const;
 
   /// Waits for the input box, puts the line in place of whatever is there, and presses Enter.
+  /// A line that starts with "! " is a shell command.
   void submit(const std::string& line) const;
 
  private:
@@ -30,6 +38,7 @@ class Terminal {
   /// Nothing while the box is not shown.
   [[nodiscard]] std::optional<std::string> input_box() const;
 
+  process::ScratchDirectory socket_folder_;
   process::Launch client_;
 };
 

@@ -46,20 +46,26 @@ Json command_call(Duration length) {
                     {{"command", fmt::format("echo working; sleep {}", in_seconds(length))}});
 }
 
+Json agent_call(std::string_view prompt) {
+  return tool_block(
+      "Agent",
+      {{"description", "Do a job"}, {"prompt", prompt}, {"subagent_type", "general-purpose"}});
+}
+
+Json wakeup_call() {
+  return tool_block(
+      "ScheduleWakeup",
+      {{"delaySeconds", 60}, {"reason", "To wait"}, {"prompt", wakeup_prompt}, {"noop", false}});
+}
+
 std::vector<Json> calls_for(const Step& step, const Briefer& brief) {
   std::vector<Json> calls;
   if (step.kind == StepKind::agents) {
-    for (const AgentPlan& plan : step.agents) {
-      calls.push_back(tool_block("Agent", {{"description", "Do a job"},
-                                           {"prompt", brief(plan)},
-                                           {"subagent_type", "general-purpose"}}));
-    }
+    for (const AgentPlan& plan : step.agents) calls.push_back(agent_call(brief(plan)));
   } else if (step.kind == StepKind::workflow) {
     calls.push_back(workflow_call(step.stages, brief));
   } else if (step.kind == StepKind::wakeup) {
-    calls.push_back(tool_block(
-        "ScheduleWakeup",
-        {{"delaySeconds", 60}, {"reason", "To wait"}, {"prompt", wakeup_prompt}, {"noop", false}}));
+    calls.push_back(wakeup_call());
   } else {
     calls.push_back(command_call(step.tool_time));
   }

@@ -13,6 +13,9 @@ inline constexpr std::string_view wakeup_prompt = "Time to look again.";
 using Briefer = std::function<std::string(const AgentPlan&)>;
 
 Json command_call(Duration length);
+Json agent_call(std::string_view prompt);
+/// The soonest wake-up that the client allows: in one to two minutes.
+Json wakeup_call();
 
 /// The calls that one response makes for a step.
 std::vector<Json> calls_for(const Step& step, const Briefer& brief);

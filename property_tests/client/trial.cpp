@@ -2,8 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include <regex>
-
 #include "guard/wire/event_format.hpp"
 #include "property_tests/client/drivable.hpp"
 
@@ -16,10 +14,11 @@ struct Sign {
   TurnEnd end;
 };
 
-std::array<Sign, 3> signs_of_end(int turn) {
+std::array<Sign, 4> signs_of_end(int turn) {
   return {{{answer_to_turn(turn), TurnEnd::answered},
-           {"blocked by hook", TurnEnd::refused},
-           {"hook stopped Claude", TurnEnd::stopped}}};
+           {"hook stopped Claude", TurnEnd::stopped},
+           {"● ccguard:", TurnEnd::stopped},
+           {"blocked by hook", TurnEnd::refused}}};
 }
 
 Scenario drivable(Scenario scenario) {
@@ -42,20 +41,15 @@ std::string prompt_for(const TurnPlan& plan, int turn) {
                      plan.bypass ? fmt::format("{} ", ccguard::bypass_word) : "", turn);
 }
 
-void watch_for_stray_requests() {
-  std::this_thread::sleep_for(3s);
-}
-
 Trial::Trial(Scenario scenario) : scenario_{drivable(std::move(scenario))} {}
 
 Trial::~Trial() {
   std::cout << fmt::format("--- The client showed:\n{}\n--- The mock saw:\n{}",
-                           std::regex_replace(shown(), std::regex{"\n+"}, "\n"), api_.log());
+                           without_blank_lines(shown()), api_.ledger().log());
 }
 
 Outcome Trial::play(Arguments arguments, const process::Variables& variables) {
-  process::Launch launch = user_.claude(std::move(arguments));
-  launch.environment.insert(variables.begin(), variables.end());
+  process::Launch launch = user_.claude(std::move(arguments), variables);
   const SessionPlan& session = scenario_.sessions.front();
   std::vector<TurnEnd> turns;
   if (session.kind == SessionKind::headless) {

@@ -45,7 +45,4 @@ class Trial {
   process::Outcome headless_;
 };
 
-/// Gives a request that should not be made the time to come. No condition can show its absence.
-void watch_for_stray_requests();
-
 }  // namespace ccsim::client
