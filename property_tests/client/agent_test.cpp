@@ -21,7 +21,7 @@ TEST_P(AgentInARut, IsHeldAndNotRestarted) {
   // Two requests of the main loop, and then three of the agent.
   Scenario world = world_with(5);
   world.client.timeouts.stall = stall_window;
-  Rig rig{world, on_cue({{"Delegate", {start_workflow({"Job A"})}}},
+  Rig rig{world, on_cue({{"Delegate.", {start_workflow({"Job A"})}}},
                         {{"Job A", again_and_again(GetParam().line, {long_tool("a")})}})};
   rig.user().add_hook("SubagentStop", GetParam().stop_hook);
   ASSERT_TRUE(rig.is_answered(rig.open(), "Delegate."));

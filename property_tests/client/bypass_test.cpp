@@ -9,7 +9,7 @@ namespace {
 constexpr const char* question = "What time is it? [guard-bypass]";
 
 TEST(Bypass, FreesNoOlderAgent) {
-  Rig rig{world_with(5), on_cue({{"Delegate", {start_agents({"Job A", "Job B"})}}},
+  Rig rig{world_with(5), on_cue({{"Delegate.", {start_agents({"Job A", "Job B"})}}},
                                 {{"Job A", again_and_again(shell("true"), {long_tool("a")})},
                                  {"Job B", again_and_again(shell("true"), {long_tool("b")})}})};
   const Terminal& terminal = rig.open();
@@ -27,7 +27,7 @@ TEST(Bypass, FreesNoOlderAgent) {
 }
 
 TEST(Bypass, FreesNoOlderWorkflow) {
-  Rig rig{world_with(4), on_cue({{"Delegate", {start_workflow({"Job A", "Job B"})}}},
+  Rig rig{world_with(4), on_cue({{"Delegate.", {start_workflow({"Job A", "Job B"})}}},
                                 {{"Job A", {long_tool("a")}},
                                  {"Job B", again_and_again(shell("true"))}})};
   const Terminal& terminal = rig.open();
@@ -43,7 +43,7 @@ TEST(Bypass, FreesNoOlderWorkflow) {
 }
 
 TEST(Bypass, CoversItsAgentsAndTheirReports) {
-  Rig rig{world_with(1), on_cue({{"Delegate", {start_agents({"Job A", "Job B"})}}},
+  Rig rig{world_with(1), on_cue({{"Delegate.", {start_agents({"Job A", "Job B"})}}},
                                 {{"Job A", {shell("sleep 1")}},
                                  {"Job B", {long_tool("b"), shell("true")}}})};
   const Terminal& terminal = rig.open();
@@ -59,7 +59,7 @@ TEST(Bypass, CoversItsAgentsAndTheirReports) {
 }
 
 TEST(Bypass, OutlastsALaterPromptForItsAgents) {
-  Rig rig{world_with(1), on_cue({{"Delegate", {start_agents({"Job A"})}}},
+  Rig rig{world_with(1), on_cue({{"Delegate.", {start_agents({"Job A"})}}},
                                 {{"Job A", {long_tool("a"), shell("true")}}})};
   const Terminal& terminal = rig.open();
   ASSERT_TRUE(rig.is_answered(terminal, "Reach the threshold."));

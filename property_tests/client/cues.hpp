@@ -6,7 +6,7 @@
 namespace ccsim::client {
 
 using Lines = std::vector<Message>;
-/// A cue is a piece of a prompt.
+/// A cue is a piece of a prompt that the client's own reminders do not have.
 using Parts = std::map<std::string, Lines>;
 
 /// What the main loop says when it has no line left.

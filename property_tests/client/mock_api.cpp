@@ -153,12 +153,11 @@ MockApi::Reply MockApi::take(Request& request, httplib::Response& response) {
   request.past_threshold = provider.is_over(guard_, now);
   const bool rejected = !is_aside && provider.bill(guard_, now, outcome_) == Billing::rejected;
   request.used = provider.usage(now)[Window::five_hour].value_or(Reading{}).used;
-  if (is_aside) return improvised(asides_, "aside", request.conversation);
-
   for (const auto& [name, value] : limit_headers(account.headers(now), rejected)) {
     response.set_header(name, value);
   }
   if (rejected) return Refusal{429, "rate_limit_error", "At the limit."};
+  if (is_aside) return improvised(asides_, "aside", request.conversation);
   return answer(request.conversation);
 }
 

@@ -28,12 +28,12 @@ TEST(Payers, ASessionThatDeclinedAnApiKeyIsGuarded) {
 TEST(Payers, AProjectWithAnApiKeyHelperRuns) {
   Scenario world = world_with(1);
   world.account.seven_day.used = 95_pct;
-  Rig rig{world, on_cue({{"Work", {shell("true"), shell("true")}}})};
+  Rig rig{world, on_cue({{"Do the work.", {shell("true"), shell("true")}}})};
   rig.api().add_payer(api_key, pay_as_you_go());
   const Terminal& terminal = rig.open();
   ASSERT_TRUE(rig.is_answered(terminal, "Hello."));
 
-  process::Launch launch = rig.user().claude({"-p", "Work."});
+  process::Launch launch = rig.user().claude({"-p", "Do the work."});
   launch.directory = rig.user().home() / "paid-project";
   process::put_file(launch.directory / ".claude/settings.json",
                     ccguard::to_text({{"apiKeyHelper", std::string{"echo "} + api_key}}));

@@ -22,9 +22,12 @@ Scenario world_with(int requests, Window window) {
 
 Rig::Rig(const Scenario& world, Model model) : api_{world}, user_{world, api_.url()} {
   api_.improvise(std::move(model));
-  // So that a test's tools need no leave, whatever their commands look like.
-  user_.edit_settings(
-      [](Json& settings) { settings["permissions"]["defaultMode"] = "bypassPermissions"; });
+  user_.edit_settings([](Json& settings) {
+    // So that a test's tools need no leave, whatever their commands look like.
+    settings["permissions"]["defaultMode"] = "bypassPermissions";
+    // A title is requested beside a turn's first request, and so falls on either side of it.
+    settings["env"]["CLAUDE_CODE_DISABLE_TERMINAL_TITLE"] = "1";
+  });
 }
 
 Rig::~Rig() {

@@ -12,8 +12,8 @@ using testing::HasSubstr;
 using testing::Not;
 
 TEST(Uninstall, ReleasesAHold) {
-  Rig rig{world_with(1), on_cue({{"Work", {shell("true"), shell("true")}}})};
-  Headless& run = rig.start("Work.");
+  Rig rig{world_with(1), on_cue({{"Do the work.", {shell("true"), shell("true")}}})};
+  Headless& run = rig.start("Do the work.");
   ASSERT_TRUE(rig.comes_to_hold());
 
   rig.user().ccguard({"uninstall"});
@@ -48,12 +48,12 @@ Json mod_turned_off() {
 }
 
 TEST(Doctor, FindsTheSettingThatTurnsTheModOff) {
-  Rig rig{world_with(1), on_cue({{"Work", {shell("true")}}})};
+  Rig rig{world_with(1), on_cue({{"Do the work.", {shell("true")}}})};
   EXPECT_FALSE(doctor_misses_the_mod(rig));
 
   rig.user().edit_settings([](Json& settings) { settings.update(mod_turned_off()); });
   EXPECT_TRUE(doctor_misses_the_mod(rig));
-  EXPECT_EQ(rig.start("Work.").exit_code(short_patience), 0);
+  EXPECT_EQ(rig.start("Do the work.").exit_code(short_patience), 0);
   EXPECT_EQ(rig.overshoot(), 1) << "the setting no longer turns the mod off";
 }
 

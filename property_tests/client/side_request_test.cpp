@@ -26,10 +26,10 @@ void spend_elsewhere(Rig& rig) {
 TEST(SideRequest, NoAgentSummaryIsRequested) {
   constexpr Duration summary_interval = 30s;
   Rig rig{world_with(20),
-          on_cue({{"Delegate", {start_agents({"Job A"})}}},
+          on_cue({{"Delegate.", {start_agents({"Job A"})}}},
                  {{"Job A", {shell("true"), long_tool("a"), shell("echo more")}}})};
   ASSERT_TRUE(rig.is_answered(rig.open(), "Delegate."));
-  ASSERT_TRUE(is_requested(rig, "your most recent action"));
+  ASSERT_TRUE(is_requested(rig, "<recent_steps>"));
 
   spend_elsewhere(rig);
   rig.end_long_tools();

@@ -16,7 +16,7 @@ void expect_paid_tools_to_run(Version client) {
     return tool_block("Write", {{"file_path", rig.user().project() / name}, {"content", "text"}});
   };
   const Message response{{write("one"), shell("touch two").blocks[0], write("three")}};
-  rig.api().improvise(on_cue({{"Make", {response}}}));
+  rig.api().improvise(on_cue({{"Make three files.", {response}}}));
 
   const Terminal& terminal = rig.open();
   terminal.submit("Make three files.");
@@ -89,7 +89,7 @@ TEST_P(SentBackToWork, IsHeldInAHeadlessRun) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, SentBackToWork,
-                         testing::Values(Taskmaster{"StopHook", "Work.", add_stop_hook},
+                         testing::Values(Taskmaster{"StopHook", "Do the work.", add_stop_hook},
                                          Taskmaster{"Goal", "/goal it rains", judge_the_goal}),
                          by_name);
 

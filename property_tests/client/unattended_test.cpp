@@ -13,7 +13,7 @@ using testing::AllOf;
 using testing::HasSubstr;
 
 Model two_tools() {
-  return on_cue({{"Work", {shell("true"), shell("touch second")}}});
+  return on_cue({{"Do the work.", {shell("true"), shell("touch second")}}});
 }
 
 /// The first group of `pattern` in `text`. Empty if it is not there.
@@ -27,7 +27,7 @@ TEST(Background, IsHeldAtTheWeeklyThresholdAndSaysWhy) {
   const auto claude = [&](Arguments arguments) {
     return process::run(rig.user().claude(std::move(arguments))).out;
   };
-  const auto id = extract(claude({"--bg", "Work."}), R"(claude attach (\w+))");
+  const auto id = extract(claude({"--bg", "Do the work."}), R"(claude attach (\w+))");
   ASSERT_NE(id, "");
   ASSERT_TRUE(rig.comes_to_hold());
 
@@ -49,7 +49,7 @@ process::Launch hosted(const Rig& rig, const char* entrypoint) {
   process::Launch launch = rig.user().claude(
       {"--input-format", "stream-json", "--output-format", "stream-json", "--verbose"},
       {{"CLAUDE_CODE_ENTRYPOINT", entrypoint}});
-  const Json prompt{{"type", "user"}, {"message", {{"role", "user"}, {"content", "Work."}}}};
+  const Json prompt{{"type", "user"}, {"message", {{"role", "user"}, {"content", "Do the work."}}}};
   launch.input = ccguard::to_text(prompt) + '\n';
   return launch;
 }
@@ -83,7 +83,7 @@ TEST(Sdk, IsToldOfAHoldInItsStream) {
 
 void expect_to_wait(const Scenario& world) {
   Rig rig{world, two_tools()};
-  Headless& run = rig.start("Work.");
+  Headless& run = rig.start("Do the work.");
   comes_true([&] { return run.has_ended() || rig.holds() > 0; }, short_patience);
   EXPECT_EQ(rig.overshoot(), 0);
   ASSERT_FALSE(run.has_ended());
@@ -110,9 +110,9 @@ TEST(HeadlessRun, WaitsOnTheOldestClient) {
 TEST(HeadlessRun, LetsItsToolsFinishBeforeItEnds) {
   Rig rig{world_with(4, Window::seven_day), {}};
   const Message await_build = shell("until [ -e build.began ]; do sleep 0.2; done");
-  rig.api().improvise(on_cue({{"Work", {start_agents({"Job A"}), await_build, shell("true")}}},
+  rig.api().improvise(on_cue({{"Do the work.", {start_agents({"Job A"}), await_build, shell("true")}}},
                              {{"Job A", {long_tool("build")}}}));
-  Headless& run = rig.start("Work.");
+  Headless& run = rig.start("Do the work.");
   ASSERT_TRUE(comes_true([&] { return rig.ledger().paid().count() == 4; }, short_patience));
   EXPECT_EQ(rig.overshoot(), 0);
   EXPECT_FALSE(run.has_ended());
@@ -126,7 +126,7 @@ TEST(HeadlessRun, LetsItsToolsFinishBeforeItEnds) {
 
 TEST(HeadlessRun, IsFinishedByTheCommandThatItPrints) {
   Rig rig{world_with(1, Window::seven_day), two_tools()};
-  Headless& run = rig.start("Work.");
+  Headless& run = rig.start("Do the work.");
   ASSERT_EQ(run.exit_code(short_patience), 128 + SIGTERM);
   const auto arguments = extract(run.err(), "claude ([^`\n]*--resume[^`\n]*)");
   ASSERT_NE(arguments, "");
@@ -142,7 +142,7 @@ TEST(HeadlessRun, IsFinishedByTheCommandThatItPrints) {
 
 TEST(HeadlessRun, FailsWhenItIsEndedAsProcessOne) {
   Rig rig{world_with(1, Window::seven_day), two_tools()};
-  process::Launch launch = rig.user().claude({"-p", "Work."});
+  process::Launch launch = rig.user().claude({"-p", "Do the work."});
   launch.argv.insert(launch.argv.begin(), {"/usr/bin/unshare", "--map-current-user", "--pid",
                                            "--mount-proc", "--kill-child"});
   Headless& run = rig.start(launch);
