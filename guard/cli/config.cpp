@@ -48,7 +48,8 @@ Result<int> change_setting(const Invocation& call, const SettingSpec& spec,
   }
   Host& host = call.context.host;
   const Paths& paths = call.context.paths;
-  const auto lock = lock_file(host, paths.config_lock());
+  // It goes on without the lock in the end, as a suspended sensor must not bar this way out.
+  const auto lock = try_lock_file(host, paths.lock(), 1s);
   if (!lock) return error_of(lock);
   const auto text = read_file(host, paths.config(), max_config_bytes);
   if (!text) return error_of(text);

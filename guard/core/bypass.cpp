@@ -82,7 +82,7 @@ bool is_noteworthy(const Event& event) {
 
 void note_event(Session& session, const Event& event) {
   Bypass& bypass = session.bypass;
-  if (event.is_prompt() && event.asker == Asker::hook_beside_mod) return;  // The mod has told of it.
+  if (event.asker == Asker::hook_beside_mod) return;  // The mod has told of it.
   switch (event.point) {
     case Point::typed_prompt:
       return note_typed(bypass, event);

@@ -158,9 +158,7 @@ TEST_F(BypassingWithTheMod, TheHookDoesNotNoteAPromptAgain) {
   type("", true);
   asker = Asker::hook_beside_mod;
   type("q", false);
-  start("new");
   EXPECT_TRUE(turn());
-  EXPECT_TRUE(agent("new"));
 }
 
 TEST_F(BypassingWithTheMod, KeepsTheLatestAgents) {

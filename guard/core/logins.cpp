@@ -127,6 +127,9 @@ class Placement {
       if (left != nullptr && !likeness(*left).other_payer) put_in_doubt(*left, account.id);
     } else if (left != nullptr) {
       return account;
+    } else if (account.doubt && session_.api_time && report_.api_time > session_.api_time &&
+ !session_.reports_responses) {
+      session_.vouched_at = now_;
     }
     session_.account_id = account.id;
     return account;
@@ -210,7 +213,10 @@ const Account& account_for(const Logins& logins, const Session& session, const S
   static const Account unknown;
   const Account* own = account_with(logins, session.account_id);
   if (own == nullptr) return logins.empty() ? unknown : logins.front();
-  if (!own->doubt) return *own;
+  // A session's own response counts for as long as any reading does, but no repeat prolongs that.
+  const bool vouches = own->doubt && session.vouched_at >= own->doubt->since &&
+                       now <= *session.vouched_at + settings.max_age.value;
+  if (!own->doubt || vouches) return *own;
   const Account* rival = account_with(logins, own->doubt->rival);
   if (rival == nullptr || rival->doubt) return unknown;
   const auto blocks = [&](const Account& account) {

@@ -84,6 +84,24 @@ TEST_F(Folder, OtherResetsLeaveAnIdleSessionInDoubtUntilItsNextResponse) {
   }
 }
 
+TEST_F(Folder, AStatusLinesResponseThatMayBeOlderThanTheDoubtCountsForItsSessionAloneAndNotForLong) {
+  const auto after = [&](Duration api_time) {
+    now += 10s;
+    take_report(logins, a, {.readings = plan(95_pct, one_pm), .api_time = api_time}, now);
+  };
+  after(1s);
+  show(c, plan(95_pct, one_pm));
+  respond(b, plan(9_pct, one_pm + 1h));
+  after(1min);
+  EXPECT_TRUE(is_blocked(a));
+  EXPECT_FALSE(is_blocked(c));
+  now += 15min;
+  after(1min);
+  EXPECT_FALSE(is_blocked(a));
+  after(2min);
+  EXPECT_TRUE(is_blocked(c));
+}
+
 TEST_F(Folder, ASessionWhoseOwnResetsChangePutsTheOthersInDoubt) {
   respond(a, plan(95_pct, one_pm));
   respond(b, plan(95_pct, one_pm));

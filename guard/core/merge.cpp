@@ -95,6 +95,9 @@ void carry_over(Session& session, const Session& cleared, const Report& report) 
 }
 
 bool is_taken_after(Instant then, const Report& report, const Session& session, Instant now) {
+  // A slow response was asked for as long ago as it has added to the API time.
+  const bool is_dated = report.api_time && session.api_time && now >= then;
+  if (is_dated && now - (*report.api_time - *session.api_time) < then) return false;
   return std::ranges::any_of(all_windows, [&](Window window) {
     return report.readings[window] &&
            standing_of(report, window, session, then, now) == Standing::fresh;

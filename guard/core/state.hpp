@@ -68,6 +68,8 @@ struct Bypass {
 /// What is remembered of one session.
 struct Session {
   std::optional<int> account_id;     ///< Where its readings go. None until it has had some.
+  /// When it last had a response that bore out an account in doubt, but may have been too slow to.
+  std::optional<Instant> vouched_at;
   std::optional<Duration> api_time;  ///< In its last status line.
   Readings last_shown;               ///< In its status line.
   int client_pid = 0;

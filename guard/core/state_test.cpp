@@ -29,6 +29,7 @@ TEST(State, EachFieldOfASessionCounts) {
   expect_all_different<Bypass>({{}, {.turn = ""}, {.answers_report = true}, {.agents = {"a"}}, {.workflows = {"a"}}});
   expect_all_different<Session>({{},
                                  {.account_id = 0},
+{.vouched_at = noon},
 {.api_time = 1s},
                                  {.last_shown = {{Reading{}}}},
                                  {.client_pid = 1},

@@ -56,7 +56,9 @@ bool has_key_helper(const Context& context) {
   constexpr std::string_view key = "apiKeyHelper";
   bool named = false;
   for (const auto& path : client_settings_paths(context.host, context.paths)) {
-    const auto text = read_file(context.host, path).value_or(std::nullopt).value_or("");
+    const auto read = read_file(context.host, path);
+    if (!read) return true;  // What cannot be read may name one.
+    const auto text = read->value_or("");
     if (text.find(key) == std::string::npos) continue;
     const Json settings = parse_json(text).value_or(Json{});
     if (settings.contains(key)) named = !string_of(member(settings, key)).empty();

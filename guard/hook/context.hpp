@@ -20,9 +20,7 @@ struct Paths {
   [[nodiscard]] std::string folder() const { return client_folder + "/ccguard"; }
   [[nodiscard]] std::string state() const { return folder() + "/state.jsonl"; }
   [[nodiscard]] std::string lock() const { return folder() + "/lock"; }
-  [[nodiscard]] std::string drafts() const { return folder() + "/drafts"; }
   [[nodiscard]] std::string holds() const { return folder() + "/holds"; }
-  [[nodiscard]] std::string config_lock() const { return folder() + "/config.lock"; }
   [[nodiscard]] std::string config() const { return folder() + "/config.json"; }
   /// A file of its own, so that `off` works with a broken config and outlasts a broken state.
   [[nodiscard]] std::string off_switch() const { return folder() + "/off"; }

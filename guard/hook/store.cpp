@@ -24,6 +24,10 @@ void notify(const Context& context, const State& state, Instant now) {
                              "CCGUARD_MESSAGE=ccguard: " + message}});
 }
 
+SharedFile state_file(const Context& context) {
+  return {context.paths.state(), context.paths.lock()};
+}
+
 State state_in(const StateFile& file, std::string_view session_id) {
   return {file.logins(), file.session(session_id)};
 }
@@ -63,9 +67,7 @@ Result<State> update_state(const Context& context, std::string_view session_id,
     if (state == old && !file.is_fading(session_id, now)) return std::nullopt;
     return file.with(state.logins, session_id, state.session, now);
   };
-  const Paths& paths = context.paths;
-  const SharedFile shared{paths.state(), paths.lock(), paths.drafts()};
-  const auto saved = shared.update(context.host, revise, [&] {
+  const auto saved = state_file(context).update(context.host, revise, [&] {
     if (after_save) after_save(state);
     if (has_block(state.logins) != had_block) notify(context, state, now);
   });
@@ -75,15 +77,7 @@ Result<State> update_state(const Context& context, std::string_view session_id,
 }
 
 Result<> check_writable(const Context& context) {
-  Host& host = context.host;
-  // Beside the drafts, so that the next writer removes it if we are killed.
-  const auto path = context.paths.drafts() + '/' + host.unique_name();
-  const auto written = File::create(host, path, OpenMode::overwrite).and_then([&](File file) {
-    return write_all(host, file.fd(), "\n").and_then([&] { return file.close(); });
-  });
-  (void)host.remove(path);
-  return written.map_error(
-      [&](std::errc error) { return describe_failure("write", context.paths.state(), error); });
+  return state_file(context).check_writable(context.host);
 }
 
 }  // namespace ccguard

@@ -7,10 +7,6 @@ namespace {
 
 constexpr int max_link_depth = 40;
 
-auto cannot(std::string_view verb, const std::string& path) {
-  return [verb, &path](std::errc error) { return describe_failure(verb, path, error); };
-}
-
 /// With its last slash. Empty for a bare name.
 std::string folder_of(const std::string& path) {
   return path.substr(0, path.rfind('/') + 1);
@@ -70,10 +66,6 @@ Syscall<> File::close() {
 
 bool is_missing(std::errc error) {
   return error == std::errc::no_such_file_or_directory || error == std::errc::not_a_directory;
-}
-
-std::string describe_failure(std::string_view verb, std::string_view path, std::errc error) {
-  return fmt::format("cannot {} {}: {}", verb, path, std::make_error_code(error).message());
 }
 
 Syscall<> write_all(Host& host, Fd fd, std::string_view bytes) {

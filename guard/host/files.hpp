@@ -40,8 +40,12 @@ inline constexpr std::size_t max_file_bytes = 16 * mebibyte;
 
 bool is_missing(std::errc error);
 
-/// "cannot VERB PATH: WHY".
-std::string describe_failure(std::string_view verb, std::string_view path, std::errc error);
+/// For `map_error`: "cannot VERB PATH: WHY". It refers to both.
+inline auto cannot(std::string_view verb, const std::string& path) {
+  return [verb, &path](std::errc error) {
+    return fmt::format("cannot {} {}: {}", verb, path, std::make_error_code(error).message());
+  };
+}
 
 Syscall<> write_all(Host& host, Fd fd, std::string_view bytes);
 

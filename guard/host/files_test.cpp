@@ -38,7 +38,7 @@ TEST(Files, AFailedReplacementLeavesTheOldBytesAndNothingElse) {
 
 TEST(Files, ASharedFileTooIsOldOrNew) {
   const auto replace = [](Host& host) {
-    return SharedFile{"/d/file", "/d/lock", "/d/drafts"}.update(
+    return SharedFile{"/d/file", "/d/lock"}.update(
         host, [](std::string_view) { return "new\n"; }, [] {});
   };
   at_each_call(replace, [](const MemoryMachine& machine, bool succeeded) {
@@ -69,7 +69,7 @@ TEST_F(Disk, AFullLogBecomesTheOlderOne) {
 /// Adds a letter to a shared file.
 Result<> append_shared(Host& host, char letter) {
   const auto change = [&](std::string_view bytes) { return std::string{bytes} + letter; };
-  return SharedFile{"/d/file", "/d/lock", "/d/drafts"}.update(host, change, [] {});
+  return SharedFile{"/d/file", "/d/lock"}.update(host, change, [] {});
 }
 
 TEST(SharedFile, AWriterThatIsSuspendedAtAnyPointDelaysOthersLittleAndLosesNothing) {

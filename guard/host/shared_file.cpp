@@ -10,11 +10,10 @@ constexpr int max_rounds = 120;
 /// A draft that is removed at the end of its scope. After a swap, that removes the old file.
 class Draft {
  public:
-  Draft(Host& host, const std::string& folder)
+  Draft(Host& host, const std::string& original)
       : host_{host},
-        folder_{folder},
-        name_{host.unique_name()},
-        path_{folder + '/' + name_},
+        prefix_{original + ".draft-"},
+        path_{prefix_ + host.unique_name()},
         file_{File::create(host, path_, OpenMode::overwrite)} {}
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
@@ -22,20 +21,26 @@ class Draft {
 
   Syscall<> remove_others() const {
     if (!file_) return error_of(file_);
-    const auto names = host_.list_directory(folder_);
+    const auto folder = path_.substr(0, path_.rfind('/'));
+    const auto names = host_.list_directory(folder);
     if (!names) return error_of(names);
     for (const auto& name : *names) {
-      if (name == name_) continue;
-      const auto removed = host_.remove(folder_ + '/' + name);
+      const auto other = fmt::format("{}/{}", folder, name);
+      if (other == path_ || !other.starts_with(prefix_)) continue;
+      const auto removed = host_.remove(other);
       if (!removed && !is_missing(removed.error())) return removed;
     }
     return {};
   }
 
+  Syscall<> write(std::string_view bytes) {
+    if (!file_) return error_of(file_);
+    return write_all(host_, file_->fd(), bytes).and_then([&] { return file_->close(); });
+  }
+
   /// False if another writer has removed it.
   Syscall<bool> become(const std::string& path, std::string_view bytes) {
-    const auto written = write_all(host_, file_->fd(), bytes).and_then([&] { return file_->close(); });
-    if (!written) return error_of(written);
+    if (const auto written = write(bytes); !written) return error_of(written);
     // A rename over a file makes ext4 start writing to disk, which takes as long as all the rest of a
     // hook. A swap does not, and so a power cut may leave the file empty.
     if (host_.exchange(path_, path)) return true;
@@ -46,8 +51,7 @@ class Draft {
 
  private:
   Host& host_;
-  std::string folder_;
-  std::string name_;
+  std::string prefix_;
   std::string path_;
   Syscall<File> file_;
 };
@@ -71,9 +75,13 @@ struct Revision {
 
 }  // namespace
 
+Result<> SharedFile::check_writable(Host& host) const {
+  return Draft{host, path}.write("\n").map_error(cannot("write", path));
+}
+
 Result<> SharedFile::update(Host& host, const Change& change,
                             const std::function<void()>& after_save) const {
-  const auto explain = [&](std::errc error) { return describe_failure("write", path, error); };
+  const auto explain = cannot("write", path);
   Revision revision;
   if (const auto seen = revision.look(host, path, change); !seen) return error_of(seen);
 
@@ -86,7 +94,7 @@ Result<> SharedFile::update(Host& host, const Change& change,
       if (!*others_get_on) (void)host.remove(lock);
       continue;
     }
-    Draft draft{host, drafts};
+    Draft draft{host, path};
     if (const auto alone = draft.remove_others(); !alone) return alone.map_error(explain);
     if (const auto seen = revision.look(host, path, change); !seen) return error_of(seen);
     if (!revision.new_bytes) break;

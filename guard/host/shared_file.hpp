@@ -16,7 +16,6 @@ namespace ccguard {
 struct SharedFile {
   std::string path;
   std::string lock;
-  std::string drafts;  ///< A folder.
 
   /// From the file's bytes, its new ones, or nothing to leave it. It may be called several times, and
   /// the last call is the one that counts.
@@ -24,6 +23,9 @@ struct SharedFile {
 
   /// `after_save` runs if the file was changed, before the next writer's turn.
   Result<> update(Host& host, const Change& change, const std::function<void()>& after_save) const;
+
+  /// Fails if no change could be saved now. It disturbs no writer.
+  Result<> check_writable(Host& host) const;
 };
 
 }  // namespace ccguard

@@ -70,11 +70,13 @@ void examine_limits(Diagnosis& diagnosis, std::vector<Session> sessions) {
 }
 
 /// What no file shows: a flag, a policy from a server, or a fault of the mod's own.
-void examine_reports(Diagnosis& diagnosis, std::span<const Session> sessions) {
+void examine_reports(Diagnosis& diagnosis, std::vector<Session> sessions) {
   // With no mod, `claude -p` tells of no response. Only its prompt is seen.
-  const auto latest = std::ranges::find_if(
-      sessions, [](const Session& each) { return each.had_response || each.lacks_mod; });
-  if (latest == sessions.end() || (latest->reports_responses && !latest->lacks_mod)) return;
+  std::erase_if(sessions, [](const Session& each) { return !each.had_response && !each.lacks_mod; });
+  // One session whose prompt no hook saw may just be older than the install.
+  const bool two_were_silent =
+      sessions.size() > 1 && !sessions[0].reports_responses && !sessions[1].reports_responses;
+  if (!two_were_silent && (sessions.empty() || !sessions[0].lacks_mod)) return;
   if (std::ranges::any_of(diagnosis.findings, &Finding::stops_mod)) return;
   diagnosis.findings.push_back(
       {"mod_silent",

@@ -153,6 +153,7 @@ Json encode(std::string_view id, const Session& session, Instant now) {
   Json json{{"session", id}};
   if (session.client_pid != 0) json["client_pid"] = session.client_pid;
   if (session.account_id) json["account"] = *session.account_id;
+  if (session.vouched_at) json["vouched_at_ms"] = epoch_ms(*session.vouched_at);
   const auto flag = [&](const char* key, bool is_set) {
     if (is_set) json[key] = true;
   };
@@ -181,6 +182,7 @@ Json encode(std::string_view id, const Session& session, Instant now) {
 
 Session decode_session(const Json& json) {
   Session session{.account_id = id_from(member(json, "account")),
+ .vouched_at = epoch_milliseconds_of(member(json, "vouched_at_ms")),
                   .api_time = milliseconds_of(member(json, "api_time_ms")),
                   .client_pid = pid_from(member(json, "client_pid")),
                   .had_response = member(json, "had_response") == true,

@@ -62,7 +62,7 @@ TEST(StateFile, ReadsBackEveryField) {
   session.account_id = 3;
   session.lacks_mod = session.announces_agents = true;
   session.bypass = {"p", true, {"a", "b"}, {"w"}};
-  session.told_until = one_pm;
+  session.told_until = session.vouched_at = one_pm;
   for (const Logins& written : {logins, Logins{}, Logins{Account{}}}) {
     const auto bytes = StateFile{}.with(written, "a", session, noon);
     EXPECT_EQ(StateFile{bytes}.logins(), written);

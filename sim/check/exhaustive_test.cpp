@@ -35,7 +35,7 @@ Program sensor_with(Flaw flaw) {
       return file.with(state.logins, report->session_id, state.session, host.now());
     };
     if (flaw == Flaw::none) {
-      (void)SharedFile{paths.state(), paths.lock(), paths.drafts()}.update(host, revise, [] {});
+      (void)SharedFile{paths.state(), paths.lock()}.update(host, revise, [] {});
       return 0;
     }
     const auto lock = lock_file(host, paths.lock());
