@@ -29,7 +29,7 @@ TEST(NoCallWhenBlocked, CatchesAGateThatOnlyDenies) {
 }
 
 TEST(Levels, DecideAlikeWithNoIoFault) {
-  EXPECT_TRUE(holds(40, [] {
+  EXPECT_TRUE(holds(100, [] {
     Scenario world = any_world();
     world.faults.killed_sensors = world.faults.io_errors = 0;
     std::erase_if(world.incidents, [](const Incident& incident) {

@@ -51,6 +51,11 @@ ReadingOracle::Question Checker::question(Window window, Instant confirmed_since
   return {window, world_.settings.threshold(window), world_.now(), confirmed_since};
 }
 
+/// Held work brings nothing that could refresh a reading, so none grows older during a hold.
+Instant Checker::aged_to(const GateStep& step) const {
+  return std::min(step.held_since.value_or(world_.now()), world_.now());
+}
+
 Payer Checker::payer_of(int session) const {
   return world_.scenario.sessions.at(static_cast<std::size_t>(session)).payer();
 }
@@ -78,12 +83,12 @@ Certainty Checker::snoozed(Window window) const {
 }
 
 /// Whether some window is over, and not snoozed.
-Certainty Checker::breach(int session, Instant aged_to) const {
+Certainty Checker::breach(int session, Instant age_at) const {
   Certainty most = Certainty::no;
   for (const Window window : all_windows) {
     const Certainty lifted = snoozed(window);
     if (lifted == Certainty::yes) continue;
-    const Certainty over = is_over(session, question(window, aged_to - world_.settings.max_age));
+    const Certainty over = is_over(session, question(window, age_at - world_.settings.max_age));
     most = std::max(most, lifted == Certainty::no ? over : std::min(over, Certainty::maybe));
   }
   return most;
@@ -106,11 +111,11 @@ Certainty Checker::exemption(const GateCall& call, bool faulted) const {
 
 void Checker::on_gate(const GateStep& step) {
   waivers_.on_gate(step.call, step.faulted);
-  const Certainty over = breach(step.call.session, step.held_since.value_or(world_.now()));
+  const Certainty over = breach(step.call.session, aged_to(step));
   const Certainty exempt = exemption(step.call, step.faulted);
   world_.probes.hit("io_gate_failed_over_threshold", step.faulted && over == Certainty::yes);
   // A gate that ends its run holds until it is killed.
-  if (!step.held_since && (!step.reply || step.reply->terminates)) ++holds_begun_;
+  if (step.reply ? step.reply->terminates : !step.held_since) ++holds_begun_;
 
   if (step.reply && step.reply->passes()) {
     count_passes(step, over);
@@ -144,8 +149,7 @@ void Checker::check_cause(const GateStep& step, Certainty over, Certainty exempt
   bool own_is_over = false;
   bool unmoved_is_over = false;
   for (const Window window : all_windows) {
-    const auto asked =
-        question(window, step.held_since.value_or(world_.now()) - world_.settings.max_age);
+    const auto asked = question(window, aged_to(step) - world_.settings.max_age);
     own_is_over |= sightings_.shows_over(asked, payer);
     unmoved_is_over |= sightings_.still_shows_over(asked);
   }
@@ -185,7 +189,7 @@ void Checker::check_hold_or_end(const GateStep& step) {
   const Instant began = step.held_since.value_or(world_.now());
   Certainty too_long = Certainty::no;
   for (const Window window : all_windows) {
-    const auto now = question(window, began - settings.max_age);
+    const auto now = question(window, aged_to(step) - settings.max_age);
     auto at_limit = now;
     at_limit.now = std::max(now.now, began + settings.max_hold);
     const bool is_sure = snoozed(window) == Certainty::no && sightings_.sole_payer() &&
@@ -239,11 +243,13 @@ void Checker::count_blocks(const GateStep& step) {
              step.held_since && !step.reply && breach(call.session, world_.now()) == Certainty::no);
   probes.hit("declined_key_blocked", call.credential == Credential::declined_key);
   probes.hit("spend_limit_blocks", call.credential == Credential::gateway);
-  probes.hit("older_agent_held_beside_bypass", call.in_agent() && waivers_.had_bypass(call.session));
+  probes.hit("older_agent_held_beside_bypass",
+             call.in_agent() && waivers_.had_bypass(call.session));
 }
 
 void Checker::on_sensor(const SensorCall& call, bool faulted) {
-  oracles_.at(static_cast<std::size_t>(payer_of(call.session))).deliver(call, world_.now(), faulted);
+  oracles_.at(static_cast<std::size_t>(payer_of(call.session)))
+      .deliver(call, world_.now(), faulted);
   sightings_.deliver(call, world_.now(), faulted);
   overshoot_.on_sensor(call);
 }

@@ -31,11 +31,12 @@ class Checker final : public Witness {
  private:
   void demand(bool holds, Invariant invariant, std::string_view otherwise);
   [[nodiscard]] ReadingOracle::Question question(Window window, Instant confirmed_since) const;
+  [[nodiscard]] Instant aged_to(const GateStep& step) const;
   [[nodiscard]] Payer payer_of(int session) const;
   [[nodiscard]] const ReadingOracle& oracle_of(Payer payer) const;
   [[nodiscard]] Certainty is_over(int session, const ReadingOracle::Question& question) const;
   [[nodiscard]] Certainty snoozed(Window window) const;
-  [[nodiscard]] Certainty breach(int session, Instant aged_to) const;
+  [[nodiscard]] Certainty breach(int session, Instant age_at) const;
   [[nodiscard]] Certainty exemption(const GateCall& call, bool faulted) const;
   void check_pass(const GateStep& step, Certainty over, Certainty exempt);
   void check_cause(const GateStep& step, Certainty over, Certainty exempt);
@@ -50,7 +51,7 @@ class Checker final : public Witness {
   Sightings sightings_;
   Waivers waivers_;
   OvershootBound overshoot_;
-  bool readings_were_true_ = true;      ///< No drop, moved reset or clock jump has belied one.
+  bool readings_were_true_ = true;  ///< No drop, moved reset or clock jump has belied one.
   std::size_t holds_begun_ = 0;
   std::optional<Violation> violation_;
 };

@@ -69,7 +69,8 @@ class Generator {
     account.five_hour.exists = account.seven_day.exists = true;
     LoginPlan& second = scenario_.second_login;
     second.five_hour = {true, points(0, 35), seconds(120, 5 * 3600), account.five_hour.cost};
-    if (random_.percent(40)) second.five_hour.used = std::min(guard.five_hour, 95_pct) - points(0, 9);
+    if (random_.percent(40))
+      second.five_hour.used = std::min(guard.five_hour, 95_pct) - points(0, 9);
     second.seven_day.cost = account.seven_day.cost;
     if (random_.percent(80)) guard.spend_limit = points(50, 95);
     scenario_.gateway = {true, guard.spend_limit.value_or(90_pct) - points(0, 12),
@@ -142,10 +143,11 @@ class Generator {
   }
 
   TurnPlan plan_turn(bool attended) {
-    TurnPlan turn{.after = seconds(0, 400),
-                  .bypass = random_.percent(near_wall_ ? 40 : 12),
-                  .when_blocked = random_.pick(std::array{WhenBlocked::give_up, WhenBlocked::retry,
-                                                          WhenBlocked::retry, WhenBlocked::bypass})};
+    TurnPlan turn{
+        .after = seconds(0, 400),
+        .bypass = random_.percent(near_wall_ ? 40 : 12),
+        .when_blocked = random_.pick(std::array{WhenBlocked::give_up, WhenBlocked::retry,
+                                                WhenBlocked::retry, WhenBlocked::bypass})};
     if (attended && random_.percent(25)) {
       turn.kind = random_.pick(std::array{TurnKind::btw, TurnKind::shell, TurnKind::loop});
     }
@@ -171,12 +173,13 @@ class Generator {
     }
     if (random_.percent(35)) {
       using enum SessionKind;
-      session.kind = random_.pick(std::array{headless, headless, headless, headless, background,
-                                             background, remote, ide});
+      session.kind = random_.pick(
+          std::array{headless, headless, headless, headless, background, background, remote, ide});
     }
     session.pid_1 = session.kind == SessionKind::headless && random_.percent(20);
     const bool attended = is_attended(session.kind);
-    repeat(attended ? 0 : 1, attended ? 3 : 1, [&] { session.turns.push_back(plan_turn(attended)); });
+    repeat(attended ? 0 : 1, attended ? 3 : 1,
+           [&] { session.turns.push_back(plan_turn(attended)); });
     return session;
   }
 
@@ -193,9 +196,9 @@ class Generator {
   }
 
   void plan_command() {
-    Incident& incident =
-        happen(random_.pick(std::array{Act::snooze, Act::snooze, Act::resume, Act::off, Act::forget,
-                                       Act::set_threshold, Act::escape, Act::auto_continue_off, Act::uninstall}));
+    Incident& incident = happen(random_.pick(
+        std::array{Act::snooze, Act::snooze, Act::resume, Act::off, Act::forget, Act::set_threshold,
+                   Act::escape, Act::auto_continue_off, Act::uninstall}));
     if (incident.act == Act::snooze) incident.length = seconds(30, 1800);
     if (incident.act == Act::set_threshold) incident.percent = points(40, 100);
     if (incident.act == Act::off) undo_later(incident, Act::on);

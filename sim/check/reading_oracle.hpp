@@ -13,9 +13,10 @@ inline bool of_one_period(const Reading& a, const Reading& b) {
   return std::chrono::abs(a.resets_at - b.resets_at) <= 1min;
 }
 
-/// Which of one payer's readings a correct guard could be going by, worked out from what the world knows it sent:
-/// which response each report came from, and which runs a fault struck. Where the rules leave room,
-/// or a fault leaves doubt, it keeps every possibility. It calls no code of the guard's.
+/// Which of one payer's readings a correct guard could be going by, worked out from what the world
+/// knows it sent: which response each report came from, and which runs a fault struck. Where the
+/// rules leave room, or a fault leaves doubt, it keeps every possibility. It calls no code of the
+/// guard's.
 class ReadingOracle {
  public:
   /// The guard may note a confirmation this loosely.

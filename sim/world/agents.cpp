@@ -35,7 +35,8 @@ Task<> delegate(Client& client, Duration tool_time, Launch launch) {
 
 ToolCall call_of(Client& client, const AgentPlan& plan, int calls_made) {
   if (plan.delegates && calls_made == 0) {
-    return {.tool = Tool::agent, .run = std::bind_front(delegate, std::ref(client), plan.tool_time)};
+    return {.tool = Tool::agent,
+            .run = std::bind_front(delegate, std::ref(client), plan.tool_time)};
   }
   return plan.invalid ? ToolCall{.invalid = true} : command(client, plan.tool_time);
 }
@@ -50,11 +51,12 @@ AgentEnd end_empty(World& world, const Actor& actor) {
 
 Task<Actor> spawn_agent(Client& client, Launch launch, Starter starter) {
   // Without the mod, only what a turn starts by itself can be traced to that turn.
-  if (starter != Starter::turn && !has_mod(client) && client.had_bypass) launch.bypassed = Certainty::maybe;
+  if (starter != Starter::turn && !has_mod(client) && client.had_bypass)
+    launch.bypassed = Certainty::maybe;
   Actor actor{.id = {++client.agents_started, launch.tool_use, starter == Starter::workflow},
               .bypassed = launch.bypassed,
               .passes_bypass_on = launch.bypassed,
-.saw_bypass_word = launch.saw_bypass_word};
+              .saw_bypass_word = launch.saw_bypass_word};
   actor.name = fmt::format("{}/a{}", client.name, actor.id.agent);
   const GateCall call{.hook = Hook::agent_start};
   co_await ask_gate(client, actor, call);

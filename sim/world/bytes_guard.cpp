@@ -31,8 +31,8 @@ std::string last_action(std::string_view out) {
   return std::string{action == "stop" && !says_why ? "pass" : action};
 }
 
-/// The gate as the client runs it, and as the mod does: it asks its server, and starts a process only
-/// for a hold.
+/// The gate as the client runs it, and as the mod does: it asks its server, and starts a process
+/// only for a hold.
 class HostedGate final : public GateProcess {
  public:
   HostedGate(MemoryMachine& machine, const GateCall& call, int client_pid)
@@ -103,10 +103,10 @@ class BytesGuard final : public Guard {
     MemoryHost host{machine_, home_, sensor_payload(call) + '\n'};
     arm(host, fault);
     if (call.requested_at) {
- ccguard::run_server(host);
- } else {
- ccguard::run_sensor(host);
- }
+      ccguard::run_server(host);
+    } else {
+      ccguard::run_sensor(host);
+    }
   }
 
   std::unique_ptr<GateProcess> start_gate(const GateCall& call) override {
@@ -146,7 +146,8 @@ class BytesGuard final : public Guard {
     const auto lines = static_cast<std::size_t>(std::ranges::count(state, '\n'));
     Footprint kept{.records = std::max<std::size_t>(lines, 1) - 1};
     for (const auto& [path, file] : machine_.files) {
-      if (path.starts_with(paths_.folder())) ++(path.starts_with(paths_.holds()) ? kept.records : kept.files);
+      if (path.starts_with(paths_.folder()))
+        ++(path.starts_with(paths_.holds()) ? kept.records : kept.files);
     }
     return kept;
   }

@@ -48,9 +48,10 @@ enum class Hook : std::uint8_t {
 };
 
 constexpr auto names_of(Hook) {
-  return std::array{"UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolBatch", "PreCompact",
-                    "SubagentStart", "ModPrompt", "ModStep", "ModTool", "ModCommand",
-                    "ModCompaction", "ModSideRequest", "ModTurnEnd"};
+  return std::array{"UserPromptSubmit", "PreToolUse",    "PostToolUse",   "PostToolBatch",
+                    "PreCompact",       "SubagentStart", "ModPrompt",     "ModStep",
+                    "ModTool",          "ModCommand",    "ModCompaction", "ModSideRequest",
+                    "ModTurnEnd"};
 }
 
 constexpr bool is_mod_event(Hook hook) {
@@ -88,10 +89,11 @@ struct TaskId {
 struct GateCall {
   Hook hook = Hook::prompt;
   Author author = Author::person;  ///< Of the prompt; elsewhere, of the main turn's.
-  bool bypass = false;             ///< The text holds the bypass word, whoever wrote it. For the
-  ///< mod, the text is that of the prompt that led to the work.
-  bool joins_turn = false;         ///< The prompt comes while a turn runs.
-  TaskId reported;                 ///< By a report.
+  /// The text holds the bypass word, whoever wrote it. The mod says this of the prompt that led
+  /// here.
+  bool bypass = false;
+  bool joins_turn = false;  ///< The prompt comes while a turn runs.
+  TaskId reported;          ///< By a report.
   Tool tool = Tool::command;
   int tool_use = 0;
 
@@ -99,9 +101,9 @@ struct GateCall {
   int session = 0;
   int turn = 0;
   TurnKind typed = TurnKind::prompt;
-  bool work_in_hand = false;  ///< A request is in flight in the session, or a tool runs.
+  bool work_in_hand = false;          ///< A request is in flight in the session, or a tool runs.
   std::optional<Instant> held_since;  ///< Where the mod asks again.
-  bool mod = false;           ///< It is loaded.
+  bool mod = false;                   ///< It is loaded.
   SessionKind kind = SessionKind::interactive;
   Credential credential = Credential::login;
   bool api_key = false;
@@ -126,8 +128,10 @@ struct Reply {
 
 /// What a stop comes to: the mod ends the turn at a step, and refuses anything else.
 constexpr Reply stop_at(Hook hook) {
-  if (is_mod_event(hook)) return {.refuses = hook != Hook::mod_step, .stops = hook == Hook::mod_step};
-  return {.refuses = hook == Hook::prompt || hook == Hook::before_tool, .stops = hook != Hook::prompt};
+  if (is_mod_event(hook))
+    return {.refuses = hook != Hook::mod_step, .stops = hook == Hook::mod_step};
+  return {.refuses = hook == Hook::prompt || hook == Hook::before_tool,
+          .stops = hook != Hook::prompt};
 }
 
 /// A fault that lies in wait for one run of a process.

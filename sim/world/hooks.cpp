@@ -52,7 +52,7 @@ Duration timeout_of(const Client& client, Hook hook) {
 /// A real hold looks twice a second. To keep runs short, this one looks only at those times at
 /// which something may have changed, and now and then besides.
 Task<HookResult> sit_out_hold(Client& client, Actor& actor, GateCall call,
- std::unique_ptr<GateProcess> process) {
+                              std::unique_ptr<GateProcess> process) {
   World& world = client.world;
   const Instant held_since = world.now();
   const Duration began = world.scheduler.elapsed();
@@ -141,9 +141,10 @@ void terminate(Client& client) {
 
 GateCall from_session(const Client& client, const Actor& actor, GateCall call) {
   if (call.hook != Hook::prompt && call.hook != Hook::mod_prompt) call.author = client.author;
-  if (call.hook == Hook::mod_step || call.hook == Hook::mod_tool || call.hook == Hook::mod_compaction) {
- call.bypass = actor.saw_bypass_word;
-}
+  if (call.hook == Hook::mod_step || call.hook == Hook::mod_tool ||
+      call.hook == Hook::mod_compaction) {
+    call.bypass = actor.saw_bypass_word;
+  }
   call.asker = actor.id;
   call.session = client.index;
   call.turn = client.turn;

@@ -48,8 +48,8 @@ Task<std::optional<TurnEnd>> admit_reports(Client& client, Actor& actor, bool is
                         .joins_turn = is_running,
                         .reported = report.from};
     // A turn that answers a bypassed report, and does other work too, is partly the bypass's.
-    actor.bypassed =
-        std::max(actor.bypassed, std::min(report.bypassed, is_first ? Certainty::yes : Certainty::maybe));
+    actor.bypassed = std::max(
+        actor.bypassed, std::min(report.bypassed, is_first ? Certainty::yes : Certainty::maybe));
     if (!is_running) actor.saw_bypass_word = call.bypass;
     end = co_await pass_gates(client, actor, call, Hook::mod_prompt);
     if (end == TurnEnd::refused) {

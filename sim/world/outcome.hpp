@@ -45,7 +45,7 @@ struct Measures {
   int holds = 0;
   int file_changes = 0;
   int killed_tools = 0;  ///< That were running when their run was ended.
-  int ticks = 0;  ///< Scheduled turns that were answered.
+  int ticks = 0;         ///< Scheduled turns that were answered.
   int reused_results = 0;
   int failed_agents = 0;
   int wasted_on_restarts = 0;  ///< Requests of attempts that came to nothing.

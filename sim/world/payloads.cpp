@@ -41,7 +41,8 @@ std::string prompt_member(const GateCall& call) {
 }
 
 std::string tool_members(const GateCall& call) {
-  return fmt::format(R"("tool_name":"{}","tool_use_id":"call{}")", name_of(call.tool), call.tool_use);
+  return fmt::format(R"("tool_name":"{}","tool_use_id":"call{}")", name_of(call.tool),
+                     call.tool_use);
 }
 
 std::string agent_members(const TaskId& asker) {
@@ -51,7 +52,8 @@ std::string agent_members(const TaskId& asker) {
 }
 
 std::string hook_members(const GateCall& call) {
-  const auto common = fmt::format(R"(,"prompt_id":"turn-{}"{})", call.turn, agent_members(call.asker));
+  const auto common =
+      fmt::format(R"(,"prompt_id":"turn-{}"{})", call.turn, agent_members(call.asker));
   if (call.hook == Hook::prompt) return common + prompt_member(call);
   if (call.hook == Hook::compaction) return common + R"(,"trigger":"auto")";
   if (call.hook == Hook::agent_start) return common;
@@ -141,7 +143,8 @@ ccguard::Environment hook_environment(const GateCall& call, int client_pid) {
     variables["ANTHROPIC_API_KEY"] = "made-up";
   }
   if (call.credential == Credential::gateway) variables["ANTHROPIC_AUTH_TOKEN"] = "made-up";
-  if (call.credential == Credential::key_helper) variables["CLAUDE_PROJECT_DIR"] = key_helper_project;
+  if (call.credential == Credential::key_helper)
+    variables["CLAUDE_PROJECT_DIR"] = key_helper_project;
   if (!call.mod) return variables;
   variables["CC_GUARD_MOD"] = fmt::format("session-{}", call.session);
   variables["CC_GUARD_PROMPT_ORIGIN"] = origin_of(call);

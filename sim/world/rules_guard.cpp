@@ -15,13 +15,15 @@ using ccguard::Action;
 using ccguard::Point;
 
 Point point_for(const GateCall& call) {
-  constexpr std::array points{Point::typed_prompt, Point::before_tool, Point::after_tool,
-                              Point::after_batch, Point::auto_compaction, Point::agent_start,
-                              Point::typed_prompt, Point::request, Point::before_tool, Point::command,
-                              Point::auto_compaction, Point::side_request, Point::turn_end};
+  constexpr std::array points{Point::typed_prompt, Point::before_tool,     Point::after_tool,
+                              Point::after_batch,  Point::auto_compaction, Point::agent_start,
+                              Point::typed_prompt, Point::request,         Point::before_tool,
+                              Point::command,      Point::auto_compaction, Point::side_request,
+                              Point::turn_end};
   const Point point = points.at(static_cast<std::size_t>(call.hook));
   // Without the mod, a scheduled prompt looks like a typed one.
-  const bool looks_typed = call.author == Author::person || (call.author == Author::schedule && !call.mod);
+  const bool looks_typed =
+      call.author == Author::person || (call.author == Author::schedule && !call.mod);
   return point == Point::typed_prompt && !looks_typed ? Point::client_prompt : point;
 }
 
@@ -140,7 +142,7 @@ class RulesGuard final : public Guard {
 
     std::optional<Reply> step(Instant now, IoFault& /*fault*/) override {
       auto& logins = guard_.logins_;
- const auto& settings = guard_.settings_;
+      const auto& settings = guard_.settings_;
       // Under the threshold, a tool's hook does not read its event.
       const bool is_new = !event_.held_since;
       if (guard_.is_uninstalled_ || (is_new && is_tool_hook(hook_) && !guard_.has_breach(now))) {
@@ -155,7 +157,8 @@ class RulesGuard final : public Guard {
         if (!is_new) end_lifted_blocks(logins, settings, event_.session_id, now);
         return Reply{};
       }
-      if (auto* own = find_account(logins, account.id); own != nullptr && hook_ != Hook::mod_side_request) {
+      if (auto* own = find_account(logins, account.id);
+          own != nullptr && hook_ != Hook::mod_side_request) {
         begin_block(*own, decision.breach, event_.session_id);
       }
       awaits_idle_ = decision.ends_when_idle;

@@ -194,6 +194,7 @@ enum class Act : std::uint8_t {
   on,
   forget,
   set_threshold,
+  uninstall,
   escape,
   auto_continue_off,  // The user's.
   drop,
@@ -203,7 +204,6 @@ enum class Act : std::uint8_t {
   fill_disk,
   lose_state,
   tear_state,  // The machine's.
-  uninstall,
 };
 
 /// Something that happens at a set time.

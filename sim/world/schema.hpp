@@ -37,13 +37,16 @@ constexpr auto names_of(Trouble) {
   return std::array{"no_headers", "no_bytes", "pings_only", "manual_restart"};
 }
 constexpr auto names_of(StepKind) {
-  return std::array{"tool", "wakeup", "agents", "workflow", "resume", "compact", "invalid", "fetch", "reply"};
+  return std::array{"tool",    "wakeup",  "agents", "workflow", "resume",
+                    "compact", "invalid", "fetch",  "reply"};
 }
 constexpr auto names_of(Act) {
-  return std::array{"snooze",    "resume",        "off",        "on",
-                    "forget",    "set_threshold", "escape",     "auto_continue_off",
-                    "drop",      "move_reset",    "clock_jump", "sleep",
-                    "fill_disk", "lose_state",    "tear_state", "uninstall"};
+  return std::array{"snooze",    "resume",     "off",
+                    "on",        "forget",     "set_threshold",
+                    "uninstall", "escape",     "auto_continue_off",
+                    "drop",      "move_reset", "clock_jump",
+                    "sleep",     "fill_disk",  "lose_state",
+                    "tear_state"};
 }
 constexpr auto names_of(Mangling) {
   return std::array{"none", "missing", "null", "epoch_as_usage", "negative", "reset_as_word"};

@@ -81,7 +81,6 @@ class ToolBatch {
   ToolResult result_;
 };
 
-
 Task<ToolResult> call_tools(Client& client, Actor& actor, std::span<const ToolCall> calls) {
   ToolBatch batch{client, actor};
   co_return co_await batch.run(calls);

@@ -80,12 +80,13 @@ Task<TurnEnd> see_turn_through(Client& client, const TurnPlan& plan) {
     world.note(client.name, "turn {}", name_of(end));
     world.probes.hit("prompt_refused", end == TurnEnd::refused);
     world.probes.hit("turn_stopped", end == TurnEnd::stopped);
-    const bool gives_up =
-        plan.when_blocked == WhenBlocked::give_up || !is_attended(client.plan.kind) || tries == max_tries;
+    const bool gives_up = plan.when_blocked == WhenBlocked::give_up ||
+                          !is_attended(client.plan.kind) || tries == max_tries;
     if (end == TurnEnd::answered || gives_up) co_return end;
 
     const bool blocked = end == TurnEnd::refused || end == TurnEnd::stopped;
-    bypass = blocked && !bypass && plan.when_blocked == WhenBlocked::bypass && plan.kind != TurnKind::shell;
+    bypass = blocked && !bypass && plan.when_blocked == WhenBlocked::bypass &&
+             plan.kind != TurnKind::shell;
     Duration pause = client.random.between(1s, 60s);
     if (!bypass) pause += std::min(world.until_next_reset().value_or(0s), longest_patience);
     if (blocked) world.measures.blocked += pause;

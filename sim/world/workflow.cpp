@@ -34,7 +34,11 @@ class WorkflowRun {
  public:
   WorkflowRun(Client& client, const std::vector<Stage>& script,
               std::optional<std::set<AgentKey>> saved, Launch launch)
-      : client_{client}, world_{client.world}, journal_{&script}, saved_{std::move(saved)}, launch_{launch} {}
+      : client_{client},
+        world_{client.world},
+        journal_{&script},
+        saved_{std::move(saved)},
+        launch_{launch} {}
 
   Task<> run() {
     const auto& script = *journal_.script;

@@ -30,8 +30,8 @@ struct GateStep {
 struct RequestSeen {
   GateCall by;  ///< Who makes it. The hook means nothing.
   bool turn_was_blocked = false;
-  bool gated = false;    ///< A hook that could have kept it back has just let it go.
-  bool faulted = false;  ///< A fault struck the last gate that its maker asked.
+  bool gated = false;     ///< A hook that could have kept it back has just let it go.
+  bool faulted = false;   ///< A fault struck the last gate that its maker asked.
   bool is_retry = false;  ///< The client's own, of a request that had been let go.
 };
 
