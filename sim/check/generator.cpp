@@ -19,6 +19,7 @@ class Generator {
     if (with_other_payers_) plan_other_payers();
     repeat(1, 4, [&] { scenario_.sessions.push_back(plan_session()); });
     if (random_.percent(40)) repeat(1, 3, [&] { plan_command(); });
+    if (random_.percent(10)) plan_impatient_run();
     if (random_.percent(12)) plan_early_reset();
     if (random_.percent(50)) plan_faults();
     // Whatever went before, a session in the healed world must get its answer.
@@ -202,6 +203,17 @@ class Generator {
     if (incident.act == Act::snooze) incident.length = seconds(30, 1800);
     if (incident.act == Act::set_threshold) incident.percent = points(40, 100);
     if (incident.act == Act::off) undo_later(incident, Act::on);
+  }
+
+  /// An unattended run that may not wait, and whose agent is in a long tool meanwhile.
+  void plan_impatient_run() {
+    scenario_.guard.max_hold = seconds(0, 120);
+    const Step build{.kind = StepKind::agents,
+                     .agents = {{.tools = 1, .tool_time = seconds(60, 1200)}}};
+    const Step work{.times = random_.between(4, 12)};
+    scenario_.sessions.push_back(
+        {.kind = random_.percent(70) ? SessionKind::headless : SessionKind::background,
+         .turns = {{.steps = {build, work}}}});
   }
 
   /// The provider clears the 5-hour window and moves its reset, and somebody's bypass finds out.

@@ -35,7 +35,9 @@ std::optional<Instant> Sightings::note_response(const SensorCall& call, Instant 
   std::optional<Instant> asked_at = call.requested_at;
   last.has_mod |= asked_at.has_value();
   if (!call.requested_at) {
-    if (!last.has_mod && last.api_time && call.api_time > *last.api_time) asked_at = now;
+    if (!last.has_mod && last.api_time && call.api_time > *last.api_time) {
+      asked_at = now - (call.api_time - *last.api_time);
+    }
     last.api_time = call.api_time;
   }
   if (asked_at) {
@@ -57,9 +59,9 @@ void Sightings::note_period(Period shown, bool is_latest) {
       known.highest = {std::max(known.highest.used, shown.highest.used),
                        std::max(known.highest.resets_at, shown.highest.resets_at)};
       known.shown_at = std::max(known.shown_at, shown.shown_at);
-      // A status line does not say how old a new response is. One from just before the move is to
-      // the letter what a second login would send.
-      if (is_latest) known.has_moved = false;
+      // A status line may show a response long after it came. One from just before the move is
+      // then to the letter what a second login would send.
+      if (is_latest && known.has_moved) disturb();
       known.serial = std::max(known.serial, shown.serial);
     } else if (known.highest.resets_at > shown.shown_at) {
       is_ambiguous_ = has_moved_ = true;

@@ -20,7 +20,7 @@ TEST(Provider, ChargesBothWindowsUpToTheWall) {
 }
 
 TEST(Provider, AFiveHourPeriodOpensWithARequestAndAWeekFollowsAWeek) {
-  Provider provider{{}, opening};
+  Provider provider{AccountPlan{}, opening};
   const Instant later = opening + 400h + 3min;
   EXPECT_FALSE(provider.usage(later)[Window::five_hour]);
   provider.charge(later);
