@@ -151,8 +151,9 @@ struct LeakyBypass final : Wrapper {
 
 /// Its bypass covers the main loop alone.
 void disown_agents(GateCall& call) {
-  if (call.in_agent() && call.hook != Hook::agent_start)
+  if (call.in_agent() && call.hook != Hook::agent_start) {
     call.asker.tool_use = call.asker.agent = -1;
+  }
 }
 
 /// Takes a 5-hour reset that has moved for a stranger's, and leaves that reading out.

@@ -70,8 +70,9 @@ class Generator {
     account.five_hour.exists = account.seven_day.exists = true;
     LoginPlan& second = scenario_.second_login;
     second.five_hour = {true, points(0, 35), seconds(120, 5 * 3600), account.five_hour.cost};
-    if (random_.percent(40))
+    if (random_.percent(40)) {
       second.five_hour.used = std::min(guard.five_hour, 95_pct) - points(0, 9);
+    }
     second.seven_day.cost = account.seven_day.cost;
     if (random_.percent(80)) guard.spend_limit = points(50, 95);
     scenario_.gateway = {true, guard.spend_limit.value_or(90_pct) - points(0, 12),

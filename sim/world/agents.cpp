@@ -51,8 +51,9 @@ AgentEnd end_empty(World& world, const Actor& actor) {
 
 Task<Actor> spawn_agent(Client& client, Launch launch, Starter starter) {
   // Without the mod, only what a turn starts by itself can be traced to that turn.
-  if (starter != Starter::turn && !has_mod(client) && client.had_bypass)
+  if (starter != Starter::turn && !has_mod(client) && client.had_bypass) {
     launch.bypassed = Certainty::maybe;
+  }
   Actor actor{.id = {++client.agents_started, launch.tool_use, starter == Starter::workflow},
               .bypassed = launch.bypassed,
               .passes_bypass_on = launch.bypassed,

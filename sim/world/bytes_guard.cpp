@@ -146,8 +146,9 @@ class BytesGuard final : public Guard {
     const auto lines = static_cast<std::size_t>(std::ranges::count(state, '\n'));
     Footprint kept{.records = std::max<std::size_t>(lines, 1) - 1};
     for (const auto& [path, file] : machine_.files) {
-      if (path.starts_with(paths_.folder()))
+      if (path.starts_with(paths_.folder())) {
         ++(path.starts_with(paths_.holds()) ? kept.records : kept.files);
+      }
     }
     return kept;
   }

@@ -128,8 +128,9 @@ struct Reply {
 
 /// What a stop comes to: the mod ends the turn at a step, and refuses anything else.
 constexpr Reply stop_at(Hook hook) {
-  if (is_mod_event(hook))
+  if (is_mod_event(hook)) {
     return {.refuses = hook != Hook::mod_step, .stops = hook == Hook::mod_step};
+  }
   return {.refuses = hook == Hook::prompt || hook == Hook::before_tool,
           .stops = hook != Hook::prompt};
 }

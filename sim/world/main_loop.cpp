@@ -93,6 +93,7 @@ std::vector<ToolCall> calls_of(Client& client, Actor& actor, const Step& step) {
     return ToolCall{.tool = tool, .run = std::bind_front(function, std::ref(client), argument)};
   };
   std::vector<ToolCall> calls;
+  calls.reserve(step.agents.size() + 1);
   for (const AgentPlan& plan : step.agents) {
     calls.push_back(calling(Tool::agent, start_agent, std::cref(plan)));
   }

@@ -143,8 +143,9 @@ ccguard::Environment hook_environment(const GateCall& call, int client_pid) {
     variables["ANTHROPIC_API_KEY"] = "made-up";
   }
   if (call.credential == Credential::gateway) variables["ANTHROPIC_AUTH_TOKEN"] = "made-up";
-  if (call.credential == Credential::key_helper)
+  if (call.credential == Credential::key_helper) {
     variables["CLAUDE_PROJECT_DIR"] = key_helper_project;
+  }
   if (!call.mod) return variables;
   variables["CC_GUARD_MOD"] = fmt::format("session-{}", call.session);
   variables["CC_GUARD_PROMPT_ORIGIN"] = origin_of(call);
