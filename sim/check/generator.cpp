@@ -19,6 +19,7 @@ class Generator {
     if (with_other_payers_) plan_other_payers();
     repeat(1, 4, [&] { scenario_.sessions.push_back(plan_session()); });
     if (random_.percent(40)) repeat(1, 3, [&] { plan_command(); });
+    if (random_.percent(10)) plan_impatient_run();
     if (random_.percent(12)) plan_early_reset();
     if (random_.percent(50)) plan_faults();
     // Whatever went before, a session in the healed world must get its answer.
@@ -69,7 +70,9 @@ class Generator {
     account.five_hour.exists = account.seven_day.exists = true;
     LoginPlan& second = scenario_.second_login;
     second.five_hour = {true, points(0, 35), seconds(120, 5 * 3600), account.five_hour.cost};
-    if (random_.percent(40)) second.five_hour.used = std::min(guard.five_hour, 95_pct) - points(0, 9);
+    if (random_.percent(40)) {
+      second.five_hour.used = std::min(guard.five_hour, 95_pct) - points(0, 9);
+    }
     second.seven_day.cost = account.seven_day.cost;
     if (random_.percent(80)) guard.spend_limit = points(50, 95);
     scenario_.gateway = {true, guard.spend_limit.value_or(90_pct) - points(0, 12),
@@ -142,10 +145,11 @@ class Generator {
   }
 
   TurnPlan plan_turn(bool attended) {
-    TurnPlan turn{.after = seconds(0, 400),
-                  .bypass = random_.percent(near_wall_ ? 40 : 12),
-                  .when_blocked = random_.pick(std::array{WhenBlocked::give_up, WhenBlocked::retry,
-                                                          WhenBlocked::retry, WhenBlocked::bypass})};
+    TurnPlan turn{
+        .after = seconds(0, 400),
+        .bypass = random_.percent(near_wall_ ? 40 : 12),
+        .when_blocked = random_.pick(std::array{WhenBlocked::give_up, WhenBlocked::retry,
+                                                WhenBlocked::retry, WhenBlocked::bypass})};
     if (attended && random_.percent(25)) {
       turn.kind = random_.pick(std::array{TurnKind::btw, TurnKind::shell, TurnKind::loop});
     }
@@ -171,12 +175,13 @@ class Generator {
     }
     if (random_.percent(35)) {
       using enum SessionKind;
-      session.kind = random_.pick(std::array{headless, headless, headless, headless, background,
-                                             background, remote, ide});
+      session.kind = random_.pick(
+          std::array{headless, headless, headless, headless, background, background, remote, ide});
     }
     session.pid_1 = session.kind == SessionKind::headless && random_.percent(20);
     const bool attended = is_attended(session.kind);
-    repeat(attended ? 0 : 1, attended ? 3 : 1, [&] { session.turns.push_back(plan_turn(attended)); });
+    repeat(attended ? 0 : 1, attended ? 3 : 1,
+           [&] { session.turns.push_back(plan_turn(attended)); });
     return session;
   }
 
@@ -193,12 +198,23 @@ class Generator {
   }
 
   void plan_command() {
-    Incident& incident =
-        happen(random_.pick(std::array{Act::snooze, Act::snooze, Act::resume, Act::off, Act::forget,
-                                       Act::set_threshold, Act::escape, Act::auto_continue_off, Act::uninstall}));
+    Incident& incident = happen(random_.pick(
+        std::array{Act::snooze, Act::snooze, Act::resume, Act::off, Act::forget, Act::set_threshold,
+                   Act::escape, Act::auto_continue_off, Act::uninstall}));
     if (incident.act == Act::snooze) incident.length = seconds(30, 1800);
     if (incident.act == Act::set_threshold) incident.percent = points(40, 100);
     if (incident.act == Act::off) undo_later(incident, Act::on);
+  }
+
+  /// An unattended run that may not wait, and whose agent is in a long tool meanwhile.
+  void plan_impatient_run() {
+    scenario_.guard.max_hold = seconds(0, 120);
+    const Step build{.kind = StepKind::agents,
+                     .agents = {{.tools = 1, .tool_time = seconds(60, 1200)}}};
+    const Step work{.times = random_.between(4, 12)};
+    scenario_.sessions.push_back(
+        {.kind = random_.percent(70) ? SessionKind::headless : SessionKind::background,
+         .turns = {{.steps = {build, work}}}});
   }
 
   /// The provider clears the 5-hour window and moves its reset, and somebody's bypass finds out.
