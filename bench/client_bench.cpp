@@ -32,8 +32,9 @@ void add_round(Setup& setup) {
   }
   const auto requests = trial.api().ledger().requests;
   for (std::size_t call = warm_up_calls; call < requests.size(); ++call) {
-    setup.milliseconds.push_back(
-        std::chrono::duration<double, std::milli>{requests[call].arrived - requests[call - 1].arrived}.count());
+    setup.milliseconds.push_back(std::chrono::duration<double, std::milli>{
+        requests[call].arrived - requests[call - 1].arrived}
+                                     .count());
   }
 }
 

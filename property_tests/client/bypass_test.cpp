@@ -27,9 +27,9 @@ TEST(Bypass, FreesNoOlderAgent) {
 }
 
 TEST(Bypass, FreesNoOlderWorkflow) {
-  Rig rig{world_with(4), on_cue({{"Delegate.", {start_workflow({"Job A", "Job B"})}}},
-                                {{"Job A", {long_tool("a")}},
-                                 {"Job B", again_and_again(shell("true"))}})};
+  Rig rig{world_with(4),
+          on_cue({{"Delegate.", {start_workflow({"Job A", "Job B"})}}},
+                 {{"Job A", {long_tool("a")}}, {"Job B", again_and_again(shell("true"))}})};
   const Terminal& terminal = rig.open();
   ASSERT_TRUE(rig.is_answered(terminal, "Delegate."));
   rig.end_long_tools();
@@ -43,9 +43,9 @@ TEST(Bypass, FreesNoOlderWorkflow) {
 }
 
 TEST(Bypass, CoversItsAgentsAndTheirReports) {
-  Rig rig{world_with(1), on_cue({{"Delegate.", {start_agents({"Job A", "Job B"})}}},
-                                {{"Job A", {shell("sleep 1")}},
-                                 {"Job B", {long_tool("b"), shell("true")}}})};
+  Rig rig{world_with(1),
+          on_cue({{"Delegate.", {start_agents({"Job A", "Job B"})}}},
+                 {{"Job A", {shell("sleep 1")}}, {"Job B", {long_tool("b"), shell("true")}}})};
   const Terminal& terminal = rig.open();
   ASSERT_TRUE(rig.is_answered(terminal, "Reach the threshold."));
 
@@ -55,6 +55,21 @@ TEST(Bypass, CoversItsAgentsAndTheirReports) {
   ASSERT_TRUE(rig.hears(result_of("Job B")));
 
   ASSERT_TRUE(comes_true([&] { return terminal.count(last_words) == 4; }, short_patience));
+  EXPECT_TRUE(rig.is_refused(terminal, "One more thing."));
+}
+
+TEST(Bypass, TypedInMidTurnCoversThatTurn) {
+  Rig rig{world_with(2), on_cue({{"Do the work.", {shell("true"), long_tool("a")}},
+                                 {"[guard-bypass] Keep going.", {shell("touch kept-going")}}})};
+  const Terminal& terminal = rig.open();
+  terminal.submit("Do the work.");
+  ASSERT_TRUE(rig.gains_file("a.began"));
+
+  terminal.submit("[guard-bypass] Keep going.");
+  watch_for_stray_requests();
+  rig.end_long_tools();
+  ASSERT_TRUE(rig.gains_file("kept-going"));
+  ASSERT_TRUE(terminal.shows(last_words, short_patience));
   EXPECT_TRUE(rig.is_refused(terminal, "One more thing."));
 }
 

@@ -12,6 +12,7 @@ class Headless {
   [[nodiscard]] std::string out() const;
   [[nodiscard]] std::string err() const;
 
+  void kill(int signal) const { process_.kill(signal); }
   bool has_ended();
   /// Waits for the end. Nothing if that does not come in time, or by a signal.
   std::optional<int> exit_code(Duration timeout);

@@ -23,7 +23,8 @@ void expect_to_go_on(Rig& rig) {
     }
     return count;
   };
-  ASSERT_TRUE(comes_true([&] { return rig.user().status().at("blocked") == true; }, short_patience));
+  ASSERT_TRUE(
+      comes_true([&] { return rig.user().status().at("blocked") == true; }, short_patience));
   EXPECT_EQ(rig.overshoot(), 0);
   const int before = wakeups();
   rig.user().ccguard({"snooze"});

@@ -65,7 +65,8 @@ class MockApi {
   void serve(const httplib::Request& http, httplib::Response& response);
   Reply take(Request& request, httplib::Response& response);
   Reply answer(const Conversation& conversation);
-  Reply improvised(const Model& model, std::string_view who, const Conversation& conversation) const;
+  Reply improvised(const Model& model, std::string_view who,
+                   const Conversation& conversation) const;
   void fall_silent(Trouble trouble, std::string opening, httplib::Response& response);
   /// False if the mock closes meanwhile.
   bool linger(Duration length);

@@ -93,11 +93,11 @@ TEST_P(MovedReset, LocksNoIdleSessionOut) {
   EXPECT_TRUE(rig.hears("And now?", 1s));
 }
 
-INSTANTIATE_TEST_SUITE_P(
-    , MovedReset,
-    testing::Values(EarlyReset{"FiveHour", {Window::five_hour}},
-                    EarlyReset{"Both", {Window::five_hour, Window::seven_day}}),
-    by_name);
+INSTANTIATE_TEST_SUITE_P(, MovedReset,
+                         testing::Values(EarlyReset{"FiveHour", {Window::five_hour}},
+                                         EarlyReset{"Both",
+                                                    {Window::five_hour, Window::seven_day}}),
+                         by_name);
 
 }  // namespace
 }  // namespace ccsim::client

@@ -11,7 +11,8 @@ namespace ccsim::client {
 /// For a wait in which none of the client's timers has a part.
 inline constexpr Duration short_patience = 60s;
 
-/// A piece of every message that explains a hold or a stop in `world_with`, and one of its ways out.
+/// A piece of every message that explains a hold or a stop in `world_with`, and one of its ways
+/// out.
 inline constexpr const char* reason = "the threshold is 50%";
 inline constexpr const char* way_out = "ccguard snooze";
 
@@ -68,6 +69,8 @@ class Rig {
 Message long_tool(std::string_view name);
 
 /// Names each instance of a parameterized test by its parameter's `name`.
-inline constexpr auto by_name = [](const auto& instance) { return std::string{instance.param.name}; };
+inline constexpr auto by_name = [](const auto& instance) {
+  return std::string{instance.param.name};
+};
 
 }  // namespace ccsim::client

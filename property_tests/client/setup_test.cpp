@@ -8,6 +8,7 @@
 namespace ccsim::client {
 namespace {
 
+using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
@@ -26,13 +27,15 @@ TEST(WipedHooks, AreNamedByStatus) {
   world.client.mod = false;
   Rig rig{world, on_cue({})};
   ASSERT_TRUE(rig.is_answered(rig.open(), "Reach the threshold."));
-  ASSERT_TRUE(comes_true([&] { return rig.user().status().at("blocked") == true; }, short_patience));
+  ASSERT_TRUE(
+      comes_true([&] { return rig.user().status().at("blocked") == true; }, short_patience));
   EXPECT_THAT(rig.user().ccguard({"status"}), Not(HasSubstr("hooks")));
 
   rig.user().edit_settings([](Json& settings) { settings.erase("hooks"); });
   ASSERT_TRUE(rig.is_answered(rig.open(), "One more thing."));
-  EXPECT_THAT(rig.user().try_ccguard({"status"}).out, HasSubstr("hooks"));
-  EXPECT_EQ(rig.user().status().at("blocked"), false);
+  EXPECT_THAT(rig.user().try_ccguard({"status"}).out,
+              AllOf(HasSubstr("hooks"), Not(HasSubstr("Blocked"))));
+  EXPECT_EQ(rig.user().status().at("guarded"), false);
 }
 
 /// Whether `ccguard doctor` has a finding about the mod.

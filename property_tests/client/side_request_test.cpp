@@ -25,9 +25,8 @@ void spend_elsewhere(Rig& rig) {
 
 TEST(SideRequest, NoAgentSummaryIsRequested) {
   constexpr Duration summary_interval = 30s;
-  Rig rig{world_with(20),
-          on_cue({{"Delegate.", {start_agents({"Job A"})}}},
-                 {{"Job A", {shell("true"), long_tool("a"), shell("echo more")}}})};
+  Rig rig{world_with(20), on_cue({{"Delegate.", {start_agents({"Job A"})}}},
+                                 {{"Job A", {shell("true"), long_tool("a"), shell("echo more")}}})};
   ASSERT_TRUE(rig.is_answered(rig.open(), "Delegate."));
   ASSERT_TRUE(is_requested(rig, "<recent_steps>"));
 
@@ -117,15 +116,17 @@ TEST_P(SpendingTool, WaitsInATurnThatIsHeld) {
 
   rig.user().ccguard({"snooze"});
   EXPECT_EQ(run.exit_code(short_patience), 0);
-  const auto is_tools_own = [](const Request& request) { return request.conversation.replies == 0; };
+  const auto is_tools_own = [](const Request& request) {
+    return request.conversation.replies == 0;
+  };
   EXPECT_EQ(rig.ledger().mentioning(topic).where(is_tools_own).count(), 1);
 }
 
-INSTANTIATE_TEST_SUITE_P(
-    , SpendingTool,
-    testing::Values(WebTool{"WebSearch", {{"query", topic}}},
-                    WebTool{"WebFetch", {{"url", WebSite::url}, {"prompt", topic}}}),
-    by_name);
+INSTANTIATE_TEST_SUITE_P(, SpendingTool,
+                         testing::Values(WebTool{"WebSearch", {{"query", topic}}},
+                                         WebTool{"WebFetch",
+                                                 {{"url", WebSite::url}, {"prompt", topic}}}),
+                         by_name);
 
 }  // namespace
 }  // namespace ccsim::client

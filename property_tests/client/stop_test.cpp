@@ -37,6 +37,18 @@ TEST(Stop, RunsEachToolOfAPaidResponseOnTheOldestClient) {
   expect_paid_tools_to_run(oldest_client);
 }
 
+TEST(Stop, ByEscapeInAHoldMakesNoRequest) {
+  Scenario world = world_with(1);
+  world.guard.mode = Mode::wait;
+  Rig rig{world, on_cue({{"Do the work.", {shell("true")}}})};
+  const Terminal& terminal = rig.open();
+  terminal.submit("Do the work.");
+  ASSERT_TRUE(rig.comes_to_hold());
+  terminal.press("Escape");
+  EXPECT_TRUE(comes_true([&] { return rig.holds() == 0; }, short_patience));
+  EXPECT_EQ(rig.overshoot(), 0);
+}
+
 /// Something that sends the model back to work after each reply that calls no tool, until the
 /// project has the file `enough`.
 struct Taskmaster {
@@ -109,8 +121,9 @@ TEST_P(SpendingCommand, MakesNoRequest) {
   const auto has_spent = [&] { return rig.ledger().past_threshold().count() > 0; };
 
   terminal.submit(GetParam().line);
-  EXPECT_TRUE(comes_true([&] { return terminal.count(reason) > 0 || rig.holds() > 0 || has_spent(); },
-                         short_patience));
+  EXPECT_TRUE(
+      comes_true([&] { return terminal.count(reason) > 0 || rig.holds() > 0 || has_spent(); },
+                 short_patience));
   watch_for_stray_requests();
   ASSERT_FALSE(has_spent());
 

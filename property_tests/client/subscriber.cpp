@@ -50,7 +50,8 @@ void edit_file(const std::filesystem::path& path, const JsonEdit& edit) {
 }  // namespace
 
 Subscriber::Subscriber(const Scenario& scenario, const std::string& api_url)
-    : client_{client_program(scenario.client.version)}, environment_{variables_for(scenario.client)} {
+    : client_{client_program(scenario.client.version)},
+      environment_{variables_for(scenario.client)} {
   demand_isolation();
   environment_.insert({{"HOME", home()},
                        {"TMPDIR", home()},

@@ -36,7 +36,8 @@ class Subscriber {
   void edit_answers(const JsonEdit& edit) const;
 
   /// How `claude ARGUMENTS` starts. `variables` win over the subscriber's own.
-  [[nodiscard]] process::Launch claude(Arguments arguments, process::Variables variables = {}) const;
+  [[nodiscard]] process::Launch claude(Arguments arguments,
+                                       process::Variables variables = {}) const;
 
  private:
   void set_up_guard(const Scenario& scenario) const;

@@ -75,8 +75,7 @@ void Terminal::submit(const std::string& line) const {
 
 process::Outcome Terminal::tmux(Arguments arguments) const {
   process::Launch launch = client_;
-  launch.argv = {"/usr/bin/tmux", "-f", "/dev/null", "-S",
-                 socket_folder_.path() / "tmux"};
+  launch.argv = {"/usr/bin/tmux", "-f", "/dev/null", "-S", socket_folder_.path() / "tmux"};
   launch.argv.insert(launch.argv.end(), arguments.begin(), arguments.end());
   return process::run(std::move(launch));
 }

@@ -32,6 +32,8 @@ class Terminal {
   /// Waits for the input box, puts the line in place of whatever is there, and presses Enter.
   /// A line that starts with "! " is a shell command.
   void submit(const std::string& line) const;
+  /// A key by its name in tmux.
+  void press(const std::string& key) const { tmux({"send-keys", key}); }
 
  private:
   process::Outcome tmux(Arguments arguments) const;

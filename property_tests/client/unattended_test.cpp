@@ -107,11 +107,22 @@ TEST(HeadlessRun, WaitsOnTheOldestClient) {
   expect_to_wait(world);
 }
 
+TEST(HeadlessRun, MakesNoRequestWhenItIsTerminatedInAHold) {
+  Rig rig{world_with(1), two_tools()};
+  Headless& run = rig.start("Do the work.");
+  ASSERT_TRUE(rig.comes_to_hold());
+  run.kill(SIGTERM);
+  EXPECT_EQ(run.exit_code(short_patience), 128 + SIGTERM);
+  EXPECT_EQ(rig.overshoot(), 0);
+  EXPECT_EQ(rig.holds(), 0);
+}
+
 TEST(HeadlessRun, LetsItsToolsFinishBeforeItEnds) {
   Rig rig{world_with(4, Window::seven_day), {}};
   const Message await_build = shell("until [ -e build.began ]; do sleep 0.2; done");
-  rig.api().improvise(on_cue({{"Do the work.", {start_agents({"Job A"}), await_build, shell("true")}}},
-                             {{"Job A", {long_tool("build")}}}));
+  rig.api().improvise(
+      on_cue({{"Do the work.", {start_agents({"Job A"}), await_build, shell("true")}}},
+             {{"Job A", {long_tool("build")}}}));
   Headless& run = rig.start("Do the work.");
   ASSERT_TRUE(comes_true([&] { return rig.ledger().paid().count() == 4; }, short_patience));
   EXPECT_EQ(rig.overshoot(), 0);
