@@ -40,7 +40,7 @@ constexpr Command serve_command{
 constexpr std::array all_commands{
     &install_command, &uninstall_command, &doctor_command, &status_command, &config_command,
     &snooze_command,  &resume_command,    &off_command,    &on_command,     &forget_command,
-    &check_command,   &wait_command,      &sensor_command, &gate_command, &serve_command,
+    &check_command,   &wait_command,      &sensor_command, &gate_command,   &serve_command,
 };
 
 std::string overview() {
@@ -85,7 +85,8 @@ int run_ccguard(Host& host, std::span<const std::string_view> arguments,
     (void)write_all(host, standard_output, help_for(**found));
     return exit_good;
   }
-  if (name == gate_command.name) return Gate{host, GateOptions{.tool_event = given("--tool")}}.run();
+  if (name == gate_command.name)
+    return Gate{host, GateOptions{.tool_event = given("--tool")}}.run();
   if (name == sensor_command.name) return run_sensor_after(host, own_line_in(rest));
   if (name == serve_command.name) return run_server(host);
   if (name == "--help" || name == "-h" || name == "help") return deliver(host, overview());

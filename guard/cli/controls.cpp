@@ -11,11 +11,12 @@ namespace {
 
 Result<State> change_logins(const Context& context,
                             const std::function<void(Logins&, Instant now)>& change) {
-  return update_state(context, "",
-                      [&](State& state, const StateFile&, Instant now) { change(state.logins, now); });
+  return update_state(
+      context, "", [&](State& state, const StateFile&, Instant now) { change(state.logins, now); });
 }
 
-/// The way out when nothing can be saved. No reading can be either, so the stored ones soon go stale.
+/// The way out when nothing can be saved. No reading can be either, so the stored ones soon go
+/// stale.
 Result<int> lift_instead(const Invocation& call, const std::string& cause,
                          std::optional<Duration> length = std::nullopt) {
   const Context& context = call.context;

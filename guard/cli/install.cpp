@@ -103,8 +103,9 @@ void release_unguarded_holds(const Invocation& call, Scope scope) {
     const Site site = Site::of(theirs, Scope::project);
     if (hold.session_id.empty() || (scope == Scope::project && site.folder != here)) return false;
     const auto paths = client_settings_paths(context.host, theirs.paths);
-    return std::ranges::none_of(readable_settings(context.host, paths),
-                                [](const SettingsFile& file) { return has_installed_guard(file.json); });
+    return std::ranges::none_of(
+        readable_settings(context.host, paths),
+        [](const SettingsFile& file) { return has_installed_guard(file.json); });
   };
   if (const auto released = release_holds(context, is_unguarded); released > 0) {
     call.print("Work that was held goes on ({} {}).\n", released, released == 1 ? "hold" : "holds");

@@ -50,7 +50,8 @@ Status gather_status(const Context& context, const Event& question, const State&
   });
   // A folder that does not exist yet is no reason to make one.
   if (context.host.real_path(context.paths.folder())) {
-    if (const auto writable = check_writable(context); !writable) status.unwritable = writable.error();
+    if (const auto writable = check_writable(context); !writable)
+      status.unwritable = writable.error();
   }
 
   const auto history = recent_history(context, now);
@@ -90,7 +91,8 @@ Json window_json(const WindowStatus& each, Instant now) {
 }
 
 Json status_json(const Context& context, const Status& status) {
-  Json json{{"blocked", status.seen.keeps_back()}, {"windows", Json::object()}, {"holds", Json::array()}};
+  Json json{
+      {"blocked", status.seen.keeps_back()}, {"windows", Json::object()}, {"holds", Json::array()}};
   for (const auto& each : status.windows) {
     json["windows"][window_traits[each.window].key] = window_json(each, status.now);
   }
@@ -142,10 +144,10 @@ std::string_view headline(const Settings& settings, const Status& status) {
   if (seen.keeps_back()) return "Blocked (`ccguard snooze` lifts it)";
   if (seen.intended != Action::pass) return "Over the threshold, but only observing";
   if (seen.lifted) return "Over the threshold, but lifted (`ccguard resume` ends that)";
-  const bool is_over =
-      std::ranges::count(status.windows, Level::over, &WindowStatus::level) > 0;
+  const bool is_over = std::ranges::count(status.windows, Level::over, &WindowStatus::level) > 0;
   if (is_over && seen.off_subscription) {
-    return "Over the threshold, but a session here passes unless it reports limits: its variables or "
+    return "Over the threshold, but a session here passes unless it reports limits: its variables "
+           "or "
            "settings name another payer";
   }
   return seen.holds.empty() ? "Clear" : "Clear here, but other work is held";
@@ -156,7 +158,8 @@ void print_other_login(const Invocation& call, const Account& account) {
   for (const Window window : all_windows) {
     const auto& reading = account.windows[window].reading;
     if (!reading || !is_open(window, *reading, call.context.host.now())) continue;
-    call.print("  {}: {} used; resets {}\n", window_traits[window].title, format_percent(reading->used),
+    call.print("  {}: {} used; resets {}\n", window_traits[window].title,
+               format_percent(reading->used),
                describe_moment(call.context.host, reading->resets_at));
   }
 }
@@ -167,7 +170,8 @@ void print_status(const Invocation& call, const Status& status) {
   // Where nothing was ever installed, the gate's answer is for `check` and `wait`.
   const bool is_disarmed = status.unguarded && was_installed(context);
   if (is_disarmed) {
-    call.print("Nothing is guarded here, unless a session still loads the mod. {}\n", *status.unguarded);
+    call.print("Nothing is guarded here, unless a session still loads the mod. {}\n",
+               *status.unguarded);
   } else {
     call.print("{}. Mode: {}.\n", headline(settings, status), mode_name(settings.mode.value));
     if (status.unguarded) call.print("No session is guarded here. {}\n", *status.unguarded);

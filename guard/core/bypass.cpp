@@ -40,7 +40,8 @@ bool covers_agent(const Session& session, const Event& event) {
   }
   if (contains(bypass.agents, event.agent_id)) return true;
   // Where no hook tells of agents' starts, only one that is held already is known to be older.
-  const bool age_is_known = event.asker != Asker::hook || session.announces_agents || event.held_since;
+  const bool age_is_known =
+      event.asker != Asker::hook || session.announces_agents || event.held_since;
   return !age_is_known && covers_turn(bypass, event);
 }
 

@@ -20,14 +20,22 @@ struct Bypassing : ::testing::Test {
     return is_bypassed(session, event);
   }
   bool type(const std::string& id, bool bypass, bool joins = false) {
-    return send({.point = Point::typed_prompt, .prompt_id = id, .asks_bypass = bypass, .joins_turn = joins});
+    return send({.point = Point::typed_prompt,
+                 .prompt_id = id,
+                 .asks_bypass = bypass,
+                 .joins_turn = joins});
   }
   bool report(const std::string& id, const std::string& task, bool joins = false) {
-    return send({.point = Point::client_prompt, .prompt_id = id, .joins_turn = joins, .reported = {task}});
+    return send(
+        {.point = Point::client_prompt, .prompt_id = id, .joins_turn = joins, .reported = {task}});
   }
   bool turn(const std::string& id = "") { return send({.point = Point::request, .prompt_id = id}); }
   void call(ToolKind tool, const std::string& id, const std::string& by = "") {
-    send({.point = Point::before_tool, .agent_id = by.empty() ? "" : "agent", .started_by = by, .tool = tool, .call_id = id});
+    send({.point = Point::before_tool,
+          .agent_id = by.empty() ? "" : "agent",
+          .started_by = by,
+          .tool = tool,
+          .call_id = id});
   }
   void start(const std::string& id, bool in_workflow = false) {
     send({.point = Point::agent_start, .agent_id = id, .in_workflow = in_workflow});
@@ -163,7 +171,8 @@ TEST_F(BypassingWithTheMod, TheHookDoesNotNoteAPromptAgain) {
 
 TEST_F(BypassingWithTheMod, KeepsTheLatestAgents) {
   type("", true);
-  for (std::size_t i = 0; i <= max_bypassed_agents; ++i) call(ToolKind::starts_agent, std::to_string(i));
+  for (std::size_t i = 0; i <= max_bypassed_agents; ++i)
+    call(ToolKind::starts_agent, std::to_string(i));
   EXPECT_FALSE(agent_of("0"));
   EXPECT_TRUE(agent_of("1"));
 }

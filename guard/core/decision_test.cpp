@@ -111,11 +111,15 @@ TEST(Decision, EndsOnlyAHeadlessRunThatWouldBeHeldPastMaxHold) {
 TEST(Decision, InModeWaitOnlyAMaxHoldThatTheUserSetCounts) {
   const Event event{.point = Point::request, .asker = Asker::mod, .presence = Presence::headless};
   EXPECT_EQ(action_at(event, {.max_hold = {1s}, .mode = {Mode::wait}}), Action::hold);
-  EXPECT_EQ(action_at(event, {.max_hold = {1s, Origin::user}, .mode = {Mode::wait}}), Action::end_run);
+  EXPECT_EQ(action_at(event, {.max_hold = {1s, Origin::user}, .mode = {Mode::wait}}),
+            Action::end_run);
 }
 
 TEST(Decision, ARunThatMustEndIsHeldWhileItHasWorkInHand) {
-  const Event event{.point = Point::request, .asker = Asker::mod, .presence = Presence::headless, .work_in_hand = true};
+  const Event event{.point = Point::request,
+                    .asker = Asker::mod,
+                    .presence = Presence::headless,
+                    .work_in_hand = true};
   const Decision decision = decide(account_at(95_pct), {}, {.max_hold = {1s}}, event, noon);
   EXPECT_EQ(decision.action, Action::hold);
   EXPECT_TRUE(decision.ends_when_idle);
@@ -123,7 +127,10 @@ TEST(Decision, ARunThatMustEndIsHeldWhileItHasWorkInHand) {
 }
 
 TEST(Decision, ARunThatMustEndRefusesASpendingToolAndGoesOnToTheOthers) {
-  const Event event{.point = Point::before_tool, .asker = Asker::mod, .presence = Presence::headless, .tool = ToolKind::asks_model};
+  const Event event{.point = Point::before_tool,
+                    .asker = Asker::mod,
+                    .presence = Presence::headless,
+                    .tool = ToolKind::asks_model};
   EXPECT_EQ(action_at(event, {.max_hold = {1s}}), Action::stop);
 }
 

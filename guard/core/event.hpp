@@ -64,8 +64,8 @@ struct Event {
   bool runs_by_itself = false;        ///< The client began the turn, or will go on from it.
   std::vector<std::string> reported;  ///< The agents and calls whose end the prompt tells of.
 
-  std::string agent_id;      ///< Empty in the main loop.
-  std::string started_by;    ///< The call that started that agent, or its workflow.
+  std::string agent_id;    ///< Empty in the main loop.
+  std::string started_by;  ///< The call that started that agent, or its workflow.
   bool in_workflow = false;
 
   ToolKind tool = ToolKind::plain;

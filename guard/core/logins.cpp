@@ -41,7 +41,7 @@ Instant last_response(const Account& account) {
 /// How two sets of readings compare.
 struct Likeness {
   int shared_periods = 0;
-  PerWindow<bool> differs;  ///< Both have the window, with other resets.
+  PerWindow<bool> differs;   ///< Both have the window, with other resets.
   bool other_payer = false;  ///< One is a gateway's, and the other a plan's.
 
   Likeness(const Readings& one, const Readings& other) {
@@ -90,8 +90,8 @@ class Placement {
   [[nodiscard]] Account* find_nearest() const {
     const auto nearest = std::ranges::max_element(logins_, {}, [&](const Account& account) {
       const Likeness like = likeness(account);
-      return std::tuple{like.fits(), !like.other_payer, like.shared_periods,
-                        !account.doubt, account.id == session_.account_id};
+      return std::tuple{like.fits(), !like.other_payer, like.shared_periods, !account.doubt,
+                        account.id == session_.account_id};
     });
     return nearest == logins_.end() ? nullptr : &*nearest;
   }
@@ -128,7 +128,7 @@ class Placement {
     } else if (left != nullptr) {
       return account;
     } else if (account.doubt && session_.api_time && report_.api_time > session_.api_time &&
- !session_.reports_responses) {
+               !session_.reports_responses) {
       session_.vouched_at = now_;
     }
     session_.account_id = account.id;

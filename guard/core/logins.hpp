@@ -5,9 +5,9 @@
 #include "guard/core/merge.hpp"
 #include "guard/core/settings.hpp"
 
-// Several logins may share a folder, and no report names its own. Their reset times tell them apart.
-// But the provider can move a reset too, so other resets only put an account in doubt, until a later
-// response of its sessions shows which of the two it was.
+// Several logins may share a folder, and no report names its own. Their reset times tell them
+// apart. But the provider can move a reset too, so other resets only put an account in doubt, until
+// a later response of its sessions shows which of the two it was.
 namespace ccguard {
 
 /// Past this many, the account that has gone longest without a response is dropped.

@@ -31,15 +31,18 @@ struct Folder : ::testing::Test {
 
   bool respond(Session& session, const Readings& readings, Duration in_flight = 1s) {
     now += 10s;
-    return take_report(logins, session, {.readings = readings, .requested_at = now - in_flight}, now);
+    return take_report(logins, session, {.readings = readings, .requested_at = now - in_flight},
+                       now);
   }
   /// The status line of a session that has been idle for long.
   bool show(Session& session, const Readings& readings) {
     now += 10s;
-    return take_report(logins, session, {.readings = readings, .api_time = 1s, .session_age = 9h}, now);
+    return take_report(logins, session, {.readings = readings, .api_time = 1s, .session_age = 9h},
+                       now);
   }
   bool is_blocked(const Session& session) const {
-    return find_breach(account_for(logins, session, settings, now, now), settings, now, now).has_value();
+    return find_breach(account_for(logins, session, settings, now, now), settings, now, now)
+        .has_value();
   }
 };
 
@@ -84,7 +87,8 @@ TEST_F(Folder, OtherResetsLeaveAnIdleSessionInDoubtUntilItsNextResponse) {
   }
 }
 
-TEST_F(Folder, AStatusLinesResponseThatMayBeOlderThanTheDoubtCountsForItsSessionAloneAndNotForLong) {
+TEST_F(Folder,
+       AStatusLinesResponseThatMayBeOlderThanTheDoubtCountsForItsSessionAloneAndNotForLong) {
   const auto after = [&](Duration api_time) {
     now += 10s;
     take_report(logins, a, {.readings = plan(95_pct, one_pm), .api_time = api_time}, now);

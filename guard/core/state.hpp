@@ -67,7 +67,7 @@ struct Bypass {
 
 /// What is remembered of one session.
 struct Session {
-  std::optional<int> account_id;     ///< Where its readings go. None until it has had some.
+  std::optional<int> account_id;  ///< Where its readings go. None until it has had some.
   /// When it last had a response that bore out an account in doubt, but may have been too slow to.
   std::optional<Instant> vouched_at;
   std::optional<Duration> api_time;  ///< In its last status line.
@@ -80,7 +80,7 @@ struct Session {
   bool announces_agents = false;   ///< The gate hears when one starts.
   Bypass bypass;
   std::optional<Instant> told_until;  ///< The end of the hold that its stderr has been told of.
-  std::string end_reason;             ///< Why the gate ended the run, until the client has been told.
+  std::string end_reason;  ///< Why the gate ended the run, until the client has been told.
   std::string client_version;
 
   bool operator==(const Session&) const = default;

@@ -26,20 +26,21 @@ TEST(State, EachFieldOfTheAccountCounts) {
 }
 
 TEST(State, EachFieldOfASessionCounts) {
-  expect_all_different<Bypass>({{}, {.turn = ""}, {.answers_report = true}, {.agents = {"a"}}, {.workflows = {"a"}}});
+  expect_all_different<Bypass>(
+      {{}, {.turn = ""}, {.answers_report = true}, {.agents = {"a"}}, {.workflows = {"a"}}});
   expect_all_different<Session>({{},
                                  {.account_id = 0},
-{.vouched_at = noon},
-{.api_time = 1s},
+                                 {.vouched_at = noon},
+                                 {.api_time = 1s},
                                  {.last_shown = {{Reading{}}}},
                                  {.client_pid = 1},
                                  {.had_response = true},
                                  {.had_limits = true},
                                  {.reports_responses = true},
                                  {.lacks_mod = true},
-{.announces_agents = true},
-{.bypass = {.turn = ""}},
-{.told_until = noon},
+                                 {.announces_agents = true},
+                                 {.bypass = {.turn = ""}},
+                                 {.told_until = noon},
                                  {.end_reason = "why"},
                                  {.client_version = "2.1.358"}});
 }

@@ -23,8 +23,8 @@ Event with_environment(Event event, Host& host);
 /// Whether the mod has made itself known in that session.
 bool mod_runs_in(std::string_view session_id, Host& host);
 
-/// The question whether work is kept back, as a command asks it. In a session's shell, it is asked for
-/// that session. It counts as attended, so that a wait lasts however long it takes.
+/// The question whether work is kept back, as a command asks it. In a session's shell, it is asked
+/// for that session. It counts as attended, so that a wait lasts however long it takes.
 Event script_event(Host& host);
 
 }  // namespace ccguard

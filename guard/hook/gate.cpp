@@ -99,7 +99,8 @@ Result<> Gate::read_event() {
 
 /// False on the usual path, where no login is over a threshold and there is nothing to note.
 Result<bool> Gate::needs_session(const Context& context) {
-  if (event_ && (event_->held_since || event_->point == Point::session_end || is_noteworthy(*event_))) {
+  if (event_ &&
+      (event_->held_since || event_->point == Point::session_end || is_noteworthy(*event_))) {
     return true;
   }
   const auto logins = read_logins(context);
@@ -125,11 +126,11 @@ void Gate::note(const Context& context, Session& session) const {
                      [&](State& state, const StateFile&, Instant) { take_in(state.session); });
 }
 
-/// Whether a bypass may have gone unrecorded, since the state cannot be written. The mod says if the
-/// work comes of one. A hook knows only that its turn's prompt was let in.
+/// Whether a bypass may have gone unrecorded, since the state cannot be written. The mod says if
+/// the work comes of one. A hook knows only that its turn's prompt was let in.
 bool Gate::may_be_bypassed(const Context& context) const {
   const bool in_mid_turn = !event_->in_agent() && (event_->point == Point::before_tool ||
-                                                    event_->point == Point::after_batch);
+                                                   event_->point == Point::after_batch);
   return (event_->asker == Asker::mod ? event_->asks_bypass : in_mid_turn) &&
          !check_writable(context);
 }
@@ -203,9 +204,9 @@ void Gate::record_block(const Context& context, const Ruling& ruling) const {
   });
 }
 
-/// Whatever a hook or the mod replies, `claude -p` exits 0. After SIGTERM it saves the session, runs its
-/// SessionEnd hooks and exits 143. A reply that overtook the signal would end the run as a success, so
-/// the mod gets none, and a hook's is late.
+/// Whatever a hook or the mod replies, `claude -p` exits 0. After SIGTERM it saves the session,
+/// runs its SessionEnd hooks and exits 143. A reply that overtook the signal would end the run as a
+/// success, so the mod gets none, and a hook's is late.
 std::optional<int> Gate::end_run(const Context& context, const Ruling& ruling, Instant now) {
   const auto reason =
       end_of_run_message(host_, ruling.breach, context.settings.max_hold.value, *event_);
@@ -213,10 +214,9 @@ std::optional<int> Gate::end_run(const Context& context, const Ruling& ruling, I
   listing_.reset();
   record_block(context, ruling);
   if (const auto pid = client()) {
-    const auto saved =
-        update_state(context, event_->session_id, [&](State& state, const StateFile&, Instant) {
-          state.session.end_reason = reason;
-        });
+    const auto saved = update_state(
+        context, event_->session_id,
+        [&](State& state, const StateFile&, Instant) { state.session.end_reason = reason; });
     if (!saved) (void)host_.write_error_of(*pid, reason + '\n');
     if (for_mod) {
       reply(mod_reply(Action::end_run, reason));

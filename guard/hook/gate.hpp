@@ -10,16 +10,18 @@ namespace ccguard {
 inline constexpr Duration hold_poll = 500ms;
 
 struct GateOptions {
-  /// As `ccguard install` wires it. The event is known not to be a prompt, so under the threshold stdin
-  /// need not be read, and it is left to the mod where that runs.
+  /// As `ccguard install` wires it. The event is known not to be a prompt, so under the threshold
+  /// stdin need not be read, and it is left to the mod where that runs.
   bool tool_event = false;
-  /// For the mod's server, which must not wait: where it would hold or end the run, it only says so.
+  /// For the mod's server, which must not wait: where it would hold or end the run, it only says
+  /// so.
   bool never_waits = false;
 };
 
 /// One run of the gate. A hold is a series of steps, so that a simulator can run many side by side.
 ///
-/// A hook gets nothing for a pass, and one JSON object for a stop. The mod gets lines: see `mod_reply`.
+/// A hook gets nothing for a pass, and one JSON object for a stop. The mod gets lines: see
+/// `mod_reply`.
 class Gate {
  public:
   /// Takes its event from stdin.

@@ -52,7 +52,8 @@ TEST_F(OverThreshold, AnUnreadableConfigPassesButAProjectsCannotTurnTheGuardOff)
 
 TEST_F(OverThreshold, VariablesNameAnotherPayerOnlyUntilASessionReportsLimits) {
   const Json of_new_session = event("PreToolUse", {{"session_id", "B"}});
-  for (const char* variable : {"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_GATEWAY"}) {
+  for (const char* variable : {"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN",
+                               "CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_GATEWAY"}) {
     environment[variable] = "1";
     EXPECT_TRUE(gate(of_new_session).passed()) << variable;
     EXPECT_TRUE(gate().stopped()) << variable;

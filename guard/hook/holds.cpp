@@ -16,7 +16,8 @@ void for_each_hold(const Context& context,
   for (const auto& name : host.list_directory(folder).value_or(std::vector<std::string>{})) {
     const auto path = fmt::format("{}/{}", folder, name);
     const auto file = File::open(host, path, OpenMode::read);
-    const auto holder = file.and_then([&](const File& open) { return host.lock_holder(open.fd()); });
+    const auto holder =
+        file.and_then([&](const File& open) { return host.lock_holder(open.fd()); });
     if (holder && !*holder) (void)host.remove(path);
     if (!holder || !*holder || name.ends_with(unfinished)) continue;
     if (auto hold = parse_hold(read_on(host, file->fd(), max_hold_bytes, '\n').value_or(""))) {

@@ -7,8 +7,8 @@
 #include "guard/host/files.hpp"
 #include "guard/wire/hold_format.hpp"
 
-// The list of holds. Each is a file that its process keeps locked, so the kernel tells the living from
-// the dead, in any PID namespace, and no hold waits for another.
+// The list of holds. Each is a file that its process keeps locked, so the kernel tells the living
+// from the dead, in any PID namespace, and no hold waits for another.
 namespace ccguard {
 
 /// Lists a hold for as long as this lives.
@@ -31,8 +31,8 @@ class ListedHold {
   bool listed_ = false;
 };
 
-/// The oldest first. It removes the files of the dead: Esc kills a held hook with no chance to tidy up.
-/// A process that has a ListedHold must not call it, as that would end its own lock.
+/// The oldest first. It removes the files of the dead: Esc kills a held hook with no chance to tidy
+/// up. A process that has a ListedHold must not call it, as that would end its own lock.
 std::vector<Hold> list_holds(const Context& context);
 
 /// Lets the chosen holds go, whatever the readings say. Returns how many.

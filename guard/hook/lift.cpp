@@ -43,7 +43,8 @@ Result<> begin_lift(const Context& context, Duration length) {
       host.sleep(std::min(lift_poll, end - host.now()));
     }
   };
-  if (context.host.detach(keep_lock) && comes_true(context.host, [&] { return is_lifted(context); })) {
+  if (context.host.detach(keep_lock) &&
+      comes_true(context.host, [&] { return is_lifted(context); })) {
     return {};
   }
   return failure("cannot lock {}", context.paths.state());

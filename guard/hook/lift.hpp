@@ -2,8 +2,8 @@
 
 #include "guard/hook/context.hpp"
 
-// The way out that needs no disk, for when it is full or read-only: while some process has a lock on the
-// state file, the gate passes. The first state that can be saved again replaces that file.
+// The way out that needs no disk, for when it is full or read-only: while some process has a lock
+// on the state file, the gate passes. The first state that can be saved again replaces that file.
 namespace ccguard {
 
 /// Leaves a process that has the lock for `length`, or until the state is replaced.

@@ -40,9 +40,10 @@ std::string way_to_resume(const Event& event) {
   if (event.point == Point::typed_prompt) return "Its prompt was not sent, so run it again later.";
   const auto& id = event.session_id;
   const bool is_plain = !id.empty() && id.find_first_not_of(plain_characters) == std::string::npos;
-  return fmt::format("Its work is saved. To take it up later, in the same folder and with the same options:\n"
-                     "  claude -p --resume {} 'Go on.'",
-                     is_plain ? id : shell_quoted(id));
+  return fmt::format(
+      "Its work is saved. To take it up later, in the same folder and with the same options:\n"
+      "  claude -p --resume {} 'Go on.'",
+      is_plain ? id : shell_quoted(id));
 }
 
 }  // namespace
@@ -53,10 +54,10 @@ std::string describe_moment(Host& host, Instant at) {
 }
 
 std::string describe_breach(Host& host, const Breach& breach) {
-  return fmt::format(
-      "{}. It {} {}. The reading is {} old.", describe_usage(breach),
-      breach.until < breach.reading.resets_at ? "rises far enough" : "resets",
-      describe_moment(host, breach.until), format_span(host.now() - breach.reading.observed_at));
+  return fmt::format("{}. It {} {}. The reading is {} old.", describe_usage(breach),
+                     breach.until < breach.reading.resets_at ? "rises far enough" : "resets",
+                     describe_moment(host, breach.until),
+                     format_span(host.now() - breach.reading.observed_at));
 }
 
 std::string refusal_message(Host& host, const Breach& breach) {

@@ -37,7 +37,9 @@ struct WithMod : Desk {
 };
 
 TEST_F(WithMod, TheServerAnswersEachLineAndNeverWaits) {
-  const Json report{{"session_id", "A"}, {"requested_at_ms", to_epoch(machine.clock) * 1000}, {"rate_limits", five_hour(5)}};
+  const Json report{{"session_id", "A"},
+                    {"requested_at_ms", to_epoch(machine.clock) * 1000},
+                    {"rate_limits", five_hour(5)}};
   EXPECT_THAT(serve({step(), step({{"agent_id", "x"}}), "nonsense", tool(), report, step()}),
               ElementsAre("stop", "hold", "pass", "pass", "pass", "pass"));
 }
@@ -53,16 +55,22 @@ TEST_F(WithMod, OnlyCommandsThatMakeARequestAreRefused) {
   const auto command = [](const char* name, const char* arguments) {
     return event("ModCommand", {{"command", name}, {"prompt", arguments}});
   };
-  EXPECT_THAT(serve({command("btw", "why?"), command("recap", ""), command("rename", " "), command("subtask", "do it"), command("compact", "")}),
+  EXPECT_THAT(serve({command("btw", "why?"), command("recap", ""), command("rename", " "),
+                     command("subtask", "do it"), command("compact", "")}),
               ::testing::Each("stop"));
-  EXPECT_THAT(serve({command("btw", ""), command("rename", "mine"), command("help", ""), command("btw", "why? [guard-bypass]")}),
+  EXPECT_THAT(serve({command("btw", ""), command("rename", "mine"), command("help", ""),
+                     command("btw", "why? [guard-bypass]")}),
               ::testing::Each("pass"));
 }
 
 TEST_F(WithMod, AReportIsKnownByItsHeadAndNotByWhatTheAgentWrote) {
   const auto report = [](std::string_view call, std::string_view result) {
-    return event("ModPrompt", {{"origin", "task-notification"},
-                               {"prompt", fmt::format("<task-notification>\n<task-id>t</task-id>\n{}<status>completed</status>{}", call, result)}});
+    return event(
+        "ModPrompt",
+        {{"origin", "task-notification"},
+         {"prompt",
+          fmt::format("<task-notification>\n<task-id>t</task-id>\n{}<status>completed</status>{}",
+                      call, result)}});
   };
   const std::string call = "<tool-use-id>call</tool-use-id>";
   serve({event("ModPrompt", {{"prompt", "[guard-bypass]"}, {"origin", "composer"}}),

@@ -10,7 +10,8 @@ Ruling rule_on(const Context& context, const State& state, Event event, Instant 
   const Settings& settings = context.settings;
   const Session& session = state.session;
   Ruling ruling;
-  ruling.account = account_for(state.logins, session, settings, now, event.held_since.value_or(now));
+  ruling.account =
+      account_for(state.logins, session, settings, now, event.held_since.value_or(now));
   const auto decision = [&] { return decide(ruling.account, session, settings, event, now); };
 
   if (decision().intended != Action::pass) {

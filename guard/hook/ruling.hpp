@@ -8,7 +8,7 @@
 namespace ccguard {
 
 struct Ruling : Decision {
-  Account account;               ///< The one that the session is judged by.
+  Account account;                ///< The one that the session is judged by.
   bool off_subscription = false;  ///< Known only where a window is over.
   bool lifted = false;            ///< The same.
 

@@ -37,7 +37,8 @@ Result<State> store_report(const Context& context, const Report& report) {
     if (!changed_at) return;
     // The guard does not need the log, so a failure here must not fail the report.
     (void)append_line(context.host, context.paths.readings(), context.paths.older_readings(),
-                      log_line(state.logins.front(), report.session_id, *changed_at), max_log_bytes);
+                      log_line(state.logins.front(), report.session_id, *changed_at),
+                      max_log_bytes);
   };
   return update_state(context, report.session_id, take_in, log);
 }

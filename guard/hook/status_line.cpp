@@ -64,7 +64,8 @@ std::string status_line(const Context& context, const State& state) {
   const Overview seen = overview(context, state, script_event(context.host), now);
   auto parts = window_parts(settings, seen, now);
   if (!seen.holds.empty()) {
-    parts.push_back({fmt::format("holding {}; `ccguard snooze` goes on", seen.holds.size()), Tone::red});
+    parts.push_back(
+        {fmt::format("holding {}; `ccguard snooze` goes on", seen.holds.size()), Tone::red});
   }
   if (settings.off.value) {
     parts.push_back({"guard off", Tone::yellow});

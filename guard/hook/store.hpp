@@ -26,11 +26,12 @@ Result<State> read_state(const Context& context, std::string_view session_id);
 /// Reads no session's line, and so takes the same time however many there are.
 Result<Logins> read_logins(const Context& context);
 
-/// It may be called again if another process writes meanwhile. The last call is the one that counts.
+/// It may be called again if another process writes meanwhile. The last call is the one that
+/// counts.
 using StateChange = std::function<void(State& state, const StateFile& file, Instant now)>;
 
-/// Applies `change`, ends the blocks that it lifts, saves, and notifies if work has begun or ceased to
-/// be kept back. `after_save` runs if anything has changed, before any other writer's turn.
+/// Applies `change`, ends the blocks that it lifts, saves, and notifies if work has begun or ceased
+/// to be kept back. `after_save` runs if anything has changed, before any other writer's turn.
 Result<State> update_state(const Context& context, std::string_view session_id,
                            const StateChange& change,
                            const std::function<void(const State&)>& after_save = {});

@@ -114,7 +114,8 @@ Result<std::optional<std::string>> read_file(Host& host, const std::string& path
 Result<std::string> read_start(Host& host, const std::string& path) {
   const auto file = File::open(host, path, OpenMode::read);
   if (!file && is_missing(file.error())) return "";
-  return file.and_then([&](const File& open) { return read_on(host, open.fd(), max_file_bytes, '\n'); })
+  return file
+      .and_then([&](const File& open) { return read_on(host, open.fd(), max_file_bytes, '\n'); })
       .map_error(cannot("read", path));
 }
 
@@ -127,11 +128,9 @@ Result<> save_user_file(Host& host, const std::string& path, std::string_view by
   const auto save = [&](const std::string& target) {
     return permissions_of(host, target).and_then([&](unsigned permissions) {
       const auto temporary = fmt::format("{}.{}.tmp", target, host.pid());
-      return write_then_move(
-          host, temporary, target, bytes,
-          [&](Fd fd) {
-            return host.set_permissions(fd, permissions).and_then([&] { return host.sync(fd); });
-          });
+      return write_then_move(host, temporary, target, bytes, [&](Fd fd) {
+        return host.set_permissions(fd, permissions).and_then([&] { return host.sync(fd); });
+      });
     });
   };
   return follow_links(host, path).and_then(save).map_error(cannot("write", path));
@@ -182,10 +181,11 @@ Result<std::optional<File>> try_lock_file(Host& host, const std::string& path, D
 }
 
 Result<File> lock_file(Host& host, const std::string& path, Duration patience) {
-  return try_lock_file(host, path, patience).and_then([&](std::optional<File> file) -> Result<File> {
-    if (file) return std::move(*file);
-    return failure("cannot lock {}: another process does not let go of it", path);
-  });
+  return try_lock_file(host, path, patience)
+      .and_then([&](std::optional<File> file) -> Result<File> {
+        if (file) return std::move(*file);
+        return failure("cannot lock {}: another process does not let go of it", path);
+      });
 }
 
 }  // namespace ccguard

@@ -77,7 +77,8 @@ class MemoryHost final : public Host {
   std::string out;
   std::string err;
 
-  /// For `before_call`: the path that is about to be opened or listed, and the file behind a descriptor.
+  /// For `before_call`: the path that is about to be opened or listed, and the file behind a
+  /// descriptor.
   [[nodiscard]] std::string_view opening() const { return opening_; }
   [[nodiscard]] const MemoryFile& file_of(Fd fd) const { return *descriptors_.at(fd).file; }
 

@@ -177,8 +177,9 @@ class PosixHost final : public Host {
   std::string unique_name() override {
     std::uint64_t bits = 0;
     (void)getentropy(&bits, sizeof bits);  // Without it, the time and the pid will almost do.
-    return fmt::format("{:x}-{}", bits ^ static_cast<std::uint64_t>(
-                                             std::chrono::steady_clock::now().time_since_epoch().count()),
+    return fmt::format("{:x}-{}",
+                       bits ^ static_cast<std::uint64_t>(
+                                  std::chrono::steady_clock::now().time_since_epoch().count()),
                        getpid());
   }
 

@@ -84,8 +84,8 @@ Descriptor borrow_stream([[maybe_unused]] int pid, [[maybe_unused]] Fd stream) {
 #endif
 }
 
-/// As after `>log 2>&1`. The process has its own place in that file, and would write its answer over
-/// a part of our text.
+/// As after `>log 2>&1`. The process has its own place in that file, and would write its answer
+/// over a part of our text.
 bool output_would_overwrite_errors(int pid) {
   struct stat output{};
   struct stat errors{};

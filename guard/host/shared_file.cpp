@@ -41,8 +41,8 @@ class Draft {
   /// False if another writer has removed it.
   Syscall<bool> become(const std::string& path, std::string_view bytes) {
     if (const auto written = write(bytes); !written) return error_of(written);
-    // A rename over a file makes ext4 start writing to disk, which takes as long as all the rest of a
-    // hook. A swap does not, and so a power cut may leave the file empty.
+    // A rename over a file makes ext4 start writing to disk, which takes as long as all the rest of
+    // a hook. A swap does not, and so a power cut may leave the file empty.
     if (host_.exchange(path_, path)) return true;
     const auto moved = host_.rename(path_, path);
     if (!moved && !is_missing(moved.error())) return error_of(moved);

@@ -72,7 +72,8 @@ void examine_limits(Diagnosis& diagnosis, std::vector<Session> sessions) {
 /// What no file shows: a flag, a policy from a server, or a fault of the mod's own.
 void examine_reports(Diagnosis& diagnosis, std::vector<Session> sessions) {
   // With no mod, `claude -p` tells of no response. Only its prompt is seen.
-  std::erase_if(sessions, [](const Session& each) { return !each.had_response && !each.lacks_mod; });
+  std::erase_if(sessions,
+                [](const Session& each) { return !each.had_response && !each.lacks_mod; });
   // One session whose prompt no hook saw may just be older than the install.
   const bool two_were_silent =
       sessions.size() > 1 && !sessions[0].reports_responses && !sessions[1].reports_responses;
@@ -80,8 +81,7 @@ void examine_reports(Diagnosis& diagnosis, std::vector<Session> sessions) {
   if (std::ranges::any_of(diagnosis.findings, &Finding::stops_mod)) return;
   diagnosis.findings.push_back(
       {"mod_silent",
-       fmt::format("The latest session ran with no sign of the mod. {}",
-                   uncovered_without_mod),
+       fmt::format("The latest session ran with no sign of the mod. {}", uncovered_without_mod),
        "Restart a session that is older than the install, and send a prompt. If this stays, look "
        "for --setting-sources or --settings among the client's flags, and ask whether your "
        "organisation allows mods."});

@@ -207,11 +207,23 @@ TEST_F(Doctor, SaysWhyNoHookRunsTheGate) {
 
 TEST_F(Doctor, FindsAModThatNeverReportedUnlessItKnowsWhy) {
   fresh("A", five_hour(10));
+  EXPECT_EQ(findings(), "") << "it may be older than the install";
+  fresh("another", five_hour(10));
   repeat("idle", nullptr);
   expect_only("mod_silent", "Restart");
   expect_from(local_settings, R"({"enabledPlugins": {"ccguard@skills-dir": false}})",
               "mod_disabled");
   respond("B", five_hour(11));
+  EXPECT_EQ(findings(), "");
+}
+
+TEST_F(Doctor, FindsASilentModByOnePromptOfAHeadlessRun) {
+  respond("B", five_hour(11));
+  environment["CLAUDE_CODE_ENTRYPOINT"] = "sdk-cli";
+  gate(prompt("go"));
+  expect_only("mod_silent", "Restart");
+  environment["CC_GUARD_MOD"] = "A";
+  gate(prompt("go"));
   EXPECT_EQ(findings(), "");
 }
 

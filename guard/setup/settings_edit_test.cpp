@@ -27,7 +27,7 @@ TEST(SettingsEdit, WritesTheStatusLineTheHooksAndTheCeiling) {
                                      {"PostToolBatch", tool_gate},
                                      {"PreCompact", gate},
                                      {"SubagentStart", last_gate},
-{"SessionEnd", last_gate}}));
+                                     {"SessionEnd", last_gate}}));
   EXPECT_EQ(settings["env"], (Json{{wait_ceiling, "0"}}));
 }
 

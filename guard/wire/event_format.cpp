@@ -9,12 +9,12 @@
 namespace ccguard {
 namespace {
 
-constexpr auto event_keys = std::to_array<std::string_view>(
-    {"hook_event_name", "session_id", "prompt_id", "agent_id", "agent_type", "prompt", "tool_name",
-     "tool_use_id", "trigger",
-     // From the mod alone.
-     "origin", "command", "joins_turn", "asks_bypass", "started_by", "work_in_hand",
-     "held_since_ms"});
+constexpr auto event_keys =
+    std::to_array<std::string_view>({"hook_event_name", "session_id", "prompt_id", "agent_id",
+                                     "agent_type", "prompt", "tool_name", "tool_use_id", "trigger",
+                                     // From the mod alone.
+                                     "origin", "command", "joins_turn", "asks_bypass", "started_by",
+                                     "work_in_hand", "held_since_ms"});
 
 /// A hook's payload does not say who submitted a prompt, but most of the client's own open alike.
 constexpr auto client_prompt_openings = std::to_array<std::string_view>(
@@ -78,7 +78,8 @@ bool makes_request(std::string_view command, std::string_view arguments) {
 }
 
 Point point_of(const Json& payload, std::string_view prompt) {
-  const Point point = look_up(event_points, string_of(member(payload, "hook_event_name")), Point::other);
+  const Point point =
+      look_up(event_points, string_of(member(payload, "hook_event_name")), Point::other);
   if (point == Point::auto_compaction && member(payload, "trigger") == "manual") {
     return Point::manual_compaction;
   }
@@ -119,8 +120,9 @@ Event event_from(const Json& payload) {
       .asker = text("hook_event_name").starts_with("Mod") ? Asker::mod : Asker::hook,
       .session_id = id("session_id"),
       .prompt_id = id("prompt_id"),
-      .asks_bypass = point != Point::client_prompt && (prompt.find(bypass_word) != std::string::npos ||
-                                                       member(payload, "asks_bypass") == true),
+      .asks_bypass =
+          point != Point::client_prompt &&
+          (prompt.find(bypass_word) != std::string::npos || member(payload, "asks_bypass") == true),
       .joins_turn = member(payload, "joins_turn") == true,
       // A loop goes on only if its first turn gets as far as scheduling the next.
       .runs_by_itself = (!text("origin").empty() && !is_personal_origin(text("origin"))) ||
@@ -176,10 +178,10 @@ std::string mod_reply(Action action, std::string_view message) {
 }
 
 std::string_view point_name(Point point) {
-  constexpr std::array names{"typed_prompt", "client_prompt", "request", "side_request", "command",
-                             "before_tool", "after_tool", "after_batch", "manual_compaction",
-                             "auto_compaction", "agent_start", "turn_end", "session_end", "script",
-                             "other"};
+  constexpr std::array names{"typed_prompt",      "client_prompt",   "request",     "side_request",
+                             "command",           "before_tool",     "after_tool",  "after_batch",
+                             "manual_compaction", "auto_compaction", "agent_start", "turn_end",
+                             "session_end",       "script",          "other"};
   static_assert(names.size() == static_cast<std::size_t>(Point::other) + 1);
   return names.at(static_cast<std::size_t>(point));
 }

@@ -43,8 +43,8 @@ std::int64_t day_of(Instant instant) {
   return std::chrono::floor<std::chrono::days>(instant).time_since_epoch().count();
 }
 
-/// How many days ago a session's line was written. It is the line's last member, and is read without
-/// a parser, since every write looks at every line.
+/// How many days ago a session's line was written. It is the line's last member, and is read
+/// without a parser, since every write looks at every line.
 std::int64_t age_in_days(std::string_view line, Instant now) {
   const auto colon = line.rfind(':');
   std::int32_t day = 0;
@@ -182,7 +182,7 @@ Json encode(std::string_view id, const Session& session, Instant now) {
 
 Session decode_session(const Json& json) {
   Session session{.account_id = id_from(member(json, "account")),
- .vouched_at = epoch_milliseconds_of(member(json, "vouched_at_ms")),
+                  .vouched_at = epoch_milliseconds_of(member(json, "vouched_at_ms")),
                   .api_time = milliseconds_of(member(json, "api_time_ms")),
                   .client_pid = pid_from(member(json, "client_pid")),
                   .had_response = member(json, "had_response") == true,

@@ -41,7 +41,8 @@ Session full_session() {
 }
 
 /// The bytes with one more session's line.
-std::string with(const std::string& bytes, std::string_view id, const Session& session, Instant now = noon) {
+std::string with(const std::string& bytes, std::string_view id, const Session& session,
+                 Instant now = noon) {
   return StateFile{bytes}.with({}, id, session, now);
 }
 
@@ -85,7 +86,8 @@ TEST(StateFile, AnotherVersionReadsAsAbsent) {
 }
 
 TEST(StateFile, NoIdCanStandForAnother) {
-  const std::vector<std::string> ids{"", "a", "ab", "a\",", "\n{\"session\":\"a\",", "\xFF", ",\"day\":1}"};
+  const std::vector<std::string> ids{"",     "a",          "ab", "a\",", "\n{\"session\":\"a\",",
+                                     "\xFF", ",\"day\":1}"};
   std::string bytes;
   for (const auto& id : ids) bytes = with(bytes, id, {.api_time = Duration{&id - ids.data()}});
   for (const auto& id : ids) {
@@ -96,7 +98,8 @@ TEST(StateFile, NoIdCanStandForAnother) {
 TEST(StateFile, KeepsTheLatestSessions) {
   std::string bytes = "{}\n";
   for (std::size_t i = max_sessions; i-- > 0;) {
-    bytes += with("", std::to_string(i), {.had_limits = true}).substr(std::string_view{R"({"version":1})"}.size() + 1);
+    bytes += with("", std::to_string(i), {.had_limits = true})
+                 .substr(std::string_view{R"({"version":1})"}.size() + 1);
   }
   bytes = with(bytes, "new", {.had_limits = true});
   const StateFile file{bytes};
@@ -111,7 +114,8 @@ TEST(StateFile, DropsASessionThatHasNotBeenHeardOfForOverAWeek) {
   EXPECT_FALSE(StateFile{bytes}.is_fading("a", noon));
   EXPECT_TRUE(StateFile{bytes}.is_fading("a", noon + 24h));
   EXPECT_TRUE(StateFile{with(bytes, "b", {}, noon + session_memory)}.session("a").had_limits);
-  EXPECT_FALSE(StateFile{with(bytes, "b", {}, noon + session_memory + 24h)}.session("a").had_limits);
+  EXPECT_FALSE(
+      StateFile{with(bytes, "b", {}, noon + session_memory + 24h)}.session("a").had_limits);
 }
 
 TEST(StateFormat, ASecondLineOfASessionDoesNotOutliveTheFirst) {

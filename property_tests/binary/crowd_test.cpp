@@ -1,4 +1,5 @@
-// The state under many sessions and holds, other namespaces, stopped writers and a disk that refuses.
+// The state under many sessions and holds, other namespaces, stopped writers and a disk that
+// refuses.
 #include <fcntl.h>
 #include <sys/resource.h>
 
@@ -33,7 +34,8 @@ class Crowd : public testing::Test {
     return process::eventually([&] { return status_of(login)["holds"].size() == holds; });
   }
   /// The launch, by way of `unshare OPTIONS`, and after a shell command.
-  static process::Launch unshared(process::Launch launch, Arguments options, const std::string& first = ":") {
+  static process::Launch unshared(process::Launch launch, Arguments options,
+                                  const std::string& first = ":") {
     options.insert(options.begin(), {"/usr/bin/unshare", "--map-root-user"});
     options.insert(options.end(), {"/bin/sh", "-c", first + " && exec \"$@\"", "-"});
     launch.argv.insert(launch.argv.begin(), options.begin(), options.end());
@@ -49,7 +51,8 @@ TEST_F(Crowd, NoSessionLosesItsBypassOrBringsAnOldReadingBack) {
   std::list<Process> running;
   for (int session = 0; session < crowd; ++session) {
     running.emplace_back(sensor(session, 95));
-    running.emplace_back(login.ccguard({"gate"}, event_of(session, "UserPromptSubmit", {{"prompt", "[guard-bypass]"}})));
+    running.emplace_back(login.ccguard(
+        {"gate"}, event_of(session, "UserPromptSubmit", {{"prompt", "[guard-bypass]"}})));
     while (running.size() > 200) {
       ASSERT_TRUE(is_clean_exit(running.front().finish()));
       running.pop_front();
@@ -72,12 +75,14 @@ TEST_F(Crowd, EveryHoldIsListedAndReleased) {
   login.report({.used = 95, .resets_at = reset});
   std::list<Process> holds;
   for (int session = 0; session < crowd; ++session) {
-    holds.emplace_back(login.ccguard({"gate", "--tool"}, event_of(session, "PreToolUse", {{"agent_id", "a"}})));
+    holds.emplace_back(
+        login.ccguard({"gate", "--tool"}, event_of(session, "PreToolUse", {{"agent_id", "a"}})));
     holds.back().ends_within(0ms);  // Gives it its input.
   }
   ASSERT_TRUE(comes_to_list(crowd));
   holds.pop_back();
-  EXPECT_THAT(login.report({.used = 95, .resets_at = reset}), HasSubstr(fmt::format("holding {};", crowd - 1)));
+  EXPECT_THAT(login.report({.used = 95, .resets_at = reset}),
+              HasSubstr(fmt::format("holding {};", crowd - 1)));
   login.run({"snooze"});
   for (Process& hold : holds) ASSERT_TRUE(passes(hold.finish()));
   EXPECT_TRUE(std::filesystem::is_empty(login.folder() / "holds"));
@@ -146,7 +151,8 @@ class RefusingDisk : public Crowd, public testing::WithParamInterface<Refusal> {
   void SetUp() override { login.report({.used = 95, .resets_at = reset}); }
 
   [[nodiscard]] process::Launch launch(Arguments arguments, std::string input = {}) const {
-    return unshared(login.ccguard(std::move(arguments), std::move(input)), {"--mount"}, GetParam().command);
+    return unshared(login.ccguard(std::move(arguments), std::move(input)), {"--mount"},
+                    GetParam().command);
   }
   Outcome run(Arguments arguments, std::string input = {}) const {
     return process::run(launch(std::move(arguments), std::move(input)));
@@ -157,7 +163,8 @@ TEST_P(RefusingDisk, IsNamedAndLeavesABypassWhole) {
   EXPECT_THAT(run({"status"}).out, HasSubstr(GetParam().cause));
   EXPECT_THAT(run({"status", "--json"}).out, HasSubstr(GetParam().cause));
   EXPECT_TRUE(blocks(run({"gate"}, prompt_event())));
-  EXPECT_TRUE(passes(run({"gate"}, event_of(1, "UserPromptSubmit", {{"prompt", "[guard-bypass]"}}))));
+  EXPECT_TRUE(
+      passes(run({"gate"}, event_of(1, "UserPromptSubmit", {{"prompt", "[guard-bypass]"}}))));
   EXPECT_TRUE(passes(run({"gate", "--tool"}, event_of(1, "PreToolUse"))));
   EXPECT_TRUE(passes(run({"gate", "--tool"}, event_of(1, "PostToolBatch"))));
 }
@@ -176,7 +183,8 @@ TEST_P(RefusingDisk, LetsEachCommandEndAHoldAndResumeUndoThat) {
 
 INSTANTIATE_TEST_SUITE_P(
     , RefusingDisk,
-    testing::Values(Refusal{"ReadOnly", R"(mount -o bind,ro "$HOME" "$HOME")", "Read-only file system"},
+    testing::Values(Refusal{"ReadOnly", R"(mount -o bind,ro "$HOME" "$HOME")",
+                            "Read-only file system"},
                     // As on a full disk, a file can be made, but no byte written.
                     Refusal{"NoRoom", "trap '' XFSZ && ulimit -f 0", "File too large"}),
     [](const auto& test) { return test.param.name; });

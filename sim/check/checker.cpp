@@ -151,7 +151,8 @@ void Checker::check_cause(const GateStep& step, Certainty over, Certainty exempt
   for (const Window window : all_windows) {
     const auto asked = question(window, aged_to(step) - world_.settings.max_age);
     own_is_over |= sightings_.shows_over(asked, payer);
-    unmoved_is_over |= sightings_.still_shows_over(asked);
+    unmoved_is_over |= sightings_.still_shows_over(asked) ||
+                       sightings_.has_just_heard_over(call.session, asked, world_.settings.max_age);
   }
   const bool is_known = payer == Payer::api_key || sightings_.is_placed(call.session, world_.now());
   demand(own_is_over || !is_known, Invariant::own_readings,

@@ -74,7 +74,9 @@ TEST(Exhaustive, CatchesASensorThatTrustsItsLock) {
 }
 
 TEST(Exhaustive, CatchesASensorThatWritesInPlace) {
-  EXPECT_NE(enumerate_world(two_rises, sensor_with(Flaw::writes_in_place), production_gate).invariant, "");
+  EXPECT_NE(
+      enumerate_world(two_rises, sensor_with(Flaw::writes_in_place), production_gate).invariant,
+      "");
 }
 
 }  // namespace

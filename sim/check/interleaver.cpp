@@ -126,7 +126,8 @@ std::optional<std::errc> Interleaver::before_call(Process& process, Call call, c
   const auto own_lock = std::ranges::find_if(machine_.files, [&](const auto& entry) {
     return entry.second->locked_by == process.host.pid();
   });
-  const std::size_t fault = fault_spent_ ? 0 : choices_.choose(own_lock == machine_.files.end() ? 3 : 4);
+  const std::size_t fault =
+      fault_spent_ ? 0 : choices_.choose(own_lock == machine_.files.end() ? 3 : 4);
   if (fault == 0) return std::nullopt;
   if (fault == 3) {
     // As if it had been suspended, and another writer had tired of waiting. It must still succeed.
@@ -152,7 +153,7 @@ void Interleaver::note_what_it_learns(Process& process, Call call, ccguard::Fd f
   } else if (call == Call::list_directory || call == Call::rename) {
     // Which drafts are there, its own among them.
     for (const auto& [path, file] : machine_.files) {
-      if (!path.ends_with("lock") && !path.ends_with("readings.jsonl")) process.history.add(of_text(path));
+      if (path.find("state.jsonl") != std::string::npos) process.history.add(of_text(path));
     }
   }
 }

@@ -43,6 +43,7 @@ std::optional<Instant> Sightings::note_response(const SensorCall& call, Instant 
   if (asked_at) {
     last.readings = call.response.readings;
     last.asked_at = asked_at;
+    last.heard_at = now;
   }
   return asked_at;
 }
@@ -119,6 +120,14 @@ bool Sightings::still_shows_over(const Question& question) const {
   return std::ranges::any_of(periods_, [&](const Period& each) {
     return !(each.has_moved && is_orderly_) && each.is_over(question);
   });
+}
+
+bool Sightings::has_just_heard_over(int session, const Question& question, Duration max_age) const {
+  const auto found = sessions_.find(session);
+  if (found == sessions_.end() || found->second.has_mod) return false;
+  const auto& own = found->second.readings[question.window];
+  return own && own->used >= question.threshold && own->resets_at > question.now &&
+         question.now <= found->second.heard_at + max_age;
 }
 
 bool Sightings::is_bound(int session, const Question& question) const {

@@ -32,6 +32,11 @@ class Sightings {
   /// The same for those whose reset no later response has shown to have moved.
   [[nodiscard]] bool still_shows_over(const Question& question) const;
 
+  /// Whether a status line has lately told of a response to this very session that was over. It
+  /// does not say when that was asked for, so a guard may believe it until it is stale.
+  [[nodiscard]] bool has_just_heard_over(int session, const Question& question,
+                                         Duration max_age) const;
+
   /// Whether the session's own responses leave no doubt that its payer's readings bind it.
   [[nodiscard]] bool is_bound(int session, const Question& question) const;
 
@@ -50,6 +55,7 @@ class Sightings {
   struct LastResponse {
     Readings readings;
     std::optional<Instant> asked_at;  ///< None unless it is known to be news.
+    Instant heard_at;
     std::optional<Duration> api_time;
     bool has_mod = false;
   };
