@@ -27,6 +27,7 @@ void Waivers::on_incident(const Incident& incident, Instant now,
     }
   }
   if (act == Act::lose_state || act == Act::tear_state) {
+    state_was_damaged_ = true;
     for (Snooze& snooze : snoozes_.values) snooze.surely_until = {};
     for (auto& [session, bypass] : bypasses_) bypass.may_be_lost = true;
   }
@@ -34,6 +35,7 @@ void Waivers::on_incident(const Incident& incident, Instant now,
 
 void Waivers::on_gate(const GateCall& call, bool faulted) {
   if (is_typed(call) && call.bypass) bypasses_.try_emplace(call.session);
+  if (faulted && call.hook == Hook::agent_start) missed_starts_.insert(call.session);
   if (faulted && had_bypass(call.session)) bypasses_[call.session] = {true, true};
 }
 
@@ -46,6 +48,9 @@ Certainty Waivers::bypassed(const GateCall& call) const {
   if (is_typed(call)) return call.bypass ? Certainty::yes : Certainty::no;
   const auto found = bypasses_.find(call.session);
   if (found == bypasses_.end()) return call.bypassed;
+  // Without the mod, only the record of its start tells that an agent is older than the bypass.
+  const bool age_may_be_lost = state_was_damaged_ || missed_starts_.contains(call.session);
+  if (!call.mod && call.in_agent() && age_may_be_lost) return Certainty::maybe;
   const Bypass& bypass = found->second;
   const bool is_shaken = call.bypassed == Certainty::yes ? bypass.may_be_lost : bypass.may_linger;
   return is_shaken ? Certainty::maybe : call.bypassed;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "sim/world/world.hpp"
 
@@ -32,6 +33,8 @@ class Waivers {
   bool uninstalled_ = false;
   PerWindow<Snooze> snoozes_;
   std::map<int, Bypass> bypasses_;
+  std::set<int> missed_starts_;  ///< Sessions in which a fault has hidden an agent's start.
+  bool state_was_damaged_ = false;
 };
 
 }  // namespace ccsim

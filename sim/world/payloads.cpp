@@ -52,8 +52,7 @@ std::string agent_members(const TaskId& asker) {
 }
 
 std::string hook_members(const GateCall& call) {
-  const auto common =
-      fmt::format(R"(,"prompt_id":"turn-{}"{})", call.turn, agent_members(call.asker));
+  auto common = fmt::format(R"(,"prompt_id":"turn-{}"{})", call.turn, agent_members(call.asker));
   if (call.hook == Hook::prompt) return common + prompt_member(call);
   if (call.hook == Hook::compaction) return common + R"(,"trigger":"auto")";
   if (call.hook == Hook::agent_start) return common;
