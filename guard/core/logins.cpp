@@ -86,12 +86,15 @@ class Placement {
     return {readings_, open_readings(account, now_)};
   }
 
-  /// Of equals, the latest.
+  /// Of equals, the latest. An account that fits only because it is empty comes after one that
+  /// differs, which must be put in doubt.
   [[nodiscard]] Account* find_nearest() const {
     const auto nearest = std::ranges::max_element(logins_, {}, [&](const Account& account) {
       const Likeness like = likeness(account);
-      return std::tuple{like.fits(), !like.other_payer, like.shared_periods, !account.doubt,
-                        account.id == session_.account_id};
+      const bool is_own = account.id == session_.account_id;
+      return std::tuple{!like.other_payer,   like.fits() && (like.shared_periods > 0 || is_own),
+                        like.shared_periods, !account.doubt,
+                        !like.fits(),        is_own};
     });
     return nearest == logins_.end() ? nullptr : &*nearest;
   }
@@ -174,7 +177,7 @@ class Placement {
   Readings readings_ = open_readings(report_.readings, now_);
 };
 
-/// A doubt ends with the periods that raised it. The account's sessions then go by the latest.
+/// A doubt ends with the periods that raised it.
 void drop_settled_doubts(Logins& logins, Instant now) {
   for (auto each = logins.begin(); each != logins.end();) {
     const Account* rival = each->doubt ? account_with(logins, each->doubt->rival) : nullptr;
@@ -212,7 +215,10 @@ const Account& account_for(const Logins& logins, const Session& session, const S
                            Instant now, Instant aged_to) {
   static const Account unknown;
   const Account* own = account_with(logins, session.account_id);
-  if (own == nullptr) return logins.empty() ? unknown : logins.front();
+  if (own == nullptr) {
+    // One whose account is gone could be of any that is left.
+    return logins.empty() || (session.account_id && logins.size() > 1) ? unknown : logins.front();
+  }
   // A session's own response counts for as long as any reading does, but no repeat prolongs that.
   const bool vouches = own->doubt && session.vouched_at >= own->doubt->since &&
                        now <= *session.vouched_at + settings.max_age.value;

@@ -180,6 +180,23 @@ TEST_F(Folder, ADoubtEndsWithThePeriodThatRaisedIt) {
   EXPECT_TRUE(is_blocked(a));
 }
 
+TEST_F(Folder, ASessionWhoseAccountIsGoneIsNotJudgedByAnotherPayers) {
+  respond(a, plan(9_pct, one_pm));
+  respond(b, plan(9_pct, one_pm + 1h));
+  now = one_pm;
+  respond(c, gateway(95_pct));
+  EXPECT_FALSE(is_blocked(a));
+}
+
+TEST_F(Folder, AnEmptyAccountDoesNotHideAMovedReset) {
+  logins = {{.id = 7}};
+  b.account_id = 7;
+  logins.insert(logins.begin(), account_at(95_pct));
+  a.account_id = 0;
+  respond(c, plan(9_pct, noon + 5h));
+  EXPECT_FALSE(is_blocked(a));
+}
+
 TEST_F(Folder, ALoginKeepsItsAccountAcrossAReset) {
   respond(a, plan(9_pct, one_pm, std::nullopt));
   respond(b, plan(95_pct, one_pm + 1h, std::nullopt));

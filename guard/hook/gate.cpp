@@ -166,7 +166,7 @@ void Gate::hold(const Context& context, const Ruling& ruling, Instant now) {
     record_block(context, ruling);
     if (!ruling.ends_when_idle && !has_signalled_) announce_hold(context, ruling.breach);
   }
-  if (!listing_ || !listing_->is_listed()) listing_.emplace(context, current);
+  if (!listing_ || !listing_->is_whole()) listing_.emplace(context, current);
 
   if (event_->asker != Asker::mod || now < next_beat_) return;
   next_beat_ = ruling.ends_when_idle ? now : now + beat_interval(now - current.since);

@@ -19,8 +19,8 @@ class ListedHold {
   ListedHold& operator=(const ListedHold&) = delete;
   ~ListedHold();
 
-  /// False if its file could not be made.
-  [[nodiscard]] bool is_listed() const { return listed_; }
+  /// False if its file could not be made, or is empty for lack of room.
+  [[nodiscard]] bool is_whole() const { return has_name_ && is_written_; }
   /// Whether `release_holds` has ended it.
   [[nodiscard]] bool is_released() const;
 
@@ -28,14 +28,16 @@ class ListedHold {
   Host& host_;
   std::string path_;
   Syscall<File> file_;
-  bool listed_ = false;
+  bool is_written_ = false;
+  bool has_name_ = false;
 };
 
 /// The oldest first. It removes the files of the dead: Esc kills a held hook with no chance to tidy
 /// up. A process that has a ListedHold must not call it, as that would end its own lock.
 std::vector<Hold> list_holds(const Context& context);
 
-/// Lets the chosen holds go, whatever the readings say. Returns how many.
+/// Lets the chosen holds go, whatever the readings say, and any whose file is empty. Returns how
+/// many.
 std::size_t release_holds(const Context& context, const std::function<bool(const Hold&)>& chosen);
 
 }  // namespace ccguard
