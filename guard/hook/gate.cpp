@@ -64,13 +64,16 @@ Result<std::optional<int>> Gate::try_step() {
   }
   const auto context = Context::load(host_);
   if (!context) return error_of(context);
-  const auto goes_on = needs_session(*context);
-  if (!goes_on || !*goes_on) return goes_on.map([](bool) { return std::optional{passed}; });
-
-  auto state = read_state(*context, event_->session_id);
-  if (!state) return error_of(state);
+  auto reader = StateReader::open(*context);
+  if (!reader) return error_of(reader);
   // Read after the state: a sensor's write in between would look like a clock gone backward.
   const Instant now = host_.now();
+  if (!needs_session(reader->logins(), context->settings, now)) return passed;
+  if (!event_) {
+    if (const auto read = read_event(); !read) return error_of(read);
+  }
+  auto state = std::move(*reader).finish(event_->session_id);
+  if (!state) return error_of(state);
   if (event_->point == Point::session_end && !state->session.end_reason.empty()) {
     return tell_end_reason(*context, state->session.end_reason);
   }
@@ -98,19 +101,14 @@ Result<> Gate::read_event() {
 }
 
 /// False on the usual path, where no login is over a threshold and there is nothing to note.
-Result<bool> Gate::needs_session(const Context& context) {
+bool Gate::needs_session(const Logins& logins, const Settings& settings, Instant now) const {
   if (event_ &&
       (event_->held_since || event_->point == Point::session_end || is_noteworthy(*event_))) {
     return true;
   }
-  const auto logins = read_logins(context);
-  if (!logins) return error_of(logins);
-  const Instant now = host_.now();
-  const auto is_over = [&](const Account& account) {
-    return find_breach(account, context.settings, now, now).has_value();
-  };
-  if (std::ranges::none_of(*logins, is_over)) return false;
-  return event_ ? true : read_event().map([] { return true; });
+  return std::ranges::any_of(logins, [&](const Account& account) {
+    return find_breach(account, settings, now, now).has_value();
+  });
 }
 
 void Gate::note(const Context& context, Session& session) const {

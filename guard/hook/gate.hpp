@@ -41,7 +41,8 @@ class Gate {
  private:
   Result<std::optional<int>> try_step();
   Result<> read_event();
-  Result<bool> needs_session(const Context& context);
+  [[nodiscard]] bool needs_session(const Logins& logins, const Settings& settings,
+                                   Instant now) const;
   void note(const Context& context, Session& session) const;
   [[nodiscard]] bool may_be_bypassed(const Context& context) const;
   std::optional<int> carry_out(const Context& context, const Ruling& ruling, Instant now);

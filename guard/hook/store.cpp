@@ -45,10 +45,31 @@ Result<State> read_state(const Context& context, std::string_view session_id) {
       [&](const std::string& bytes) { return state_in(StateFile{bytes}, session_id); });
 }
 
-Result<Logins> read_logins(const Context& context) {
-  return read_start(context.host, context.paths.state()).map([](const std::string& bytes) {
-    return StateFile{bytes}.logins();
-  });
+Result<StateReader> StateReader::open(const Context& context) {
+  StateReader reader{context.host};
+  const auto path = context.paths.state();
+  auto file = File::open(context.host, path, OpenMode::read);
+  if (!file && is_missing(file.error())) return reader;
+  return file
+      .and_then([&](File& opened) {
+        return read_on(context.host, reader.file_.emplace(std::move(opened)).fd(), max_file_bytes,
+                       '\n');
+      })
+      .map_error(cannot("read", path))
+      .map([&](std::string start) {
+        reader.bytes_ = std::move(start);
+        reader.logins_ = StateFile{reader.bytes_}.logins();
+        return std::move(reader);
+      });
+}
+
+Result<State> StateReader::finish(std::string_view session_id) && {
+  if (file_) {
+    const auto rest = read_on(host_, file_->fd(), max_file_bytes);
+    if (!rest || rest->size() > max_file_bytes) return failure("cannot read the whole state");
+    bytes_ += *rest;
+  }
+  return State{std::move(logins_), StateFile{bytes_}.session(session_id)};
 }
 
 Result<State> update_state(const Context& context, std::string_view session_id,

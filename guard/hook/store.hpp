@@ -6,6 +6,7 @@
 
 #include "guard/core/state.hpp"
 #include "guard/hook/context.hpp"
+#include "guard/host/files.hpp"
 #include "guard/wire/state_format.hpp"
 
 // The state on disk. A reader takes no lock, since the file changes at one stroke.
@@ -23,8 +24,23 @@ struct State {
 Result<std::string> read_state_bytes(const Context& context);
 Result<State> read_state(const Context& context, std::string_view session_id);
 
-/// Reads no session's line, and so takes the same time however many there are.
-Result<Logins> read_logins(const Context& context);
+/// The state as it was when this was opened, read in two parts. The first takes the same time
+/// however many sessions there are, and is all that most hooks need.
+class StateReader {
+ public:
+  static Result<StateReader> open(const Context& context);
+
+  [[nodiscard]] const Logins& logins() const { return logins_; }
+  Result<State> finish(std::string_view session_id) &&;
+
+ private:
+  explicit StateReader(Host& host) : host_{host} {}
+
+  Host& host_;
+  std::optional<File> file_;
+  std::string bytes_;
+  Logins logins_;
+};
 
 /// It may be called again if another process writes meanwhile. The last call is the one that
 /// counts.

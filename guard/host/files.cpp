@@ -111,14 +111,6 @@ Result<std::optional<std::string>> read_file(Host& host, const std::string& path
   return std::move(*bytes);
 }
 
-Result<std::string> read_start(Host& host, const std::string& path) {
-  const auto file = File::open(host, path, OpenMode::read);
-  if (!file && is_missing(file.error())) return "";
-  return file
-      .and_then([&](const File& open) { return read_on(host, open.fd(), max_file_bytes, '\n'); })
-      .map_error(cannot("read", path));
-}
-
 Result<> replace_file(Host& host, const std::string& path, std::string_view bytes) {
   return write_then_move(host, path + ".tmp", path, bytes, [](Fd) { return Syscall<>{}; })
       .map_error(cannot("write", path));

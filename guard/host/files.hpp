@@ -53,9 +53,6 @@ Syscall<> write_all(Host& host, Fd fd, std::string_view bytes);
 Result<std::optional<std::string>> read_file(Host& host, const std::string& path,
                                              std::size_t limit = max_file_bytes);
 
-/// As much of the file as has its first line in it. Empty if there is no such file.
-Result<std::string> read_start(Host& host, const std::string& path);
-
 /// The rest of an open file, until a `stop` has been read, or more than `limit` bytes.
 Syscall<std::string> read_on(Host& host, Fd fd, std::size_t limit,
                              std::optional<char> stop = std::nullopt);

@@ -96,14 +96,17 @@ TEST(SharedFile, AWriterThatIsSuspendedAtAnyPointDelaysOthersLittleAndLosesNothi
 }
 
 TEST_F(Disk, ReadsAFileOfAnySizeWholeOrOnlyItsStart) {
+  const auto start = [&] {
+    return read_on(host, File::open(host, "/file", OpenMode::read)->fd(), mebibyte, '\n').value();
+  };
   for (const std::size_t size : {0U, 1U, 2047U, 2048U, 2049U, 100'000U}) {
     const std::string line = std::string(size, 'x') + '\n';
     machine.put("/file", line + line);
     EXPECT_EQ(read_file(host, "/file").value(), line + line);
-    EXPECT_TRUE(read_start(host, "/file").value().starts_with(line));
+    EXPECT_TRUE(start().starts_with(line));
   }
   machine.put("/file", "first\n" + std::string(100'000, 'x'));
-  EXPECT_LT(read_start(host, "/file").value().size(), 5000);
+  EXPECT_LT(start().size(), 5000);
 }
 
 TEST_F(Disk, AUsersFileIsSavedThroughItsLinksWithItsPermissions) {

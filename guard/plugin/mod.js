@@ -10,6 +10,9 @@ const WATCHED_TOOLS = [...SPENDING_TOOLS, 'Skill', 'SetGoal']
 const MODEL_HOOKS = ['prompt', 'agent']
 // The client gives up on a tool's hook after 20 minutes, and runs the tool.
 const LONGEST_TOOL_HOLD_MS = 19 * 60000
+const SHUTDOWN_MS = 3000
+const MOST_KILLS = 3
+const SIBLING_DELAY_MS = 5000
 // An empty piece of a response: it tells the client that an agent is alive, and leaves no trace.
 const SIGN_OF_LIFE = {kind: 'text', index: 0, text: ''}
 
@@ -26,6 +29,9 @@ function newLoop(facts) {
 
 const main = newLoop({})
 const agents = new Map()
+// For each workflow run: settles when a first response has been reported. `cold` has the means.
+const warmed = new Map()
+const cold = new Map()
 // The prompts that came over a running turn, and may get a turn of their own.
 const typedAhead = new Map()
 let turnIsRunning = false
@@ -59,13 +65,17 @@ function withoutName(message) {
   return message.replace(/^ccguard: /, '')
 }
 
+function show($, message) {
+  $.ui.log(withoutName(message).replaceAll('\n', ' '))
+}
+
 async function eventOf($, name, facts) {
   return {hook_event_name: name, session_id: (sessionId ??= await $.session.id()), ...facts}
 }
 
 // Asks until the gate lets go, and yields now and then while it holds. Gives the message of a stop.
 async function* clearance($, loop, event) {
-  let reply = await ask($, event)
+  const reply = await ask($, event)
   if (reply.action === 'pass') return undefined
   // The client goes on running a mod that has been removed.
   if (!(await $.fs.exists(`${$.plugin.root}/hooks/mod.js`))) return undefined
@@ -73,17 +83,20 @@ async function* clearance($, loop, event) {
 
   const isNews = holds++ === 0 || loop === main
   try {
-    const began = Date.now()
-    for (let heldSince, asksAgain = true; asksAgain; heldSince = began) {
-      asksAgain = false
+    let heldSince
+    for (let began = Date.now(), kills = 0; kills < MOST_KILLS; heldSince = began) {
       const question = {...event, work_in_hand: hasWorkInHand(), held_since_ms: heldSince}
-      for await (reply of gate($, question)) {
-        if (reply.action === 'stop') return reply.message
-        if (reply.message && (isNews || reply.action === 'end_run')) $.ui.log(withoutName(reply.message))
-        asksAgain = reply.action === 'wind_up' && !hasWorkInHand()
-        if (asksAgain) break
+      let outcome
+      for await (const {action, message} of gate($, question)) {
+        if (action === 'stop') return message
+        if (message && (isNews || action === 'end_run')) show($, message)
+        if (action === 'killed' || (action === 'wind_up' && !hasWorkInHand())) outcome = action
+        if (outcome) break
         yield
       }
+      if (!outcome) return undefined
+      // A client that is ending kills its children first, and would still send the request.
+      if (outcome === 'killed') await $.clock.sleep(SHUTDOWN_MS).then(() => kills++)
     }
   } finally {
     holds--
@@ -153,6 +166,7 @@ async function* onStep($, e, next) {
   } finally {
     // Only what spends has to wait for this.
     settle(report(responded))
+    cold.get(loop.facts.started_by)?.(loop.reported)
   }
 }
 
@@ -172,6 +186,12 @@ async function onTool($, e, next) {
 }
 
 async function onSpawn($, e, next) {
+  // The client keeps a workflow's other agents back until the first one's response, and does so
+  // after their step has been let go. So they wait here instead, before the gate.
+  const run = e.workflow?.runId
+  if (warmed.has(run)) await Promise.race([warmed.get(run), $.clock.sleep(SIBLING_DELAY_MS)])
+  else if (run) warmed.set(run, new Promise(resolve => cold.set(e.tool_use_id, resolve)))
+
   const {asks_bypass} = loopOf(e.parentAgentId).facts
   const result = await next(e)
   // A resumed agent may name the call that first started it.
@@ -266,7 +286,10 @@ async function onStop($, e, next) {
   if (asksModel) {
     await main.reported
     const stop = await cleared($, main, await eventOf($, 'ModStep', main.facts))
-    if (stop) return {preventContinuation: true, stopReason: stop}
+    if (stop) {
+      show($, stop)
+      return {preventContinuation: true}
+    }
   }
   main.working = asksModel
   const result = await next(e).finally(() => (main.working = false))

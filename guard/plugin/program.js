@@ -1,6 +1,7 @@
 // How the ccguard mod talks to the ccguard program.
 export const CCGUARD = '@CCGUARD@'
 const PASS = {action: 'pass'}
+const KILLED = {action: 'killed'}
 const PATIENCE_MS = 10000
 
 // A running `ccguard serve`, where the client can keep one. It answers one line at a time.
@@ -90,11 +91,19 @@ export async function ask($, event) {
 // The replies of a gate that may hold. It has passed when they end. Leaving the loop ends it.
 export async function* gate($, event) {
   const request = {argv: [CCGUARD, 'gate'], env: await environment($), input: JSON.stringify(event)}
+  const output = $.process.spawn(request)
   let pending = ''
-  for await (const {stream, text} of $.process.spawn(request)) {
-    if (stream !== 'stdout') continue
-    const lines = (pending + text).split('\n')
-    pending = lines.pop()
-    for (const line of lines) yield JSON.parse(line)
+  try {
+    for (;;) {
+      const {done, value} = await output.next().catch(() => ({done: true}))
+      if (done && value?.code === 0) return
+      if (done) return yield KILLED
+      if (value.stream !== 'stdout') continue
+      const lines = (pending + value.text).split('\n')
+      pending = lines.pop()
+      for (const line of lines) yield JSON.parse(line)
+    }
+  } finally {
+    await output.return()
   }
 }

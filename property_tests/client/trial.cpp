@@ -50,6 +50,8 @@ Trial::~Trial() {
 
 Outcome Trial::play(Arguments arguments, const process::Variables& variables) {
   process::Launch launch = user_.claude(std::move(arguments), variables);
+  // A summary can offer tools, and would be taken for the agent's own request.
+  launch.environment["CLAUDE_CODE_DISABLE_AGENT_PROGRESS_SUMMARIES"] = "1";
   const SessionPlan& session = scenario_.sessions.front();
   std::vector<TurnEnd> turns;
   if (session.kind == SessionKind::headless) {

@@ -104,7 +104,7 @@ struct RecordedClient : Replaying, ::testing::WithParamInterface<std::tuple<Wind
       Json typed = prompt("go on");
       typed["session_id"] = record["payload"]["session_id"];
       if (gate(typed).passed()) continue;
-      const auto cause = read_logins(context)->front().windows[limited].reading.value();
+      const auto cause = read_state(context, "")->logins.front().windows[limited].reading.value();
       if (!refusals.empty() && refusals.back().until == cause.resets_at) continue;
       refusals.push_back({limited, cause.used, machine.clock, cause.resets_at});
     }

@@ -37,6 +37,7 @@ struct SmallWorld {
   GateCall gate;
   /// The right state once the reports of no sensor, the first, the second and both are in.
   std::array<Usage, 4> truth;
+  bool locks_fail = false;
 };
 
 const std::vector<SmallWorld>& small_worlds() {
@@ -61,6 +62,12 @@ const std::vector<SmallWorld>& small_worlds() {
        {{{0, {96, absent}, 2}, {1, {absent, 21}, 1}}},
        {.hook = Hook::prompt, .bypass = true},
        {{{95, 20}, {96, 20}, {95, 21}, {96, 21}}}},
+      {"a writer that is overtaken",
+       {{2, {10, 20}, 1}},
+       {{{0, {30, absent}, 1}, {1, {absent, 40}, 1}}},
+       {.hook = Hook::before_tool},
+       {{{10, 20}, {30, 20}, {10, 40}, {30, 40}}},
+       true},
   };
   return worlds;
 }
@@ -78,6 +85,7 @@ class Trial {
   /// Counts the ending, and notes a violation, in `result`.
   void run(Choices& choices, std::unordered_set<std::uint64_t>& seen, Enumeration& result) {
     Interleaver interleaver{machine_, choices, seen};
+    interleaver.locks_fail = world_.locks_fail;
     first_ = &interleaver.add("sensor 1", environment_, payload_of(world_.sensors[0]), sensor_);
     second_ = &interleaver.add("sensor 2", environment_, payload_of(world_.sensors[1]), sensor_);
     const auto& gate = interleaver.add("gate", environment_, gate_payload(world_.gate), gate_);
@@ -130,6 +138,7 @@ class Trial {
   }
 
   std::string_view broken_invariant(const Interleaver& run, const Interleaver::Process& gate) {
+    if (run.wrote_state_in_place()) return "whole_state";
     const unsigned unfaulted = (first_->faulted ? 0U : 1U) | (second_->faulted ? 0U : 2U);
     const auto visible = truths_between(run.ended_before() & unfaulted, run.begun_meanwhile());
     const Reply reply =

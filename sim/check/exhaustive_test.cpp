@@ -15,7 +15,7 @@ namespace {
 
 using namespace ccguard;
 
-constexpr std::size_t two_rises = 1;
+constexpr std::size_t overtaken_writer = 4;
 
 int production_gate(Host& host) {
   return Gate{host}.run();
@@ -61,22 +61,23 @@ TEST(Choices, WalksEveryPathOnce) {
 }
 
 TEST(Exhaustive, PassesThatSensorWithNeitherFlaw) {
-  const Enumeration result = enumerate_world(two_rises, sensor_with(Flaw::none), production_gate);
+  const Enumeration result =
+      enumerate_world(overtaken_writer, sensor_with(Flaw::none), production_gate);
   EXPECT_EQ(result.invariant, "") << result.detail;
   EXPECT_GT(result.endings, 10);
 }
 
 TEST(Exhaustive, CatchesASensorThatTrustsItsLock) {
   const Enumeration result =
-      enumerate_world(two_rises, sensor_with(Flaw::trusts_its_lock), production_gate);
+      enumerate_world(overtaken_writer, sensor_with(Flaw::trusts_its_lock), production_gate);
   EXPECT_NE(result.invariant, "");
   EXPECT_THAT(result.detail, ::testing::HasSubstr("IS OVERTAKEN"));
 }
 
 TEST(Exhaustive, CatchesASensorThatWritesInPlace) {
-  EXPECT_NE(
-      enumerate_world(two_rises, sensor_with(Flaw::writes_in_place), production_gate).invariant,
-      "");
+  EXPECT_NE(enumerate_world(overtaken_writer, sensor_with(Flaw::writes_in_place), production_gate)
+                .invariant,
+            "");
 }
 
 }  // namespace

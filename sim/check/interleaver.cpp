@@ -12,15 +12,29 @@ std::size_t of_text(const std::string& text) {
   return std::hash<std::string>{}(text);
 }
 
+bool is_named(const ccguard::MemoryMachine& machine, const ccguard::MemoryFile& file,
+              std::string_view ending) {
+  return std::ranges::any_of(machine.files, [&](const auto& entry) {
+    return entry.second.get() == &file && entry.first.ends_with(ending);
+  });
+}
+
 /// If not, the order of this call and another process's makes no difference. No sensor or gate
-/// writes the settings.
-bool touches_what_is_shared(ccguard::MemoryHost& host, Call call, ccguard::Fd fd) {
+/// writes the settings, and these worlds have no hold and no lock on the state itself. Only the log
+/// changes under its name: a state that does so is a violation by itself.
+bool touches_what_is_shared(const ccguard::MemoryMachine& machine, ccguard::MemoryHost& host,
+                            Call call, ccguard::Fd fd) {
   if (call == Call::open) {
-    return !host.opening().ends_with(".json") && !host.opening().ends_with("/off");
+    // Once the lock is there, it stays.
+    const auto path = host.opening();
+    if (path.ends_with("/lock")) return !machine.files.contains(std::string{path});
+    return !path.ends_with(".json") && !path.ends_with("/off");
   }
-  if (call == Call::read_link) return false;
+  if (call == Call::list_directory) return host.opening().ends_with("/ccguard");
+  if (call == Call::read_link || call == Call::lock_holder) return false;
   if (call == Call::close) return host.file_of(fd).locked_by == host.pid();
-  return fd != ccguard::standard_input;
+  if (fd == -1 || call == Call::try_lock) return true;
+  return is_named(machine, host.file_of(fd), "/readings.jsonl");
 }
 
 std::string_view call_name(Call call) {
@@ -111,7 +125,8 @@ void Interleaver::resume(Process& process) {
 std::optional<std::errc> Interleaver::before_call(Process& process, Call call, ccguard::Fd fd) {
   if (fd == ccguard::standard_output || fd == ccguard::standard_error) return std::nullopt;
   process.history.add(static_cast<int>(call));
-  if (touches_what_is_shared(process.host, call, fd)) {
+  const bool is_shared = touches_what_is_shared(machine_, process.host, call, fd);
+  if (is_shared) {
     if (call == Call::try_lock) process.wanted_lock = &process.host.file_of(fd);
     process.other_side = boost::context::fiber{std::move(process.other_side)}.resume();
     process.wanted_lock = nullptr;
@@ -121,13 +136,15 @@ std::optional<std::errc> Interleaver::before_call(Process& process, Call call, c
     return std::nullopt;
   }
   note_what_it_learns(process, call, fd);
+  wrote_in_place_ |=
+      call == Call::write && is_named(machine_, process.host.file_of(fd), "/state.jsonl");
   made_.push_back({&process, call_name(call)});
 
   const auto own_lock = std::ranges::find_if(machine_.files, [&](const auto& entry) {
     return entry.second->locked_by == process.host.pid();
   });
-  const std::size_t fault =
-      fault_spent_ ? 0 : choices_.choose(own_lock == machine_.files.end() ? 3 : 4);
+  const bool may_be_overtaken = locks_fail && is_shared && own_lock != machine_.files.end();
+  const std::size_t fault = fault_spent_ ? 0 : choices_.choose(may_be_overtaken ? 4 : 3);
   if (fault == 0) return std::nullopt;
   if (fault == 3) {
     // As if it had been suspended, and another writer had tired of waiting. It must still succeed.
@@ -146,11 +163,12 @@ std::optional<std::errc> Interleaver::before_call(Process& process, Call call, c
 void Interleaver::note_what_it_learns(Process& process, Call call, ccguard::Fd fd) const {
   if (call == Call::read || call == Call::info) {
     process.history.add(of_text(process.host.file_of(fd).bytes));
-  } else if (call == Call::open && touches_what_is_shared(process.host, call, fd)) {
-    // The bytes stand for which file it gets, since the name may soon be another's.
-    const auto bytes = machine_.get(std::string{process.host.opening()});
-    process.history.add(bytes ? of_text(*bytes) : machine_.folders.size());
-  } else if (call == Call::list_directory || call == Call::rename) {
+  } else if (call == Call::open && touches_what_is_shared(machine_, process.host, call, fd)) {
+    // What is in it counts at the read, which follows with no other process in between.
+    process.history.add(machine_.files.contains(std::string{process.host.opening()}));
+    process.history.add(machine_.folders.size());
+  } else if (call == Call::rename || (call == Call::list_directory &&
+                                      touches_what_is_shared(machine_, process.host, call, fd))) {
     // Which drafts are there, its own among them.
     for (const auto& [path, file] : machine_.files) {
       if (path.find("state.jsonl") != std::string::npos) process.history.add(of_text(path));
@@ -178,6 +196,7 @@ std::uint64_t Interleaver::fingerprint() const {
     hash.add(process->faulted);
   }
   hash.add(fault_spent_);
+  hash.add(wrote_in_place_);
   hash.add(ended_before_);
   hash.add(begun_meanwhile_);
   hash.add(of_text(processes_.back()->host.out + processes_.back()->host.err));

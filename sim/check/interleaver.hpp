@@ -61,9 +61,14 @@ class Interleaver {
                      const Program& program);
   End run();
 
+  /// Whether the one fault may also be that a process loses its lock, and is not told.
+  bool locks_fail = false;
+
   /// A bit for each process that had ended when the watched one began, or begun when it ended.
   [[nodiscard]] unsigned ended_before() const { return ended_before_; }
   [[nodiscard]] unsigned begun_meanwhile() const { return begun_meanwhile_; }
+
+  [[nodiscard]] bool wrote_state_in_place() const { return wrote_in_place_; }
 
   /// The calls in the order that they were made.
   [[nodiscard]] std::string schedule() const;
@@ -89,6 +94,7 @@ class Interleaver {
   unsigned ended_before_ = 0;
   unsigned begun_meanwhile_ = 0;
   bool fault_spent_ = false;
+  bool wrote_in_place_ = false;
   bool given_up_ = false;
 };
 
