@@ -15,6 +15,7 @@ constexpr std::size_t warm_up_calls = 5;
 
 struct Setup {
   const char* name;
+  SessionKind kind;
   bool installed;
   bool mod;
   std::vector<double> milliseconds;
@@ -26,7 +27,7 @@ void add_round(Setup& setup) {
       {.account = {.five_hour = {true, 0_pct, 1h, 1_pct}, .fastest = 1ms, .slowest = 1ms},
        .guard = {.installed = setup.installed},
        .client = {.mod = setup.mod, .route = Route::base_url},
-       .sessions = {{.kind = SessionKind::headless, .turns = {turn}}}}};
+       .sessions = {{.kind = setup.kind, .turns = {turn}}}}};
   if (trial.play().requests != calls_a_round + 1) {
     throw std::runtime_error{"the turn did not run to its end"};
   }
@@ -41,16 +42,21 @@ void add_round(Setup& setup) {
 }  // namespace
 
 int main() {
-  std::array<Setup, 3> setups{{{"no guard", false, false},
-                               {"hooks alone", true, false},
-                               {"hooks and the mod", true, true}}};
+  using enum SessionKind;
+  std::array<Setup, 5> setups{{{"claude -p, no guard", headless, false, false},
+                               {"claude -p, hooks alone", headless, true, false},
+                               {"claude -p, hooks and the mod", headless, true, true},
+                               {"terminal, no guard", interactive, false, false},
+                               {"terminal, hooks and the mod", interactive, true, true}}};
   for (int round = 0; round < bench_rounds; ++round) {
     for (Setup& setup : setups) add_round(setup);
   }
   fmt::print("| a tool call | p50 ms | p99 ms | added at p50 |\n|---|---|---|---|\n");
+  double unguarded = 0;
   for (const Setup& setup : setups) {
     const double median = quantile(setup.milliseconds, 0.5);
+    if (!setup.installed) unguarded = median;
     fmt::print("| {} | {:.1f} | {:.1f} | {:.1f} |\n", setup.name, median,
-               quantile(setup.milliseconds, 0.99), median - quantile(setups[0].milliseconds, 0.5));
+               quantile(setup.milliseconds, 0.99), median - unguarded);
   }
 }

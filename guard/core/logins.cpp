@@ -11,6 +11,8 @@ namespace {
 /// A 5-hour period ends on a 10-minute mark, so it may have begun this much after `reset - 5h`.
 constexpr Duration period_rounding = 10min;
 
+const Account unknown;
+
 template <class Accounts>
 auto* account_with(Accounts& logins, std::optional<int> id) {
   const auto found = std::ranges::find(logins, id, &Account::id);
@@ -130,8 +132,8 @@ class Placement {
       if (left != nullptr && !likeness(*left).other_payer) put_in_doubt(*left, account.id);
     } else if (left != nullptr) {
       return account;
-    } else if (account.doubt && session_.api_time && report_.api_time > session_.api_time &&
-               !session_.reports_responses) {
+    } else if (account.doubt && !session_.reports_responses &&
+               report_.api_time > session_.api_time.value_or(Duration::max())) {
       session_.vouched_at = now_;
     }
     session_.account_id = account.id;
@@ -213,7 +215,6 @@ bool take_report(Logins& logins, Session& session, const Report& report, Instant
 
 const Account& account_for(const Logins& logins, const Session& session, const Settings& settings,
                            Instant now, Instant aged_to) {
-  static const Account unknown;
   const Account* own = account_with(logins, session.account_id);
   if (own == nullptr) {
     // One whose account is gone could be of any that is left.

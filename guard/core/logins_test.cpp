@@ -226,6 +226,60 @@ TEST_F(Folder, AGatewayAndAPlanNeverMix) {
   EXPECT_TRUE(is_blocked(b)) << "no plan puts it in doubt";
 }
 
+TEST_F(Folder, AClosedPeriodPlacesNothing) {
+  EXPECT_FALSE(respond(a, plan(95_pct, noon, std::nullopt)));
+  EXPECT_TRUE(logins.empty());
+}
+
+TEST_F(Folder, AGatewayThatAlsoShowsAPlansWindowsIsOneLogin) {
+  Readings all = plan(9_pct, one_pm);
+  all[Window::spend_limit] = gateway(9_pct)[Window::spend_limit];
+  respond(a, all);
+  respond(b, gateway(95_pct));
+  EXPECT_TRUE(is_blocked(a));
+}
+
+TEST_F(Folder, AnIdleSessionDoesNotBringBackWhatWasForgotten) {
+  show(a, plan(95_pct, one_pm));
+  a.account_id.reset();
+  logins = {};
+  respond(b, plan(9_pct, one_pm + 1h));
+  show(a, plan(95_pct, one_pm));
+  EXPECT_EQ(logins.size(), 1);
+}
+
+TEST_F(Folder, ANewSessionLeavesAloneALoginThatSurelyIsAnother) {
+  respond(a, gateway(95_pct));
+  respond(b, plan(95_pct, one_pm));
+  respond(a, plan(9_pct, one_pm + 1h, friday));
+  EXPECT_TRUE(is_blocked(b));
+  EXPECT_FALSE(is_blocked(a));
+}
+
+TEST_F(Folder, AClockThatWentBackDoesNotKeepADoubtAlive) {
+  show(a, plan(95_pct, one_pm));
+  respond(b, plan(9_pct, one_pm + 1h));
+  now -= 1min;
+  take_report(logins, a, {.readings = plan(95_pct, one_pm), .api_time = 2s}, now);
+  EXPECT_FALSE(find_account(logins, a.account_id)->doubt);
+}
+
+TEST_F(Folder, AReportWithNoTimesVouchesForNothing) {
+  show(a, plan(95_pct, one_pm));
+  respond(b, plan(9_pct, one_pm + 1h));
+  take_report(logins, a, {.readings = plan(95_pct, one_pm)}, now);
+  EXPECT_FALSE(is_blocked(a));
+}
+
+TEST_F(Folder, ASessionThatShowsTheOtherLoginsMovedResetPutsBothInDoubt) {
+  respond(a, plan(95_pct, one_pm));
+  respond(c, plan(95_pct, one_pm));
+  respond(b, plan(95_pct, one_pm + 1h, friday));
+  respond(a, plan(9_pct, one_pm + 2h, friday));
+  EXPECT_FALSE(is_blocked(b));
+  EXPECT_FALSE(is_blocked(c));
+}
+
 TEST_F(Folder, KeepsTheLatestLogins) {
   for (int i = 0; i < 20; ++i) {
     Session session;
