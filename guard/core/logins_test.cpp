@@ -269,6 +269,8 @@ TEST_F(Folder, AReportWithNoTimesVouchesForNothing) {
   respond(b, plan(9_pct, one_pm + 1h));
   take_report(logins, a, {.readings = plan(95_pct, one_pm)}, now);
   EXPECT_FALSE(is_blocked(a));
+  show(c, plan(95_pct, one_pm));
+  EXPECT_FALSE(is_blocked(c)) << "nor does the first report of an older session";
 }
 
 TEST_F(Folder, ASessionThatShowsTheOtherLoginsMovedResetPutsBothInDoubt) {

@@ -36,12 +36,12 @@ struct WithMod : Desk {
   }
 };
 
-TEST_F(WithMod, TheServerAnswersEachLineAndNeverWaits) {
+TEST_F(WithMod, TheServerAnswersAllButReportsAndNeverWaits) {
   const Json report{{"session_id", "A"},
                     {"requested_at_ms", to_epoch(machine.clock) * 1000},
                     {"rate_limits", five_hour(5)}};
   EXPECT_THAT(serve({step(), step({{"agent_id", "x"}}), "nonsense", tool(), report, step()}),
-              ElementsAre("stop", "hold", "pass", "pass", "pass", "pass"));
+              ElementsAre("stop", "hold", "pass", "pass", "pass"));
 }
 
 TEST_F(WithMod, OnlyATurnThatAPersonTypedIsStopped) {

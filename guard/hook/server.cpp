@@ -10,17 +10,17 @@
 namespace ccguard {
 namespace {
 
-/// False if the line passes, or is not understood.
-bool objects_to(Host& host, std::string_view line) {
-  if (const auto event = parse_event(line); event && event->asker == Asker::mod) {
+void take_line(Host& host, std::string_view line) {
+  const auto event = parse_event(line);
+  if (event && event->asker == Asker::mod) {
     Gate gate{host, with_environment(*event, host), {.never_waits = true}};
     gate.step();
-    return gate.has_replied();
+    if (gate.has_replied()) return;
+  } else if (const auto report = parse_report(line); report && report->requested_at) {
+    if (const auto context = Context::load(host)) (void)store_report(*context, *report);
+    return;
   }
-  const auto report = parse_report(line);
-  const auto context = Context::load(host);
-  if (report && report->requested_at && context) (void)store_report(*context, *report);
-  return false;
+  (void)write_all(host, standard_output, mod_reply(Action::pass));
 }
 
 }  // namespace
@@ -32,9 +32,7 @@ int run_server(Host& host) {
     if (more.empty()) break;
     pending += more;
     for (auto end = pending.find('\n'); end != std::string::npos; end = pending.find('\n')) {
-      if (!objects_to(host, std::string_view{pending}.substr(0, end))) {
-        (void)write_all(host, standard_output, mod_reply(Action::pass));
-      }
+      take_line(host, std::string_view{pending}.substr(0, end));
       pending.erase(0, end + 1);
     }
   }

@@ -1,6 +1,6 @@
 // The ccguard mod. It only forwards: every rule is in the ccguard program.
 // `ccguard install` writes this file, and `ccguard uninstall` removes it.
-import {CCGUARD, ask, gate, restartServer, tell, watchServer} from './program.js'
+import {CCGUARD, ask, gate, restartServer, sendReport, tell, watchServer} from './program.js'
 
 const BYPASS_WORD = '@BYPASS_WORD@'
 const SPENDING_TOOLS = '@SPENDING_TOOLS@'
@@ -126,7 +126,7 @@ function reporter($, session_id) {
       limit.kind,
       {used_percentage: limit.percentUsed, resets_at: Date.parse(limit.resetsAt) / 1000},
     ])
-    await tell($, {session_id, requested_at_ms, rate_limits: Object.fromEntries(windows)})
+    await sendReport($, {session_id, requested_at_ms, rate_limits: Object.fromEntries(windows)})
   }
 }
 

@@ -34,6 +34,8 @@ async function closeServer($) {
 // A new server sees the variables and the program as they are now.
 export function restartServer($) {
   return inTurn(async () => {
+    // Its answer shows that it has stored every report.
+    if (server) await askServer($, '{}\n')
     await closeServer($)
     try {
       server = await $.process.open({argv: [CCGUARD, 'serve'], env: await environment($)})
@@ -73,7 +75,15 @@ async function askOnce($, line) {
   return (await $.process.run([CCGUARD, 'serve'], options)).stdout
 }
 
-// Tells of a report or an event. Gives the reply at once, and nothing if there is none.
+// The server takes lines in order, so it has stored the report before it answers another event.
+export async function sendReport($, report) {
+  const line = JSON.stringify(report) + '\n'
+  await inTurn(() => $.process.send({token: server.token, text: line}))
+    .catch(() => askOnce($, line))
+    .catch(() => {})
+}
+
+// Tells of an event. Gives the reply at once, and nothing if there is none.
 export async function tell($, message) {
   const line = JSON.stringify(message) + '\n'
   try {
