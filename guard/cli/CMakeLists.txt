@@ -6,6 +6,8 @@ add_layer(guard_cli
 add_executable(ccguard main.cpp)
 target_link_libraries(ccguard PRIVATE guard_cli)
 if(CCGUARD_STATIC)
+  target_sources(ccguard PRIVATE startup_heap.cpp)
+  set_source_files_properties(startup_heap.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_options(ccguard PRIVATE -static -Wl,--gc-sections)
 endif()
 
