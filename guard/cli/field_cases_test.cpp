@@ -44,5 +44,54 @@ TEST_F(FieldCase, TheGateDoesNotBlockItsOwnWayOut) {
   EXPECT_TRUE(gate(prompt("go on")).passed());
 }
 
+struct OneAnswer : Terminal {
+  /// What the gate, `check`, `status` and the status line each say of a session.
+  void expect_all_say(bool blocked, const std::string& session, const Json& limits) {
+    environment["CLAUDE_CODE_SESSION_ID"] = session;
+    EXPECT_EQ(repeat(session, limits).find("BLOCKED") != std::string::npos, blocked);
+    EXPECT_EQ(gate(event("PreToolUse", {{"session_id", session}})).stopped(), blocked);
+    EXPECT_EQ(ccguard({"check"}).exit_code, blocked ? 1 : 0);
+    EXPECT_EQ(ccguard({"status", "--json"}).json()["blocked"], blocked);
+    EXPECT_EQ(ccguard({"status"}).out.starts_with("Blocked"), blocked);
+  }
+};
+
+TEST_F(OneAnswer, ForAnApiKeyAndForOneThatWasDeclined) {
+  fresh("A", five_hour(95));
+  expect_all_say(true, "new", nullptr);
+  environment["ANTHROPIC_API_KEY"] = "secret";
+  expect_all_say(false, "new", nullptr);
+  EXPECT_THAT(ccguard({"status"}).out, HasSubstr("another payer"));
+  expect_all_say(true, "A", five_hour(95));
+}
+
+TEST_F(OneAnswer, ForASessionWithNoLimits) {
+  fresh("A", five_hour(95));
+  fresh("B", nullptr);
+  expect_all_say(false, "B", nullptr);
+}
+
+TEST_F(OneAnswer, ForAHoldThatIsOlderThanMaxAge) {
+  fresh("A", five_hour(95));
+  auto held = start_gate(agent_tool());
+  held.step();
+  machine.clock += 20min;
+  ASSERT_TRUE(held.step().held());
+  EXPECT_THAT(repeat("B", nullptr), HasSubstr("95%/90 BLOCKED"));
+  EXPECT_EQ(ccguard({"status", "--json"}).json()["blocked"], true);
+}
+
+TEST_F(FieldCase, StatusShowsTheOtherLogin) {
+  const auto both = [&](int used, Duration later) {
+    const auto at = [&](Duration ahead) { return to_epoch(machine.clock + ahead + later); };
+    return Json{{"five_hour", {{"used_percentage", used}, {"resets_at", at(1h)}}},
+                {"seven_day", {{"used_percentage", 1}, {"resets_at", at(48h)}}}};
+  };
+  fresh("A", both(95, 0h));
+  fresh("B", both(9, 1h));
+  EXPECT_THAT(ccguard({"status"}).out,
+              HasSubstr("Another login in this folder:\n  5-hour window: 95% used"));
+}
+
 }  // namespace
 }  // namespace ccguard::testing

@@ -1,6 +1,6 @@
-// A hook lives for half a millisecond, and the system calls with which malloc sets itself up and tidies
-// up are a tenth of that. So the first allocations come from a buffer, and are never given back.
-// ccguard has one thread.
+// A hook lives for half a millisecond, and the system calls with which malloc sets itself up and
+// tidies up are a tenth of that. So the first allocations come from a buffer, and are never given
+// back. ccguard has one thread.
 #include <array>
 #include <cstddef>
 #include <cstdlib>
