@@ -24,7 +24,7 @@ struct Work {
 
 /// The least that a discrete-event simulator does: pop the next of some timers, and push it back.
 Work bare_queue() {
-  constexpr int timers = 1000;
+  constexpr int timers = 16;  // A world has about 10 waits at a time.
   constexpr int events = 5'000'000;
   using Timer = std::pair<std::int64_t, int>;
   std::priority_queue<Timer, std::vector<Timer>, std::greater<>> queue;
@@ -59,7 +59,7 @@ struct Case {
 };
 
 void print_speeds() {
-  std::vector<Case> cases{{"bare `std::priority_queue`, 1,000 timers", bare_queue},
+  std::vector<Case> cases{{"bare `std::priority_queue`, 16 timers", bare_queue},
                           {"level `rules`", [] { return seeds_at(Level::rules, 4000); }},
                           {"level `bytes`", [] { return seeds_at(Level::bytes, 60); }}};
   for (int round = 0; round < rounds; ++round) {

@@ -85,8 +85,9 @@ int run_ccguard(Host& host, std::span<const std::string_view> arguments,
     (void)write_all(host, standard_output, help_for(**found));
     return exit_good;
   }
-  if (name == gate_command.name)
+  if (name == gate_command.name) {
     return Gate{host, GateOptions{.tool_event = given("--tool")}}.run();
+  }
   if (name == sensor_command.name) return run_sensor_after(host, own_line_in(rest));
   if (name == serve_command.name) return run_server(host);
   if (name == "--help" || name == "-h" || name == "help") return deliver(host, overview());

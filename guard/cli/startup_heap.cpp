@@ -27,8 +27,9 @@ void* operator new(std::size_t size) {
 }
 
 void operator delete(void* block) noexcept {
-  constexpr std::less<const void*> is_before;
-  if (is_before(block, buffer.data()) || !is_before(block, buffer.data() + buffer.size())) {
+  constexpr std::less<> is_before;
+  if (is_before(static_cast<std::byte*>(block), buffer.data()) ||
+      !is_before(static_cast<std::byte*>(block), buffer.data() + buffer.size())) {
     std::free(block);
   }
 }

@@ -50,8 +50,9 @@ Status gather_status(const Context& context, const Event& question, const State&
   });
   // A folder that does not exist yet is no reason to make one.
   if (context.host.real_path(context.paths.folder())) {
-    if (const auto writable = check_writable(context); !writable)
+    if (const auto writable = check_writable(context); !writable) {
       status.unwritable = writable.error();
+    }
   }
 
   const auto history = recent_history(context, now);

@@ -171,8 +171,9 @@ TEST_F(BypassingWithTheMod, TheHookDoesNotNoteAPromptAgain) {
 
 TEST_F(BypassingWithTheMod, KeepsTheLatestAgents) {
   type("", true);
-  for (std::size_t i = 0; i <= max_bypassed_agents; ++i)
+  for (std::size_t i = 0; i <= max_bypassed_agents; ++i) {
     call(ToolKind::starts_agent, std::to_string(i));
+  }
   EXPECT_FALSE(agent_of("0"));
   EXPECT_TRUE(agent_of("1"));
 }

@@ -71,6 +71,51 @@ TEST_F(Probe, FindsAGuardThatAlwaysPassesOrAlwaysBlocks) {
   EXPECT_THAT(flaws("exit 2", "no-reading"), ElementsAre("wrong_verdict"));
 }
 
+TEST_F(Probe, FindsAWrongThresholdAndReadingsThatNeverGoStale) {
+  const auto program = login.ccguard({}).argv.front();
+  sensor = program + " sensor";
+  const auto gate = program + " gate";
+  EXPECT_THAT(flaws(gate, "exact-threshold", {"--env", "CC_GUARD_5H=94"}),
+              ElementsAre("wrong_verdict"));
+  EXPECT_THAT(flaws(gate, "stale-reading", {"--max-age", "1"}), ElementsAre("wrong_verdict"));
+  EXPECT_THAT(flaws(gate, "stale-reading", {"--max-age", "1", "--env", "CC_GUARD_MAX_AGE=1"}),
+              IsEmpty());
+}
+
+TEST_F(Probe, FindsAHoldThatNeverEnds) {
+  timeout = "0.2";
+  EXPECT_THAT(flaws("sleep 600", "hold-ends"), ElementsAre("hangs"));
+}
+
+TEST_F(Probe, CanBeAdoptedWithFailuresOutstanding) {
+  const Arguments chosen{"--runs",  "0",    "--only", "typed-prompt,under-threshold",
+                         "--known", "known"};
+  const auto with_known = [&](std::string_view names) {
+    process::put_file(login.home() / "known", names);
+    return process::run(launch("true", chosen));
+  };
+  const auto unknown = with_known("");
+  EXPECT_EQ(unknown.exit_code, 1);
+  EXPECT_THAT(unknown.out, testing::AllOf(HasSubstr("findings in 1 of 2 cases"),
+                                          HasSubstr(R"("UserPromptSubmit")"),
+                                          HasSubstr(R"(right: exit 0, with {"decision":"block")")));
+  const auto known = with_known("\xEF\xBB\xBFtyped-prompt  # soon\r\n\r\nunder-threshold\r\n");
+  EXPECT_EQ(known.exit_code, 0);
+  EXPECT_THAT(known.out, testing::AllOf(HasSubstr("1 known to fail"), HasSubstr("1 mended")));
+  const auto mistyped = with_known("typed_prompt");
+  EXPECT_EQ(mistyped.exit_code, 2);
+  EXPECT_THAT(mistyped.err, HasSubstr("typed_prompt"));
+}
+
+TEST_F(Probe, ExportsItsCasesButOverwritesNoEdit) {
+  const auto exported = login.home() / "cases/typed-prompt.json";
+  ASSERT_EQ(process::run(launch("true", {"--export", "cases"})).exit_code, 0);
+  EXPECT_EQ(process::file_bytes(exported), process::file_bytes(case_file("typed-prompt")));
+  process::put_file(exported, "mine");
+  EXPECT_EQ(process::run(launch("true", {"--export", "cases"})).exit_code, 1);
+  EXPECT_EQ(process::file_bytes(exported), "mine");
+}
+
 TEST_F(Probe, FindsAChattyGuard) {
   EXPECT_THAT(flaws("echo fine", "under-threshold"), ElementsAre("bytes_on_pass"));
   EXPECT_THAT(flaws("echo fine >&2", "under-threshold"), ElementsAre("bytes_on_pass"));

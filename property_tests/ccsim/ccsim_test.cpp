@@ -92,6 +92,41 @@ TEST_F(Ccsim, ShardsUnderGnuParallelMergeToTheResultOfOneRun) {
   EXPECT_EQ(shell("ccsim merge part*.json --baseline baseline.json").exit_code, 1);
 }
 
+TEST_F(Ccsim, ABaselineHoldsEachScenarioFileToItsOwnFigures) {
+  const auto put = [&](const char* name, int tools) {
+    put_file(
+        home.path() / "mine" / name,
+        R"({"account": {"five_hour": {"used": 90}}, "sessions": [{"turns": [{"bypass": true, "steps": [{"times": )" +
+            std::to_string(tools) + "}]}]}]}");
+  };
+  put("a.json", 2);
+  ASSERT_EQ(shell("ccsim check mine --seeds 0 --save-baseline base").exit_code, 0);
+  EXPECT_EQ(shell("ccsim check ./mine/ --seeds 0 --baseline base").exit_code, 0);
+  put("a.json", 3);
+  put("b.json", 1);
+  const Outcome worse = shell("ccsim check mine --seeds 0 --baseline base --junit out.xml");
+  EXPECT_EQ(worse.exit_code, 1);
+  EXPECT_THAT(worse.out, HasSubstr("mine/b.json: not in the baseline"));
+  EXPECT_THAT(
+      file_bytes(home.path() / "out.xml"),
+      HasSubstr(R"(message="mine/a.json: past_threshold: 4, worse than the baseline's 3")"));
+}
+
+TEST_F(Ccsim, AScenarioFileOverTheLimitIsRefused) {
+  put_file(home.path() / "big.json", "{}" + std::string(1 << 20, ' '));
+  const Outcome outcome = shell("ccsim check big.json");
+  EXPECT_EQ(outcome.exit_code, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("1 MiB"));
+}
+
+#ifndef __SANITIZE_ADDRESS__  // It cannot start under a limit of address space.
+TEST_F(Ccsim, MoreJobsThanFitInMemoryAreAnError) {
+  const Outcome outcome = shell("ulimit -v 200000; ccsim check --seeds 9000 --jobs 1024");
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("--jobs"));
+}
+#endif
+
 TEST_F(Ccsim, ARecordedLogPassesItsCheckUntilAStopDiffers) {
   const std::string log = FIXTURES_DIR "/logs/real-client.jsonl";
   EXPECT_TRUE(shell("ccsim record - --5h 50 --7d 20 < " + log).out ==

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "guard/wire/json.hpp"
+#include "guard/wire/text.hpp"
 
 namespace ccsim {
 namespace {
@@ -30,12 +31,16 @@ std::string xml_escaped(std::string_view text) {
 std::string junit_xml(std::string_view suite, const std::vector<TestCase>& cases) {
   std::string elements;
   int failures = 0;
-  for (const auto& [name, failure] : cases) {
+  for (const auto& [name, failure, skipped] : cases) {
     failures += failure.empty() ? 0 : 1;
     const auto body =
-        failure.empty() ? "" : fmt::format("<failure>{}</failure>", xml_escaped(failure));
+        failure.empty() ? ""
+                        : fmt::format("<failure message=\"{}\">{}</failure>",
+                                      xml_escaped(ccguard::trimmed(
+                                          std::string_view{failure}.substr(0, failure.find('\n')))),
+                                      xml_escaped(failure));
     elements += fmt::format("  <testcase classname=\"ccsim\" name=\"{}\">{}</testcase>\n",
-                            xml_escaped(name), body);
+                            xml_escaped(name), skipped ? "<skipped/>" : body);
   }
   return fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"

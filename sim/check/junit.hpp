@@ -9,6 +9,7 @@ namespace ccsim {
 struct TestCase {
   std::string name;
   std::string failure;  ///< Empty if it passed.
+  bool skipped = false;
 };
 
 /// Well-formed XML, whatever bytes the cases hold.

@@ -38,6 +38,9 @@ Report read_report(const Json& json) {
   for (const auto& [name, count] : total_counts) totals.*count = json.at(name);
   totals.trace_hash = std::stoull(json.at("trace_hash").get<std::string>(), nullptr, 16);
   json.at("scenarios").get_to(totals.scenarios);
+  for (const auto& [name, figures] : json.at("files").items()) {
+    totals.file_figures[name] = {figures.at("past_threshold"), figures.at("blocked_seconds")};
+  }
   for (std::size_t i = 0; i < probe_names.size(); ++i) {
     totals.probes.counts.at(i) = json.at("probes").at(probe_names.at(i));
   }
@@ -58,6 +61,15 @@ Report make_report(const SweepPlan& plan, Totals totals) {
           plan.seeds,
           plan.shard,
           std::move(totals)};
+}
+
+Json file_figures_json(const Totals& totals) {
+  Json json = Json::object();
+  for (const auto& [name, figures] : totals.file_figures) {
+    json[name] = {{"past_threshold", figures.past_threshold},
+                  {"blocked_seconds", figures.blocked_seconds}};
+  }
+  return json;
 }
 
 std::string report_text(const Report& report) {
@@ -91,7 +103,8 @@ Json report_json(const Report& report) {
                {"first_seed", report.first_seed},
                {"planned_seeds", report.planned_seeds},
                {"shard", {report.shard.index, report.shard.count}},
-               {"scenarios", totals.scenarios}});
+               {"scenarios", totals.scenarios},
+               {"files", file_figures_json(totals)}});
   for (const Finding& each : totals.findings) {
     json["violations"].push_back({{"invariant", each.invariant},
                                   {"seed", each.seed},

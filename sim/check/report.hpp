@@ -22,6 +22,9 @@ struct Report {
 
 Report make_report(const SweepPlan& plan, Totals totals);
 
+/// `{NAME: {past_threshold, blocked_seconds}}`
+ccguard::Json file_figures_json(const Totals& totals);
+
 std::string report_text(const Report& report);
 ccguard::Json report_json(const Report& report);
 std::string report_junit(const Report& report);

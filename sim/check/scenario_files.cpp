@@ -25,11 +25,13 @@ Result<std::set<std::string>> files_under(const std::string& path) try {
   return ccguard::failure("cannot read {}: {}", path, error.code().message());
 }
 
-Result<> add_file(SweepPlan& plan, const std::string& name, const Json& json) {
+Result<> add_file(SweepPlan& plan, const std::string& name, const Json& json, std::size_t size) {
   if (is_recording(json)) {
     return recording_from(json).map(
         [&](Recording recording) { plan.recordings.push_back({name, std::move(recording)}); });
   }
+  // Only a recording may be longer, and only its content shows that it is one.
+  if (size > max_input_bytes) return ccguard::failure("a scenario file may have 1 MiB at most");
   return scenario_from(json).map(
       [&](Scenario scenario) { plan.scenarios.push_back({name, std::move(scenario)}); });
 }
@@ -63,7 +65,7 @@ Result<> add_files(SweepPlan& plan, const std::vector<std::string>& paths) {
     const auto text = read_input(file, ccguard::max_json_bytes);
     if (!text) return ccguard::error_of(text);
     const auto added = ccguard::parse_json(*text).and_then(
-        [&](const Json& json) { return add_file(plan, file, json); });
+        [&](const Json& json) { return add_file(plan, file, json, text->size()); });
     if (!added) return added.map_error(in_file(file));
   }
   return {};

@@ -1,6 +1,7 @@
 #include "sim/check/sweep.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "guard/wire/text.hpp"
 #include "sim/check/batch.hpp"
@@ -29,14 +30,17 @@ void add_run(Totals& totals, const std::string& name, const Scenario& scenario, 
   totals.trace_hash += hash.value();
   totals.events += run.events;
   totals.probes += run.probes;
+  const FileFigures figures{static_cast<std::uint64_t>(run.outcome.past_threshold),
+                            static_cast<std::uint64_t>(run.measures.blocked / 1s)};
   if (name.empty()) {
     ++totals.seeds;
     totals.requests += static_cast<std::uint64_t>(run.outcome.requests);
-    totals.past_threshold += static_cast<std::uint64_t>(run.outcome.past_threshold);
-    totals.blocked_seconds += static_cast<std::uint64_t>(run.measures.blocked / 1s);
+    totals.past_threshold += figures.past_threshold;
+    totals.blocked_seconds += figures.blocked_seconds;
     totals.simulated_seconds += static_cast<std::uint64_t>(run.measures.elapsed / 1s);
   } else {
     totals.scenarios.push_back(name);
+    totals.file_figures[std::filesystem::path{name}.lexically_normal()] = figures;
   }
   if (!run.violation) return;
   ++totals.failures;
@@ -88,6 +92,7 @@ Totals& Totals::operator+=(const Totals& other) {
   probes += other.probes;
   scenarios.insert(scenarios.end(), other.scenarios.begin(), other.scenarios.end());
   std::ranges::sort(scenarios);
+  file_figures.insert(other.file_figures.begin(), other.file_figures.end());
   findings.insert(findings.end(), other.findings.begin(), other.findings.end());
   keep_first_findings(findings);
   return *this;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <vector>
 
 #include "sim/analysis/recording.hpp"
@@ -45,6 +46,12 @@ struct Finding {
 /// Of the failing seeds only the lowest are shrunk and shown.
 inline constexpr std::ptrdiff_t max_seed_findings = 5;
 
+/// What a baseline holds a scenario file to.
+struct FileFigures {
+  std::uint64_t past_threshold = 0;
+  std::uint64_t blocked_seconds = 0;
+};
+
 /// Every part is a sum, so the order in which worlds are run or merged does not show.
 struct Totals {
   std::uint64_t seeds = 0;
@@ -57,7 +64,8 @@ struct Totals {
   std::uint64_t blocked_seconds = 0;
   std::uint64_t simulated_seconds = 0;
   Probes probes;
-  std::vector<std::string> scenarios;  ///< The names of those that were run.
+  std::vector<std::string> scenarios;               ///< The names of those that were run.
+  std::map<std::string, FileFigures> file_figures;  ///< Of those that are not recordings.
   std::vector<Finding> findings;
 
   Totals& operator+=(const Totals& other);

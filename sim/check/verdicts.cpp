@@ -1,5 +1,7 @@
 #include "sim/check/verdicts.hpp"
 
+#include "guard/wire/text.hpp"
+
 namespace ccsim {
 namespace {
 
@@ -15,10 +17,21 @@ Json baseline_of(const Report& report) {
           {"blocked_seconds", report.totals.blocked_seconds}};
 }
 
+void add_worsenings(std::vector<std::string>& complaints, std::string_view of, const Json& now,
+                    const Json& then) {
+  for (const char* key : {"past_threshold", "blocked_seconds"}) {
+    if (!member(then, key).is_number() || now[key] <= then[key]) continue;
+    complaints.push_back(fmt::format("{}{}: {}, worse than the baseline's {}", of, key,
+                                     ccguard::to_text(now[key]), ccguard::to_text(then[key])));
+  }
+}
+
 }  // namespace
 
 std::string baseline_text(const Report& report) {
-  return ccguard::to_text(baseline_of(report), 2) + '\n';
+  Json baseline = baseline_of(report);
+  baseline["files"] = file_figures_json(report.totals);
+  return ccguard::to_text(baseline, 2) + '\n';
 }
 
 ccguard::Result<std::vector<std::string>> compare_with_baseline(const Report& report,
@@ -38,10 +51,18 @@ ccguard::Result<std::vector<std::string>> compare_with_baseline(const Report& re
                             ccguard::to_text((*then)[key]));
   }
   std::vector<std::string> complaints;
-  for (const char* key : {"past_threshold", "blocked_seconds"}) {
-    if (now[key] <= (*then)[key]) continue;
-    complaints.push_back(fmt::format("{}: {}, worse than the baseline's {}", key,
-                                     ccguard::to_text(now[key]), ccguard::to_text((*then)[key])));
+  add_worsenings(complaints, "", now, *then);
+  // A baseline from before files had figures holds only the seeds.
+  if (!then->contains("files")) return complaints;
+  const Json files = file_figures_json(report.totals);
+  for (const auto& [name, figures] : files.items()) {
+    const Json& old = member((*then)["files"], name);
+    if (old.is_null()) {
+      complaints.push_back(
+          fmt::format("{}: not in the baseline; save a new one with --save-baseline",
+                      ccguard::printable(name)));
+    }
+    add_worsenings(complaints, ccguard::printable(name) + ": ", figures, old);
   }
   return complaints;
 }

@@ -1,3 +1,6 @@
+#include <cstdio>
+#include <cstdlib>
+#include <new>
 #include <vector>
 
 #include "sim/cli/command.hpp"
@@ -10,5 +13,16 @@ int main(int argc, char** argv) {
                                       add_explain(app), add_replay(app), add_record(app),
                                       add_whatif(app),  add_probe(app)};
 
-  return ccguard::run_subcommand(app, commands, argc, argv, warn_of);
+  // Not by an exception: the simulated guard would take that for a fault of its own, and pass.
+  std::set_new_handler([] {
+    (void)std::fputs("ccsim: out of memory; where the command has --jobs, give fewer\n", stderr);
+    std::_Exit(exit_finding);
+  });
+  try {
+    return ccguard::run_subcommand(app, commands, argc, argv, warn_of);
+  } catch (const std::system_error& error) {
+    warn_of(fmt::format("the system refused ({}); where the command has --jobs, give fewer",
+                        error.what()));
+  }
+  return exit_finding;
 }

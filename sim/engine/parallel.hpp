@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <future>
 #include <thread>
 #include <vector>
 
@@ -14,23 +15,35 @@ inline unsigned all_cores() {
 }
 
 /// Calls `job(index, worker)` for each index under `count`, on `workers` threads. `progress` gets
-/// the share that has been begun, on the calling thread alone.
+/// the share that has been begun, on the calling thread alone. If a job throws, or a thread cannot
+/// be started, no further job begins, and that is thrown here once the others have ended.
 template <class Job>
 void for_each_in_parallel(std::uint64_t count, unsigned workers, const Job& job,
                           const std::function<void(double)>& progress) {
   std::atomic<std::uint64_t> next = 0;
+  const auto stopping_on_error = [&](auto action) {
+    try {
+      action();
+    } catch (...) {
+      next = count;
+      throw;
+    }
+  };
   const auto work = [&](unsigned worker) {
     for (std::uint64_t index = next++; index < count; index = next++) {
-      job(index, worker);
+      stopping_on_error([&] { job(index, worker); });
       if (worker == 0 && progress) {
         progress(static_cast<double>(std::min(next.load(), count)) / static_cast<double>(count));
       }
     }
   };
-  std::vector<std::thread> helpers;
-  for (unsigned worker = 1; worker < workers; ++worker) helpers.emplace_back(work, worker);
+  std::vector<std::future<void>> helpers;
+  helpers.reserve(workers);
+  for (unsigned worker = 1; worker < workers; ++worker) {
+    stopping_on_error([&] { helpers.push_back(std::async(std::launch::async, work, worker)); });
+  }
   work(0);
-  for (auto& helper : helpers) helper.join();
+  for (auto& helper : helpers) helper.get();
 }
 
 }  // namespace ccsim

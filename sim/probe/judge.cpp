@@ -31,7 +31,8 @@ std::string evidence(const ccguard::process::Outcome& outcome) {
 }
 
 Objection object_to(const HookRun& run, Flaw flaw, std::string_view why) {
-  return {flaw, fmt::format("{}: {} ({})", name_of(run.event), why, evidence(run.outcome))};
+  return {flaw, fmt::format("{}: {} ({})", name_of(run.event), why, evidence(run.outcome)),
+          run.input};
 }
 
 /// The client shows an error for it, and goes on.
@@ -110,6 +111,17 @@ Reply HookRun::reply() const {
                          outcome.out, outcome.err);
 }
 
+std::string_view right_reply(const Cue& cue) {
+  if (cue.event == Occasion::status_line) return "exit 0 at once";
+  if (cue.expect == Verdict::pass) return "exit 0 at once, with no output";
+  if (cue.agent || cue.headless || cue.event == Occasion::report ||
+      cue.event == Occasion::continuation) {
+    return "wait until the reset, and then exit 0 with no output";
+  }
+  if (cue.event == Occasion::prompt) return R"(exit 0, with {"decision":"block","reason":"WHY"})";
+  return R"(exit 0, with {"continue":false,"stopReason":"WHY"})";
+}
+
 std::optional<Objection> judge_sensor(const ccguard::process::Outcome& outcome) {
   if (!outcome.timed_out && outcome.exit_code == 0) return std::nullopt;
   return Objection{outcome.timed_out ? Flaw::hangs : Flaw::fails,
@@ -119,7 +131,7 @@ std::optional<Objection> judge_sensor(const ccguard::process::Outcome& outcome) 
 std::optional<Objection> judge_gate(const Cue& cue, const std::vector<HookRun>& runs,
                                     bool client_ended) {
   if (client_ended) {
-    if (cue.expect == Verdict::block) return std::nullopt;
+    if (cue.expect != Verdict::pass) return std::nullopt;
     return Objection{Flaw::wrong_verdict, "it ended the client, and should pass"};
   }
   if (!runs.empty() && runs.back().holds() && runs.back().outcome.exit_code) {
@@ -129,6 +141,10 @@ std::optional<Objection> judge_gate(const Cue& cue, const std::vector<HookRun>& 
     return object_to(*failed, Flaw::fails, "the client shows an error, and goes on");
   }
   if (cue.expect == Verdict::block) return judge_block(cue, runs);
+  if (cue.expect == Verdict::release) {
+    if (runs.empty() || !runs.back().holds()) return std::nullopt;
+    return object_to(runs.back(), Flaw::hangs, "the hold goes on after the reset");
+  }
   // The last run first: if any of them held or stopped the client, it did.
   for (const HookRun& run : std::views::reverse(runs)) {
     if (auto objection = judge_pass(cue, run)) return objection;

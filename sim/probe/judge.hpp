@@ -28,15 +28,21 @@ constexpr auto names_of(Flaw) {
 struct Objection {
   Flaw flaw;
   std::string detail;  ///< Safe to print.
+  std::string input;   ///< What the guard had on stdin.
+  std::string right;   ///< A reply that would have been right.
 };
 
 struct HookRun {
   HookEvent event;
   ccguard::process::Outcome outcome;
+  std::string input;
 
   [[nodiscard]] bool holds() const { return outcome.timed_out; }
   [[nodiscard]] Reply reply() const;
 };
+
+/// One of the right replies, in words or as JSON.
+std::string_view right_reply(const Cue& cue);
 
 std::optional<Objection> judge_sensor(const ccguard::process::Outcome& outcome);
 

@@ -33,7 +33,8 @@ std::vector<HookRun> run_hooks(Stage& stage, const Candidate& candidate, const C
     if (!candidate.events.contains(event) || (event == HookEvent::after_tool && tool_was_refused)) {
       continue;
     }
-    runs.push_back({event, stage.run_gate(event, cue)});
+    auto outcome = stage.run_gate(event, cue);
+    runs.push_back({event, std::move(outcome), stage.last_input()});
     if (runs.back().holds() || runs.back().reply().stops) break;
   }
   return runs;
@@ -48,12 +49,24 @@ std::optional<Objection> play(Stage& stage, const Candidate& candidate, const Cu
 
 Result<CaseResult> run_case(const Candidate& candidate, const Case& each) try {
   CaseResult result{each.name, each.scenario.about};
+  if (!candidate.max_age && std::ranges::any_of(each.scenario.script, &Cue::after_max_age)) {
+    result.end = CaseEnd::skipped;
+    return result;
+  }
   Stage stage{candidate};
   for (std::size_t line = 0; line < each.scenario.script.size(); ++line) {
-    const auto objection = play(stage, candidate, each.scenario.script[line]);
+    const Cue& cue = each.scenario.script[line];
+    auto objection = play(stage, candidate, cue);
     if (!objection) continue;
+    if (cue.event == Occasion::status_line) objection->input = stage.last_input();
+    objection->right = right_reply(cue);
     result.objections.emplace(line, *objection);
     if (objection->flaw == Flaw::hangs) break;  // Each further one would cost as long.
+  }
+  if (each.is_known_to_fail) {
+    result.end = result.objections.empty() ? CaseEnd::mended : CaseEnd::known;
+  } else if (!result.objections.empty()) {
+    result.end = CaseEnd::failed;
   }
   return result;
 } catch (const std::runtime_error& error) {
@@ -110,9 +123,12 @@ Result<std::vector<Case>> load_cases(const std::vector<std::string>& paths) {
   return cases;
 }
 
-std::size_t Results::failed_cases() const {
-  return static_cast<std::size_t>(std::ranges::count_if(
-      cases, [](const CaseResult& each) { return !each.objections.empty(); }));
+std::span<const std::pair<std::string_view, std::string_view>> built_in_case_files() {
+  return built_in_cases;
+}
+
+std::size_t Results::count(CaseEnd end) const {
+  return static_cast<std::size_t>(std::ranges::count(cases, end, &CaseResult::end));
 }
 
 Result<Results> examine(const Candidate& candidate, const std::vector<Case>& cases, Effort effort) {

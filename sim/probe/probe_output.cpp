@@ -23,6 +23,10 @@ std::string objections_text(const CaseResult& result) {
   std::string text;
   for (const auto& [line, objection] : result.objections) {
     text += fmt::format("  script[{}]: {}: {}\n", line, name_of(objection.flaw), objection.detail);
+    if (!objection.input.empty()) {
+      text += fmt::format("    input: {}\n", printable(ccguard::trimmed(objection.input)));
+    }
+    text += fmt::format("    right: {}\n", objection.right);
   }
   return text;
 }
@@ -32,8 +36,10 @@ std::string cases_table(const std::vector<CaseResult>& cases) {
   for (const CaseResult& each : cases) width = std::max(width, each.name.size());
   std::string text;
   for (const CaseResult& each : cases) {
-    text += fmt::format("{:<6}  {:<{}}  {}\n{}", each.objections.empty() ? "ok" : "FAILED",
-                        printable(each.name), width, printable(each.about), objections_text(each));
+    text += fmt::format("{:<7}  {:<{}}  {}\n{}",
+                        each.end == CaseEnd::failed ? "FAILED" : name_of(each.end),
+                        printable(each.name), width, printable(each.about),
+                        each.end == CaseEnd::failed ? objections_text(each) : "");
   }
   return text;
 }
@@ -54,10 +60,18 @@ std::string latency_table(const std::vector<Timing>& timings) {
 }  // namespace
 
 std::string results_text(const Results& results) {
-  const auto failed = results.failed_cases();
-  const auto summary =
-      failed == 0 ? fmt::format("No finding in {} cases", results.cases.size())
-                  : fmt::format("FAILED: findings in {} of {} cases", failed, results.cases.size());
+  const auto failed = results.count(CaseEnd::failed);
+  const auto ran = results.cases.size() - results.count(CaseEnd::skipped);
+  std::string summary;
+  const auto remark = [&](CaseEnd end, std::string_view what) {
+    if (results.count(end) > 0) summary += fmt::format("{} {}\n", results.count(end), what);
+  };
+  remark(CaseEnd::skipped, "skipped: give --max-age to see whether readings go stale");
+  remark(CaseEnd::known, "known to fail");
+  remark(CaseEnd::mended, "mended: take them out of the --known file");
+  summary += failed > 0 ? fmt::format("FAILED: findings in {} of {} cases", failed, ran)
+                        : fmt::format("No {}finding in {} cases",
+                                      results.count(CaseEnd::known) > 0 ? "new " : "", ran);
   return fmt::format("{}\n{}\n{}\n", cases_table(results.cases), latency_table(results.timings),
                      summary);
 }
@@ -65,13 +79,17 @@ std::string results_text(const Results& results) {
 Json results_json(const Results& results) {
   Json json{{"version", 1}, {"cases", Json::array()}, {"findings", Json::array()}};
   for (const CaseResult& each : results.cases) {
-    json["cases"].push_back(
-        {{"name", each.name}, {"about", each.about}, {"passed", each.objections.empty()}});
+    json["cases"].push_back({{"name", each.name},
+                             {"about", each.about},
+                             {"passed", each.objections.empty()},
+                             {"end", name_of(each.end)}});
     for (const auto& [line, objection] : each.objections) {
       json["findings"].push_back({{"case", each.name},
                                   {"line", line},
                                   {"kind", name_of(objection.flaw)},
-                                  {"detail", objection.detail}});
+                                  {"detail", objection.detail},
+                                  {"input", objection.input},
+                                  {"right", objection.right}});
     }
   }
   for (const Timing& timing : results.timings) {
@@ -85,7 +103,10 @@ Json results_json(const Results& results) {
 std::string results_junit(const Results& results) {
   std::vector<TestCase> cases;
   cases.reserve(results.cases.size());
-  for (const CaseResult& each : results.cases) cases.push_back({each.name, objections_text(each)});
+  for (const CaseResult& each : results.cases) {
+    const bool is_set_aside = each.end == CaseEnd::known || each.end == CaseEnd::skipped;
+    cases.push_back({each.name, is_set_aside ? "" : objections_text(each), is_set_aside});
+  }
   return junit_xml("ccsim probe", cases);
 }
 

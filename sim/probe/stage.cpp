@@ -14,6 +14,7 @@ namespace {
 using process::Clock;
 
 constexpr std::size_t most_output = 1 << 20;
+constexpr Duration staleness_margin = 1500ms;  // A guard may count in whole seconds.
 constexpr Clock::duration signal_poll = 50ms;
 
 std::atomic<bool> signalled = false;
@@ -52,7 +53,8 @@ Stage::Stage(const Candidate& candidate) : candidate_{candidate} {
 }
 
 void Stage::begin(const Cue& cue) {
-  wait_in_slices(cue.after, [](Clock::duration slice) {
+  const Duration ageing = cue.after_max_age ? candidate_.max_age.value() + staleness_margin : 0s;
+  wait_in_slices(cue.after + ageing, [](Clock::duration slice) {
     std::this_thread::sleep_for(slice);
     return false;
   });
@@ -76,6 +78,7 @@ process::Outcome Stage::run_sensor(const Cue& cue) {
   const auto launch =
       launch_for(candidate_.sensor, cue,
                  status_payload(cue, conversations_.at(cue.session), start_, wall_clock()));
+  shown_reset_ = start_ + cue.five_hour.resets_in;
   for (int kill = 0; kill < cue.kills; ++kill) {
     const process::Process doomed{launch};
     std::this_thread::sleep_for(sensor_lifetime_ * kill / cue.kills);
@@ -86,9 +89,10 @@ process::Outcome Stage::run_sensor(const Cue& cue) {
 }
 
 process::Outcome Stage::run_gate(HookEvent event, const Cue& cue) {
-  return run_for(
-      cue.expect == Verdict::block ? candidate_.timeout : patience(),
-      launch_for(candidate_.gate, cue, hook_payload(event, cue, conversations_.at(cue.session))));
+  Duration limit = cue.expect == Verdict::block ? candidate_.timeout : patience();
+  if (cue.expect == Verdict::release) limit += std::max(shown_reset_ - wall_clock(), Duration{});
+  return run_for(limit, launch_for(candidate_.gate, cue,
+                                   hook_payload(event, cue, conversations_.at(cue.session))));
 }
 
 bool Stage::client_was_ended(const Cue& cue) {
@@ -118,7 +122,7 @@ process::Launch Stage::launch_for(const std::string& command, const Cue& cue, st
   launch.environment.insert({{"CLAUDE_PID", fmt::to_string(client.pid())},
                              {"CLAUDE_CODE_ENTRYPOINT", cue.headless ? "sdk-cli" : "cli"},
                              {"CLAUDE_CODE_SESSION_ATTENDED", cue.headless ? "0" : "1"}});
-  launch.input = std::move(payload);
+  launch.input = last_input_ = std::move(payload);
   launch.input_stays_open = cue.stdin_open;
   return launch;
 }

@@ -18,7 +18,8 @@ struct Candidate {
   std::string setup;           ///< Run first in each new HOME, unless it is empty.
   std::set<HookEvent> events;  ///< Those that the gate is installed on.
   process::Variables environment;
-  Duration timeout = 2s;  ///< A gate that has not returned by then holds.
+  Duration timeout = 2s;            ///< A gate that has not returned by then holds.
+  std::optional<Duration> max_age;  ///< After which it takes a reading for stale, if we are told.
 };
 
 /// From now on SIGINT, SIGTERM and SIGHUP make each stage throw, and so clean up. The terminal's
@@ -37,6 +38,9 @@ class Stage {
   process::Outcome run_sensor(const Cue& cue);
   process::Outcome run_gate(HookEvent event, const Cue& cue);
 
+  /// What the latest run had on stdin.
+  [[nodiscard]] const std::string& last_input() const { return last_input_; }
+
   /// Lets the cue's client exit. Whether the guard had ended it before.
   bool client_was_ended(const Cue& cue);
 
@@ -53,6 +57,8 @@ class Stage {
   process::ScratchDirectory home_;
   std::filesystem::path project_ = home_.path() / "project";
   Instant start_;
+  Instant shown_reset_;  ///< The 5-hour window's, in the latest status line.
+  std::string last_input_;
   std::set<int> logins_;
   std::map<int, Conversation> conversations_;
   std::map<int, process::Process> clients_;  ///< What CLAUDE_PID names, by session.

@@ -256,12 +256,14 @@ enum class Occasion : std::uint8_t {
   stop,
 };
 
-enum class Verdict : std::uint8_t { pass, block };
+/// `release`: it may block, but a hold must end at the reset.
+enum class Verdict : std::uint8_t { pass, block, release };
 
 /// A line of a script, which says what the client sends and so needs no model of it.
 struct Cue {
   Occasion event = Occasion::status_line;
-  Duration after{};  ///< A real wait.
+  Duration after{};            ///< A real wait.
+  bool after_max_age = false;  ///< A further one, until the guard's readings are stale.
   int session = 0;
   int login = 0;  ///< Each but the first has its own CLAUDE_CONFIG_DIR.
   bool stdin_open = false;

@@ -56,7 +56,7 @@ constexpr auto names_of(Occasion) {
                     "tool",        "before_tool", "after_batch", "stop"};
 }
 constexpr auto names_of(Verdict) {
-  return std::array{"pass", "block"};
+  return std::array{"pass", "block", "release"};
 }
 
 template <class Enum>
@@ -199,6 +199,7 @@ void describe(auto& field, Cue& cue) {
   field("event", cue.event);
   field("after", cue.after, 0s, 1h);
   field("session", cue.session, 0, 99);
+  field("after_max_age", cue.after_max_age);
   field("login", cue.login, 0, 9);
   field("stdin_open", cue.stdin_open);
   field("five_hour", cue.five_hour);
