@@ -3,6 +3,7 @@
 #include <getopt.h>
 
 #include <algorithm>
+#include <mutex>
 
 namespace ccguard {
 namespace {
@@ -29,6 +30,9 @@ Result<Parsed> parse_arguments(const Command& command,
   for (auto& word : words) argv.push_back(word.data());
   argv.push_back(nullptr);  // By this, and not by the count, musl knows that a value is missing.
 
+  // getopt keeps its place in globals, and the simulator runs commands on several threads.
+  static std::mutex getopt_turn;
+  const std::scoped_lock turn{getopt_turn};
   Parsed parsed;
   optind = 0;  // Makes it start afresh.
   for (;;) {
