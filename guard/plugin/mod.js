@@ -24,6 +24,7 @@ function newLoop(facts) {
     waits: 0, // For agents, or for the gate before a tool.
     reported: undefined, // Settles when its latest response has been reported.
     compacting: false,
+    heldSince: undefined, // Of a tool that was refused. The next request goes on with its hold.
   }
 }
 
@@ -83,8 +84,8 @@ async function* clearance($, loop, event) {
 
   const isNews = holds++ === 0 || loop === main
   try {
-    let heldSince
-    for (let began = Date.now(), kills = 0; kills < MOST_KILLS; heldSince = began) {
+    let heldSince = event.held_since_ms
+    for (let began = heldSince ?? Date.now(), kills = 0; kills < MOST_KILLS; heldSince = began) {
       const question = {...event, work_in_hand: hasWorkInHand(), held_since_ms: heldSince}
       let outcome
       for await (const {action, message} of gate($, question)) {
@@ -142,7 +143,8 @@ async function* onStep($, e, next) {
   const loop = loopOf(e.agentId)
   loop.working = false
   await loop.reported
-  const event = await eventOf($, 'ModStep', loop.facts)
+  const event = await eventOf($, 'ModStep', {...loop.facts, held_since_ms: loop.heldSince})
+  loop.heldSince = undefined
   const asking = clearance($, loop, event)
   let stop
   try {
@@ -177,7 +179,9 @@ async function onTool($, e, next) {
     await loop.reported
     const call = {...loop.facts, tool_name: e.tool, tool_use_id: e.tool_use_id}
     const event = await eventOf($, 'ModTool', call)
+    const began = Date.now()
     if (await during(loop, () => cleared($, loop, event, LONGEST_TOOL_HOLD_MS))) {
+      loop.heldSince ??= began
       return {deny: "ccguard: not run, as usage has reached the user's threshold. Run it later."}
     }
   }
@@ -226,6 +230,7 @@ async function onPrompt($, e, next) {
   } else {
     if (e.origin.kind === 'composer') typedAhead.clear()
     main.facts = facts
+    main.heldSince = undefined
     await startAfresh($)
   }
   const heard = await tellOfPrompt($, e.text, facts, joinsTurn)

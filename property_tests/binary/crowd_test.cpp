@@ -23,7 +23,7 @@ class Crowd : public testing::Test {
   void SetUp() override {
     rlimit files{};
     getrlimit(RLIMIT_NOFILE, &files);
-    files.rlim_cur = std::min<rlim_t>(files.rlim_max, 8 * crowd);
+    files.rlim_cur = std::min<rlim_t>(files.rlim_max, rlim_t{8} * crowd);
     setrlimit(RLIMIT_NOFILE, &files);
   }
 

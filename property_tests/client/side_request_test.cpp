@@ -122,6 +122,23 @@ TEST_P(SpendingTool, WaitsInATurnThatIsHeld) {
   EXPECT_EQ(rig.ledger().mentioning(topic).where(is_tools_own).count(), 1);
 }
 
+TEST_P(SpendingTool, HandsItsHoldOnToTheNextRequestWhenItCanWaitNoLonger) {
+  // Minutes become seconds, and the reading still goes stale before the tool gives up.
+  const auto mod = rig.user().home() / ".claude/skills/ccguard/hooks/mod.js";
+  std::string script = process::file_bytes(mod);
+  constexpr std::string_view longest_hold = "19 * 60000";
+  process::put_file(mod, script.replace(script.find(longest_hold), longest_hold.size(), "12000"));
+  rig.user().ccguard({"config", "max_age", "10"});
+
+  Headless& run = rig.start(claude({"-p", "Look it up."}));
+  ASSERT_TRUE(rig.comes_to_hold());
+  std::this_thread::sleep_for(13s);
+  EXPECT_EQ(all_past_threshold(rig), 0);
+  rig.user().ccguard({"snooze"});
+  EXPECT_EQ(run.exit_code(short_patience), 0);
+  EXPECT_GT(rig.ledger().mentioning("Run it later").count(), 0);
+}
+
 INSTANTIATE_TEST_SUITE_P(, SpendingTool,
                          testing::Values(WebTool{"WebSearch", {{"query", topic}}},
                                          WebTool{"WebFetch",
