@@ -273,6 +273,21 @@ TEST_F(Folder, AReportWithNoTimesVouchesForNothing) {
   EXPECT_FALSE(is_blocked(c)) << "nor does the first report of an older session";
 }
 
+TEST_F(Folder, AnIdleRepeatLeavesALoginThatIsNotInDoubtAsItWas) {
+  show(a, plan(95_pct, one_pm));
+  EXPECT_FALSE(show(a, plan(95_pct, one_pm)));
+  EXPECT_FALSE(a.vouched_at);
+  EXPECT_TRUE(is_blocked(a));
+}
+
+TEST_F(Folder, WhereTheModRunsTheStatusLineVouchesForNothing) {
+  show(a, plan(95_pct, one_pm));
+  a.reports_responses = true;
+  respond(b, plan(9_pct, one_pm + 1h));
+  take_report(logins, a, {.readings = plan(95_pct, one_pm), .api_time = 2s}, now);
+  EXPECT_FALSE(is_blocked(a));
+}
+
 TEST_F(Folder, ASessionThatShowsTheOtherLoginsMovedResetPutsBothInDoubt) {
   respond(a, plan(95_pct, one_pm));
   respond(c, plan(95_pct, one_pm));
