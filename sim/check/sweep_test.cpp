@@ -77,7 +77,7 @@ TEST(Junit, HasACaseForEachFileAndTheSweepAndKeepsTextAsText) {
   plan.scenarios = {{"<a>&\"\x01\xFF", {.expect = R"({"requests": 1})"}}, {"good", {}}};
   const std::string xml = report_junit(report_of(plan));
   EXPECT_THAT(xml, HasSubstr(R"(tests="3" failures="1")"));
-  EXPECT_THAT(xml, HasSubstr("name=\"&#60;a&#62;&#38;&#34;?\uFFFD\"><failure>"));
+  EXPECT_THAT(xml, HasSubstr("name=\"&#60;a&#62;&#38;&#34;?\uFFFD\"><failure message="));
 }
 
 }  // namespace
