@@ -4,6 +4,7 @@
 #include "guard/host/posix_host.hpp"
 #include "guard/wire/text.hpp"
 #include "sim/cli/command.hpp"
+#include "sim/logs/log_input.hpp"
 #include "sim/probe/probe_output.hpp"
 #include "sim/world/input_file.hpp"
 
@@ -58,7 +59,6 @@ Result<probe::Candidate> candidate_of(const ProbeOptions& options) {
 /// One name a line. What follows a `#` is a comment.
 Result<std::vector<std::string>> names_in(const std::string& path) {
   return read_input(path).map([](const std::string& text) {
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     std::vector<std::string> names;
     std::istringstream lines{
         text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0)};
