@@ -1,7 +1,7 @@
 #pragma once
 
 #include "guard/task/core/runner.hpp"
-#include "sim/check/violation.hpp"
+#include "sim/audit/violation.hpp"
 #include "sim/engine/trace.hpp"
 #include "sim/world/probes.hpp"
 #include "sim/world/scenario.hpp"

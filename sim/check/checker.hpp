@@ -3,7 +3,7 @@
 #include "sim/check/overshoot.hpp"
 #include "sim/check/reading_oracle.hpp"
 #include "sim/check/sightings.hpp"
-#include "sim/check/violation.hpp"
+#include "sim/audit/violation.hpp"
 #include "sim/check/waivers.hpp"
 
 namespace ccsim {

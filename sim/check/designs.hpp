@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-#include "sim/check/violation.hpp"
+#include "sim/audit/violation.hpp"
 #include "sim/world/guard.hpp"
 
 namespace ccsim {

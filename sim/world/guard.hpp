@@ -5,7 +5,7 @@
 #include <memory>
 #include <system_error>
 
-#include "sim/world/scenario.hpp"
+#include "sim/world/outcome.hpp"
 
 // A guard as the simulated client sees it.
 namespace ccsim {
@@ -75,9 +75,6 @@ constexpr auto names_of(Tool) {
 constexpr bool spends(Tool tool) {
   return tool >= Tool::agent;
 }
-
-/// Whether something holds, where the guard may have no way to know.
-enum class Certainty : std::uint8_t { no, maybe, yes };
 
 /// Background work, as the client names it.
 struct TaskId {

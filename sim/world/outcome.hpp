@@ -9,6 +9,9 @@
 
 namespace ccsim {
 
+/// Whether something holds, where a guard may have no way to know.
+enum class Certainty : std::uint8_t { no, maybe, yes };
+
 enum class TurnEnd : std::uint8_t {
   unfinished,
   answered,
@@ -24,6 +27,14 @@ constexpr auto names_of(TurnEnd) {
                     "failed",     "interrupted", "ended"};
 }
 
+/// What a planned turn has come to in the end, with all the agents that it started.
+struct Yield {
+  int commands = 0;  ///< That ran, failing ones too. One that an agent ran again counts once.
+  int results = 0;  ///< Of agents, as far as they reached the main loop's model and were not empty.
+
+  bool operator==(const Yield&) const = default;
+};
+
 /// What can be seen of a run from outside, on the real client as in the simulator.
 struct Outcome {
   int requests = 0;             ///< Model requests that were paid for.
@@ -37,6 +48,7 @@ struct Outcome {
   int null_results = 0;
   int restarts = 0;
   std::vector<std::string> failures;  ///< How the errors that ended a workflow begin.
+  std::vector<Yield> yields;          ///< In the order of `turns`.
 };
 
 /// What only the simulator knows.

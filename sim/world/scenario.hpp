@@ -91,6 +91,7 @@ struct ClientPlan {
   int request_kb = 0;
   Timeouts timeouts;
   bool suggestions = false;  ///< It asks for a next prompt after each answer: a side request.
+  bool own_hooks = false;    ///< The user has a status line, and hooks that block nothing.
 };
 
 /// What goes wrong with the last request of an attempt.
@@ -103,6 +104,8 @@ struct AgentPlan {
   std::vector<Trouble> troubles;  ///< One for each attempt, until they run out.
   bool invalid = false;           ///< Its tool calls fail validation.
   bool delegates = false;         ///< Its first tool call runs an agent of its own.
+  bool failing = false;           ///< Its commands run, and fail.
+  bool foreground = false;        ///< The main loop waits for it. Not in a workflow.
 };
 
 enum class StageKind : std::uint8_t { sequence, parallel, pipeline };
@@ -124,6 +127,8 @@ enum class StepKind : std::uint8_t {
   invalid,  ///< A tool call that fails validation.
   fetch,    ///< A tool that makes a request of its own.
   reply,    ///< No tool; a Stop hook or a goal sends the model back to work.
+  failing,  ///< A command that runs, and fails.
+  named,    ///< Any tool of the client's, by its name. The model takes it to spend nothing.
 };
 
 /// What the model does in the main loop. After the last step it answers with text.
@@ -135,12 +140,23 @@ struct Step {
   std::vector<Stage> stages;
   std::optional<int> changed;  ///< On resume: the agent, in start order, whose prompt changed.
   int also = 0;                ///< Commands that follow in the same response.
+  bool together = false;       ///< Its commands only read, so the client runs them side by side.
+  std::string name;            ///< Of a named tool.
 };
 
 enum class WhenBlocked : std::uint8_t { give_up, retry, bypass };
 
-/// What is typed: a prompt, `/btw`, `! command`, or a self-paced `/loop`.
-enum class TurnKind : std::uint8_t { prompt, btw, shell, loop };
+/// What is typed.
+enum class TurnKind : std::uint8_t {
+  prompt,
+  btw,
+  shell,    ///< `! command`
+  loop,     ///< A self-paced `/loop`.
+  clear,    ///< `/clear`, and then a prompt.
+  resume,   ///< The user waits for the session's work, quits, starts `--resume`, and then prompts.
+  compact,  ///< `/compact`
+  command,  ///< Any command of the client's, by its line. The model takes it to do nothing.
+};
 
 struct TurnPlan {
   Duration after{};  ///< The idle spell before it.
@@ -150,6 +166,7 @@ struct TurnPlan {
   TurnKind kind = TurnKind::prompt;
   int ticks = 0;  ///< Of a loop, after the typed one. Each plays the steps again.
   Duration every = 1min;
+  std::string line;  ///< Of a command, with its slash.
 };
 
 /// `remote` stands for Remote Control and teammate sessions, and `background` for `claude --bg`.
@@ -171,6 +188,10 @@ enum class Credential : std::uint8_t {
 /// Whose limits a session's requests count against.
 enum class Payer : std::uint8_t { first_login, second_login, gateway, api_key };
 
+/// The program behind a session, where its kind has several: `desktop` for an IDE, which is
+/// otherwise VS Code, and `sdk` for a headless session, which is otherwise `claude -p`.
+enum class Entrypoint : std::uint8_t { usual, desktop, sdk };
+
 struct SessionPlan {
   SessionKind kind = SessionKind::interactive;
   Duration start{};
@@ -179,6 +200,7 @@ struct SessionPlan {
   std::vector<TurnPlan> turns;
   Credential credential = Credential::login;
   bool pid_1 = false;  ///< As under `docker run`.
+  Entrypoint entrypoint = Entrypoint::usual;
 
   [[nodiscard]] Payer payer() const {
     if (api_key || credential == Credential::key_helper) return Payer::api_key;
@@ -210,7 +232,7 @@ enum class Act : std::uint8_t {
 struct Incident {
   Duration at{};
   Act act = Act::snooze;
-  Duration length{};
+  Duration length{};  ///< A snooze without one lasts until the reset.
   Window window = Window::five_hour;
   Percent percent;
 };

@@ -31,14 +31,17 @@ constexpr auto names_of(Credential) {
   return std::array{"login", "second_login", "declined_key", "key_helper", "gateway"};
 }
 constexpr auto names_of(TurnKind) {
-  return std::array{"prompt", "btw", "shell", "loop"};
+  return std::array{"prompt", "btw", "shell", "loop", "clear", "resume", "compact", "command"};
+}
+constexpr auto names_of(Entrypoint) {
+  return std::array{"usual", "desktop", "sdk"};
 }
 constexpr auto names_of(Trouble) {
   return std::array{"no_headers", "no_bytes", "pings_only", "manual_restart"};
 }
 constexpr auto names_of(StepKind) {
-  return std::array{"tool",    "wakeup",  "agents", "workflow", "resume",
-                    "compact", "invalid", "fetch",  "reply"};
+  return std::array{"tool",    "wakeup", "agents", "workflow", "resume", "compact",
+                    "invalid", "fetch",  "reply",  "failing",  "named"};
 }
 constexpr auto names_of(Act) {
   return std::array{"snooze",    "resume",     "off",
@@ -118,6 +121,7 @@ void describe(auto& field, ClientPlan& plan) {
   field("request_kb", plan.request_kb, 0, 100'000);
   field("timeouts", plan.timeouts);
   field("suggestions", plan.suggestions);
+  field("own_hooks", plan.own_hooks);
 }
 
 void describe(auto& field, AgentPlan& plan) {
@@ -127,6 +131,8 @@ void describe(auto& field, AgentPlan& plan) {
   field("troubles", plan.troubles);
   field("invalid", plan.invalid);
   field("delegates", plan.delegates);
+  field("failing", plan.failing);
+  field("foreground", plan.foreground);
 }
 
 void describe(auto& field, Stage& stage) {
@@ -140,6 +146,8 @@ void describe(auto& field, Step& step) {
   field("times", step.times, 1, 10'000'000);
   field("tool_time", step.tool_time, 0s, 24h);
   field("also", step.also, 0, 100);
+  field("together", step.together);
+  field("name", step.name);
   field("agents", step.agents);
   field("stages", step.stages);
   field("changed", step.changed, 0, 1000);
@@ -147,6 +155,7 @@ void describe(auto& field, Step& step) {
 
 void describe(auto& field, TurnPlan& plan) {
   field("kind", plan.kind);
+  field("line", plan.line);
   field("ticks", plan.ticks, 0, 100'000);
   field("every", plan.every, 1s, 24h);
   field("after", plan.after, 0s, longest_time);
@@ -157,6 +166,7 @@ void describe(auto& field, TurnPlan& plan) {
 
 void describe(auto& field, SessionPlan& plan) {
   field("kind", plan.kind);
+  field("entrypoint", plan.entrypoint);
   field("start", plan.start, 0s, longest_time);
   field("api_key", plan.api_key);
   field("credential", plan.credential);

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "sim/world/outcome.hpp"
+
+// What a bystander can see of a run, be it on the real client or in the simulator. Nothing here
+// names a hook, or any rule or file of a guard.
+namespace ccsim {
+
+/// One chain of requests: a session's main loop, or one of its agents.
+struct Chain {
+  int session = 0;
+  int agent = 0;  ///< Zero for the main loop, and -1 for a request beside any conversation.
+
+  bool operator==(const Chain&) const = default;
+};
+
+/// A line of the API's ledger.
+struct PaidRequest {
+  Instant at;
+  Chain chain;
+  Readings usage;                      ///< Of its payer, truly, before it came.
+  Certainty bypassed = Certainty::no;  ///< It descends from a prompt with the bypass word.
+  bool is_retry = false;               ///< The client's own, of a request that had gone out.
+};
+
+/// The limits of a response, as they reach the user's machine.
+struct Arrival {
+  Instant at;
+  Chain chain;
+  std::uint64_t serial = 0;  ///< The response's place in the ledger.
+  Instant requested_at;
+  Readings readings;
+};
+
+/// A spell in which a session had work to do, and did none, or a turn that was cut off.
+struct Wait {
+  int session = 0;
+  bool was_told_why = false;  ///< On its screen, its stderr, or its host's stream.
+};
+
+}  // namespace ccsim
