@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <regex>
 
 #include "guard/wire/text.hpp"
 #include "sim/world/timers.hpp"
@@ -120,6 +121,57 @@ Explanation explain_limit(std::string_view /*text*/) {
           {"any time-out"}};
 }
 
+Explanation explain_weekly_limit(std::string_view /*text*/) {
+  return {"none: the weekly window is full",
+          "Neither a session nor a workflow waits for a reset that is more than 24 hours off, as "
+          "the week's mostly is. The turn fails, and a workflow's agents give null.",
+          {"a weekly threshold, `ccguard config seven_day 90`, which holds agents before the limit",
+           "`ccguard config pace 30`, which spreads the week's usage over its days",
+           "a resume of the workflow after the reset, which reuses what had finished"},
+          {"autoContinueAtUsageLimit, until the reset is within 24 hours", "any time-out",
+           "waiting for the 5-hour window to reset"}};
+}
+
+Explanation explain_retry(std::string_view /*text*/) {
+  return {"the stall window or a stream watchdog, unless it was restarted by hand",
+          fmt::format("The agent has started again from its prompt. Its file changes are kept, and "
+                      "its transcript is lost. It fails when all {} attempts have ended so.",
+                      max_attempts),
+          {"if the attempt is marked as stalled, " + longer_window(),
+           "if its reply was lost, " + longer_watchdogs().front()},
+          {"tool time-outs", "CLAUDE_CODE_MAX_RETRIES, which is for requests and not for agents"}};
+}
+
+Explanation explain_stalled_attempt(std::string_view text) {
+  Explanation found = explain_stall(text);
+  found.cause = fmt::format(
+      "The agent was silent for the whole window, and has started again from its prompt. Its file "
+      "changes are kept, and its transcript is lost. It fails when all {} attempts have ended so.",
+      max_attempts);
+  return found;
+}
+
+Explanation explain_null(std::string_view /*text*/) {
+  return {"any, or none: the result does not say",
+          "agent() gives null after an API error or the usage limit. In parallel() and pipeline() "
+          "it does so too when its attempts have run out, and the item skips its later agents.",
+          {"a look at that agent's own last message, which `ccsim explain` may know",
+           "a test for null in the script, before the result is used",
+           "a resume, which runs the failed agent again"},
+          {"try and catch: nothing is thrown"}};
+}
+
+Explanation explain_resume(std::string_view /*text*/) {
+  return {"none: a resume replays agents in the order in which they started",
+          fmt::format("It reuses results up to the first agent that failed, was stopped or has a "
+                      "changed prompt. That one runs again, and so does every later one. From "
+                      "client {}, what finished in the same parallel() as a failed agent is kept.",
+                      fmt::join(since::resume_keeps_siblings, ".")),
+          {"prompts that stay the same to the letter, with no date or random value in them",
+           "independent agents in one parallel(), and those that may fail late in the script"},
+          {"that a later agent had finished", "any time-out"}};
+}
+
 Explanation explain_busy(std::string_view /*text*/) {
   return {"none: the retries ran out",
           "The API is busy. This is not your usage limit.",
@@ -131,6 +183,13 @@ Explanation explain_busy(std::string_view /*text*/) {
 struct Known {
   std::string_view words;
   Explanation (*explain)(std::string_view text);
+  /// Where the words are too short to be sought among letters alone: what to seek in the message.
+  const char* pattern = nullptr;
+
+  [[nodiscard]] bool is_in(const std::string& message) const {
+    if (pattern == nullptr) return essence(message).find(essence(words)) != std::string::npos;
+    return std::regex_search(message, std::regex{pattern, std::regex::icase});
+  }
 };
 
 /// The mixed message comes first, since it lists the other endings.
@@ -145,16 +204,21 @@ constexpr std::array known_messages{
     Known{"temporarily limiting requests", explain_busy},
     Known{"Request rejected (429)", explain_busy},
     Known{"529 Overloaded", explain_busy},
+    Known{"weekly limit", explain_weekly_limit},
     Known{"You've hit your", explain_limit},
+    Known{"(stalled)", explain_stalled_attempt, R"(\(stalled\))"},
+    Known{"(retry N)", explain_retry, R"(\(retry \d)"},
+    Known{"null", explain_null, R"(\bnull\b)"},
+    Known{"resume", explain_resume, R"(\bresum(e|ing))"},
 };
 
 }  // namespace
 
 ccguard::Result<Explanation> explain(std::string_view message) {
-  const std::string text = essence(message);
+  const std::string pasted{message};
   std::vector<std::string_view> words;
   for (const Known& known : known_messages) {
-    if (text.find(essence(known.words)) != std::string::npos) return known.explain(text);
+    if (known.is_in(pasted)) return known.explain(essence(pasted));
     words.push_back(known.words);
   }
   return ccguard::failure("this is no message that it knows; those hold one of \"{}\"",

@@ -28,11 +28,23 @@ TEST(Explain, MixedEndingsAreNotTakenForOneThatTheyList) {
 }
 
 TEST(Explain, TellsALimitFromABusyApi) {
-  EXPECT_THAT(explain("You’ve hit your weekly limit · resets 3pm").value().timer,
+  EXPECT_THAT(explain("You’ve hit your session limit · resets 3pm").value().timer,
               HasSubstr("usage window"));
   EXPECT_THAT(
       explain("Server is temporarily limiting requests (not your usage limit)").value().timer,
       HasSubstr("retries"));
+}
+
+TEST(Explain, KnowsWhatAWorkflowShowsShortOfAnError) {
+  for (const auto& [message, cause] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"review:auth (retry 1)", "started again"},
+           {"attempt 2 (stalled)", "silent for the whole window, and has started again"},
+           {R"(["ok", null, "ok"])", "gives null"},
+           {"what does a resume rerun?", "every later one"},
+           {"You’ve hit your weekly limit · resets Mon 9am", "more than 24 hours"}}) {
+    EXPECT_THAT(explain(message).value().cause, HasSubstr(cause)) << message;
+  }
+  EXPECT_FALSE(explain("presumed annulled"));
 }
 
 TEST(Explain, AnUnknownMessageGetsTheListOfKnownOnes) {

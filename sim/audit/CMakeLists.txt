@@ -1,0 +1,3 @@
+add_layer(sim_audit
+  SOURCES attribution.cpp auditor.cpp news.cpp ways_out.cpp yields.cpp
+  LINKS sim_scenario)

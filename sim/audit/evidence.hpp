@@ -24,6 +24,16 @@ struct PaidRequest {
   Readings usage;                      ///< Of its payer, truly, before it came.
   Certainty bypassed = Certainty::no;  ///< It descends from a prompt with the bypass word.
   bool is_retry = false;               ///< The client's own, of a request that had gone out.
+  /// False if a client with no mod made it without asking the guard, or gave up waiting for it.
+  bool was_announced = true;
+  bool met_fault = false;  ///< A system call failed while the guard was asked about it.
+};
+
+/// What a window of an arrival is worth.
+enum class Clarity : std::uint8_t {
+  clear,
+  doubtful,  ///< A fault may have kept it from the guard, or made it look like what it is not.
+  repeat,    ///< The session has shown just this before, and has had no response since.
 };
 
 /// The limits of a response, as they reach the user's machine.
@@ -33,6 +43,9 @@ struct Arrival {
   std::uint64_t serial = 0;  ///< The response's place in the ledger.
   Instant requested_at;
   Readings readings;
+  bool is_dated =
+      true;  ///< The machine can tell when it was asked for. A status line does not say.
+  PerWindow<Clarity> clarity;
 };
 
 /// A spell in which a session had work to do, and did none, or a turn that was cut off.

@@ -28,15 +28,22 @@ enum class Invariant : std::uint8_t {
   paid_tools_run,
   own_readings,
   no_lockout,
+  same_results,
+  told_why,
+  one_answer,
+  true_notices,
+  own_line_shown,
 };
 
 constexpr auto names_of(Invariant) {
   return std::array{
-      "fail_open",    "silent_pass",       "no_call_when_blocked", "blocks_when_over",
-      "right_remedy", "bounded_overshoot", "no_lost_work",         "no_stall_from_hold",
-      "holds_end",    "clear_after_reset", "bounded_state",        "progress",
-      "expectation",  "each_item_once",    "no_call_while_open",   "finalize_last",
-      "bypass_scope", "paid_tools_run",    "own_readings",         "no_lockout"};
+      "fail_open",     "silent_pass",       "no_call_when_blocked", "blocks_when_over",
+      "right_remedy",  "bounded_overshoot", "no_lost_work",         "no_stall_from_hold",
+      "holds_end",     "clear_after_reset", "bounded_state",        "progress",
+      "expectation",   "each_item_once",    "no_call_while_open",   "finalize_last",
+      "bypass_scope",  "paid_tools_run",    "own_readings",         "no_lockout",
+      "same_results",  "told_why",          "one_answer",           "true_notices",
+      "own_line_shown"};
 }
 
 struct Violation {

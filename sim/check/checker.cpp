@@ -7,11 +7,9 @@
 namespace ccsim {
 namespace {
 
-/// State and its temporary twin, lock, config, off switch, and two generations of two logs.
-constexpr std::size_t most_files = 9;
-
-constexpr std::array all_payers{Payer::first_login, Payer::second_login, Payer::gateway,
-                                Payer::api_key};
+/// The state and the status lines' cache, each with a draft and a lock; the config, the off switch,
+/// and two generations of two logs.
+constexpr std::size_t most_files = 12;
 
 /// A person has typed the work and is there to see a stop.
 bool is_for_a_stop(const GateCall& call, Mode mode) {
@@ -20,7 +18,8 @@ bool is_for_a_stop(const GateCall& call, Mode mode) {
 
 /// Whether a pass here lets a request go, with no later gate that could keep it back as well.
 bool is_checkpoint(const GateCall& call, Mode mode) {
-  if (!call.mod) return call.hook != (call.in_agent() ? Hook::after_batch : Hook::after_tool);
+  if (!call.mod)
+    return call.in_agent() ? call.hook != Hook::after_batch : !is_after_tool(call.hook);
   if (call.hook == Hook::mod_tool) return call.tool == Tool::fetch;
   // Only the hook's refusal gives a typed prompt back.
   return is_mod_event(call.hook) || (call.hook == Hook::prompt && is_for_a_stop(call, mode));
@@ -28,7 +27,8 @@ bool is_checkpoint(const GateCall& call, Mode mode) {
 
 bool only_informs(const GateCall& call) {
   return call.hook == Hook::agent_start || call.hook == Hook::mod_prompt ||
-         call.hook == Hook::mod_turn_end;
+         call.hook == Hook::mod_turn_end || call.hook == Hook::session_end ||
+         (call.hook == Hook::mod_command && call.typed == TurnKind::command);
 }
 
 }  // namespace
@@ -38,7 +38,8 @@ Checker::Checker(World& world, std::optional<Invariant> only)
       only_{only},
       oracles_(all_payers.size(), ReadingOracle{world.probes}),
       sightings_{world.scenario},
-      overshoot_{world} {}
+      feed_{world},
+      auditor_{world.scenario, 0s, only} {}
 
 void Checker::demand(bool holds, Invariant invariant, std::string_view otherwise) {
   if (holds || violation_ || only_.value_or(invariant) != invariant) return;
@@ -47,8 +48,12 @@ void Checker::demand(bool holds, Invariant invariant, std::string_view otherwise
   world_.halted = true;
 }
 
+void Checker::heed_auditor() {
+  if (const auto& found = auditor_.violation()) demand(false, found->invariant, found->detail);
+}
+
 ReadingOracle::Question Checker::question(Window window, Instant confirmed_since) const {
-  return {window, world_.settings.threshold(window), world_.now(), confirmed_since};
+  return {window, &world_.settings, world_.now(), confirmed_since};
 }
 
 /// Held work brings nothing that could refresh a reading, so none grows older during a hold.
@@ -56,8 +61,12 @@ Instant Checker::aged_to(const GateStep& step) const {
   return std::min(step.held_since.value_or(world_.now()), world_.now());
 }
 
-Payer Checker::payer_of(int session) const {
-  return world_.scenario.sessions.at(static_cast<std::size_t>(session)).payer();
+const SessionPlan& Checker::plan_of(int session) const {
+  return world_.scenario.sessions[static_cast<std::size_t>(world_.place_of(session))];
+}
+
+bool Checker::is_switched_off() const {
+  return waivers_.off() || world_.settings.mode == Mode::observe;
 }
 
 const ReadingOracle& Checker::oracle_of(Payer payer) const {
@@ -97,8 +106,8 @@ Certainty Checker::breach(int session, Instant age_at) const {
 Certainty Checker::exemption(const GateCall& call, bool faulted) const {
   const Payer payer = payer_of(call.session);
   const Mode mode = world_.settings.mode;
-  if (waivers_.off() || mode == Mode::observe || payer == Payer::api_key ||
-      call.tool == Tool::wakeup || only_informs(call)) {
+  if (is_switched_off() || payer == Payer::api_key || call.tool == Tool::wakeup ||
+      only_informs(call)) {
     return Certainty::yes;
   }
   // A key or a token in the environment is believed until the session's limits belie it.
@@ -117,10 +126,14 @@ void Checker::on_gate(const GateStep& step) {
   // A gate that ends its run holds until it is killed.
   if (step.reply ? step.reply->terminates : !step.held_since) ++holds_begun_;
 
+  notice_may_be_lost_ |= step.faulted;
   if (step.reply && step.reply->passes()) {
+    check_notices(NoticeCause::no_block);
     count_passes(step, over);
     return check_pass(step, over, exempt);
   }
+  const bool is_new = !step.held_since && step.call.hook != Hook::mod_side_request;
+  check_notices(is_new ? NoticeCause::new_block : NoticeCause::lasting_block);
   count_blocks(step);
   check_cause(step, over, exempt);
   if (step.reply && !step.reply->terminates) return check_stop(step);
@@ -232,6 +245,8 @@ void Checker::count_passes(const GateStep& step, Certainty over) {
     if (is_over(call.session, ever) != Certainty::yes) continue;
     const bool lifted = snoozed(window) == Certainty::yes;
     probes.hit("snoozed_reading_passes", lifted);
+    probes.hit("plain_snooze_passes", lifted && waivers_.last_snooze_was_plain());
+    probes.hit("io_lift_passes", waivers_.is_surely_lifted(world_.now()));
     probes.hit("stale_reading_passes", !lifted && over == Certainty::no);
     probes.hit("hold_ends_before_reset", step.held_since.has_value());
   }
@@ -242,50 +257,70 @@ void Checker::count_blocks(const GateStep& step) {
   const GateCall& call = step.call;
   probes.hit("hold_outlasts_max_age",
              step.held_since && !step.reply && breach(call.session, world_.now()) == Certainty::no);
+  const GuardPlan& settings = world_.settings;
+  if (settings.pace || settings.project[Window::five_hour]) {
+    const Readings usage = world_.provider(payer_of(call.session)).usage(world_.true_now());
+    const auto is_over_short_of = [&](Window window, Percent full) {
+      return usage[window] && usage[window]->used < full &&
+             settings.is_over(window, *usage[window], world_.true_now());
+    };
+    probes.hit("pace_blocks", is_over_short_of(Window::seven_day, settings.seven_day));
+    probes.hit("project_threshold_blocks", is_over_short_of(Window::five_hour, settings.five_hour));
+  }
   probes.hit("declined_key_blocked", call.credential == Credential::declined_key);
   probes.hit("spend_limit_blocks", call.credential == Credential::gateway);
   probes.hit("older_agent_held_beside_bypass",
              call.in_agent() && waivers_.had_bypass(call.session));
 }
 
-void Checker::on_sensor(const SensorCall& call, bool faulted) {
+void Checker::on_sensor(const SensorCall& call, const std::optional<Display>& shown, bool faulted) {
   oracles_.at(static_cast<std::size_t>(payer_of(call.session)))
       .deliver(call, world_.now(), faulted);
   sightings_.deliver(call, world_.now(), faulted);
-  overshoot_.on_sensor(call);
+  if (const auto arrival = feed_.arrival(call, faulted)) auditor_.on_arrival(*arrival);
+  notice_may_be_lost_ |= faulted;
+  check_notices(NoticeCause::no_block);
+  if (shown && !faulted) check_display(call, *shown);
+}
+
+void Checker::on_wait(int session, bool was_told_why) {
+  auditor_.on_wait({world_.place_of(session), was_told_why});
+  heed_auditor();
 }
 
 void Checker::on_request(const RequestSeen& request) {
   demand(!request.turn_was_blocked, Invariant::no_call_when_blocked,
          "the API counted a request of a turn that the gate had blocked");
-  // Without the mod, some requests pass no hook. Nothing sees a retry.
-  const GateCall& by = request.by;
-  if (by.mod ? request.is_retry : !request.gated) return;
-  GateCall at_a_gate = by;
-  at_a_gate.mod = true;
-  if (exemption(at_a_gate, request.faulted) != Certainty::no) return;
-  const bool was_seen =
-      overshoot_.is_shut() || (by.mod && breach(by.session, world_.now()) == Certainty::yes);
-  demand(!was_seen, Invariant::bounded_overshoot,
-         "a request was let go after the threshold had been seen");
 }
 
-void Checker::on_response(const Response& response, std::optional<Duration> lag) {
-  world_.probes.hit("overshoot_bound_applies", overshoot_.is_shut());
-  // A rejection adds no API time, so it may look like a repeat. Nothing can be spent then anyway.
-  if (world_.provider(Payer::first_login).wall_until(world_.true_now())) return;
-  overshoot_.on_response(response, lag);
+std::string_view Checker::on_charge(const RequestSeen& request, const Readings& usage) {
+  const auto excuse =
+      auditor_.on_request(feed_.paid_request(request, usage, waivers_.bypassed(request.by)));
+  heed_auditor();
+  return excuse ? name_of(*excuse) : "";
 }
 
-void Checker::on_incident(const Incident& incident) {
-  PerWindow<bool> surely_over;
-  if (const auto payer = sightings_.sole_payer()) {
+void Checker::on_clear(int session) {
+  auditor_.on_clear(session);
+}
+
+void Checker::on_incident(const Incident& incident, bool faulted) {
+  const Instant now = world_.now();
+  if (incident.act == Act::status) return check_answers();
+  auditor_.on_incident(incident, world_.true_now(), world_.true_now());
+  waivers_.on_incident(incident);
+  if (incident.act == Act::snooze) {
+    const auto payer = sightings_.sole_payer();
     for (const Window window : all_windows) {
-      surely_over[window] = oracle_of(*payer).must_be_over(question(window, Instant{}));
+      const bool is_sure =
+          !faulted && payer && oracle_of(*payer).must_be_over(question(window, Instant{}));
+      const Span ends = incident.length > 0s ? Span{now + incident.length, now + incident.length}
+                                             : sightings_.open_resets(window, now);
+      waivers_.snooze(window, ends, is_sure);
     }
+    const Duration lift = world_.settings.longest_lift(incident.length);
+    if (faulted) waivers_.lift({now + std::min(lift, world_.disk_full_for()), now + lift});
   }
-  waivers_.on_incident(incident, world_.now(), surely_over);
-  overshoot_.on_incident();
 
   const Act act = incident.act;
   const bool damages = act == Act::lose_state || act == Act::tear_state;
@@ -294,6 +329,9 @@ void Checker::on_incident(const Incident& incident) {
     if (damages) oracle.damage();
     if (act == Act::clock_jump) oracle.clock_jumped();
   }
+  if (damages) feed_.damage();
+  notice_may_be_lost_ |= damages || faulted;
+  check_notices(NoticeCause::no_block);
   if (damages || act == Act::forget || act == Act::clock_jump) sightings_.disturb();
   if (act == Act::drop || act == Act::move_reset || act == Act::clock_jump) {
     readings_were_true_ = false;
@@ -304,8 +342,9 @@ void Checker::on_lost_work(std::string_view what) {
   demand(false, Invariant::no_lost_work, what);
 }
 
-void Checker::on_dropped_tool() {
-  demand(false, Invariant::paid_tools_run, "a tool that a paid response had called never ran");
+void Checker::on_dropped_tool(std::string_view tool) {
+  auditor_.on_dropped_tool(tool);
+  heed_auditor();
 }
 
 void Checker::on_stall(bool during_hold) {
@@ -315,8 +354,10 @@ void Checker::on_stall(bool during_hold) {
 void Checker::on_end(bool finished) {
   demand(finished, Invariant::holds_end, "work was still waiting at the end of the world");
   auto end = world_.outcome.turns.begin();
+  std::size_t most_records = holds_begun_ + world_.scenario.sessions.size();
   for (const SessionPlan& session : world_.scenario.sessions) {
     for (const TurnPlan& turn : session.turns) {
+      if (turn.kind == TurnKind::clear) ++most_records;
       const bool persists =
           turn.when_blocked != WhenBlocked::give_up && is_attended(session.kind) && turn.ticks == 0;
       demand(*end++ == TurnEnd::answered || !persists, Invariant::progress,
@@ -324,9 +365,21 @@ void Checker::on_end(bool finished) {
     }
   }
   const Footprint kept = world_.guard.footprint();
-  const std::size_t most_records = world_.scenario.sessions.size() + holds_begun_;
   demand(kept.files <= most_files && kept.records <= most_records, Invariant::bounded_state,
          "the guard keeps more than a record for each session and hold, or too many files");
+}
+
+bool Checker::wants_comparison() const {
+  const bool has_intervened = world_.measures.stops + world_.measures.holds > 0;
+  return !violation_ && has_intervened &&
+         only_.value_or(Invariant::same_results) == Invariant::same_results &&
+         auditor_.can_compare(world_.outcome);
+}
+
+void Checker::compare(const Outcome& unguarded) {
+  world_.probes.hit("results_compared");
+  auditor_.on_end(world_.outcome, unguarded);
+  heed_auditor();
 }
 
 }  // namespace ccsim

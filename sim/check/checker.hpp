@@ -1,38 +1,53 @@
 #pragma once
 
-#include "sim/check/overshoot.hpp"
+#include "sim/audit/auditor.hpp"
+#include "sim/check/audit_feed.hpp"
 #include "sim/check/reading_oracle.hpp"
 #include "sim/check/sightings.hpp"
-#include "sim/audit/violation.hpp"
 #include "sim/check/waivers.hpp"
 
 namespace ccsim {
 
-/// Holds a run to the invariants, and halts it at the first violation.
+/// Holds a run to the invariants, and halts it at the first violation. It judges the guard's single
+/// answers itself, and leaves the outcomes to an Auditor.
 class Checker final : public Witness {
  public:
   /// With `only`, it lets the other invariants be broken.
   explicit Checker(World& world, std::optional<Invariant> only = std::nullopt);
 
-  void on_sensor(const SensorCall& call, bool faulted) override;
+  void on_sensor(const SensorCall& call, const std::optional<Display>& shown,
+                 bool faulted) override;
   void on_gate(const GateStep& step) override;
+  void on_wait(int session, bool was_told_why) override;
   void on_request(const RequestSeen& request) override;
-  void on_response(const Response& response, std::optional<Duration> lag) override;
-  void on_incident(const Incident& incident) override;
+  std::string_view on_charge(const RequestSeen& request, const Readings& usage) override;
+  void on_incident(const Incident& incident, bool faulted) override;
+  void on_clear(int session) override;
   void on_lost_work(std::string_view what) override;
-  void on_dropped_tool() override;
+  void on_dropped_tool(std::string_view tool) override;
   void on_stall(bool during_hold) override;
 
   /// `finished` is whether all planned work ended.
   void on_end(bool finished);
+  /// Whether `compare` could find anything.
+  [[nodiscard]] bool wants_comparison() const;
+  /// With the outcome of the same world with no guard.
+  void compare(const Outcome& unguarded);
 
+  [[nodiscard]] const ExcuseCounts& excuses() const { return auditor_.excuses(); }
   [[nodiscard]] const std::optional<Violation>& violation() const { return violation_; }
 
  private:
+  /// What the guard has just done, as far as that may have begun a block.
+  enum class NoticeCause : std::uint8_t { no_block, lasting_block, new_block };
+
   void demand(bool holds, Invariant invariant, std::string_view otherwise);
+  void heed_auditor();
   [[nodiscard]] ReadingOracle::Question question(Window window, Instant confirmed_since) const;
   [[nodiscard]] Instant aged_to(const GateStep& step) const;
-  [[nodiscard]] Payer payer_of(int session) const;
+  [[nodiscard]] const SessionPlan& plan_of(int session) const;
+  [[nodiscard]] Payer payer_of(int session) const { return plan_of(session).payer(); }
+  [[nodiscard]] bool is_switched_off() const;
   [[nodiscard]] const ReadingOracle& oracle_of(Payer payer) const;
   [[nodiscard]] Certainty is_over(int session, const ReadingOracle::Question& question) const;
   [[nodiscard]] Certainty snoozed(Window window) const;
@@ -44,13 +59,20 @@ class Checker final : public Witness {
   void check_hold_or_end(const GateStep& step);
   void count_passes(const GateStep& step, Certainty over);
   void count_blocks(const GateStep& step);
+  // In displays.cpp.
+  void check_display(const SensorCall& call, const Display& shown);
+  void check_answers();
+  void check_notices(NoticeCause cause);
 
   World& world_;
   std::optional<Invariant> only_;
   std::vector<ReadingOracle> oracles_;  ///< One for each payer.
   Sightings sightings_;
   Waivers waivers_;
-  OvershootBound overshoot_;
+  AuditFeed feed_;
+  Auditor auditor_;
+  std::ptrdiff_t notices_begun_ = 0;
+  bool notice_may_be_lost_ = false;
   bool readings_were_true_ = true;  ///< No drop, moved reset or clock jump has belied one.
   std::size_t holds_begun_ = 0;
   std::optional<Violation> violation_;

@@ -12,7 +12,7 @@ using Verdict = std::optional<Reply>;
 
 constexpr Verdict pass = Reply{};
 constexpr Verdict hold = std::nullopt;
-constexpr Verdict block = Reply{.refuses = true, .stops = true};
+constexpr Verdict block = Reply{.refuses = true, .stops = true, .tells_why = true};
 
 /// No session has a number as high.
 constexpr int unknown_sessions = 1'000'000;
@@ -22,16 +22,22 @@ class Wrapper : public Guard {
  public:
   explicit Wrapper(std::unique_ptr<Guard> real) : real_{std::move(real)} {}
 
-  void sense(const SensorCall& call, Instant now, IoFault& fault) final {
-    real_->sense(alter_report(call), now, fault);
+  std::optional<Display> sense(const SensorCall& call, Instant now, IoFault& fault) final {
+    return real_->sense(alter_report(call), now, fault);
   }
   std::unique_ptr<GateProcess> start_gate(const GateCall& call) final {
     return std::make_unique<Process>(*this, call, real_->start_gate(alter_question(call)));
   }
-  void undergo(const Incident& incident, Instant now) final { real_->undergo(incident, now); }
+  void undergo(const Incident& incident, Instant now, IoFault& fault) final {
+    real_->undergo(alter_command(incident), now, fault);
+  }
+  std::optional<Answers> inspect(Instant now) override { return real_->inspect(now); }
+  std::optional<Notices> notices() override { return real_->notices(); }
   [[nodiscard]] Footprint footprint() const override { return real_->footprint(); }
 
   virtual SensorCall alter_report(SensorCall call) { return call; }
+  virtual Incident alter_command(Incident incident) { return incident; }
+  [[nodiscard]] virtual bool explains_holds() const { return true; }
   virtual GateCall alter_question(GateCall call) { return call; }
   virtual Verdict alter_verdict(const GateCall& /*call*/, Verdict verdict, bool /*faulted*/) {
     return verdict;
@@ -47,6 +53,9 @@ class Wrapper : public Guard {
       return design.alter_verdict(call, verdict, fault.struck);
     }
     [[nodiscard]] bool awaits_idle() const override { return !verdict && real->awaits_idle(); }
+    [[nodiscard]] bool has_told_why() const override {
+      return design.explains_holds() && (verdict || real->has_told_why());
+    }
 
     Wrapper& design;
     GateCall call;
@@ -86,7 +95,7 @@ Verdict prompt_only(const GateCall& call, Verdict verdict) {
 
 Verdict deny_only(const GateCall& call, Verdict verdict) {
   if (!verdict || !verdict->stops || verdict->terminates) return verdict;
-  return call.hook == Hook::before_tool ? Reply{.refuses = true} : pass;
+  return call.hook == Hook::before_tool ? Reply{.refuses = true, .tells_why = true} : pass;
 }
 
 Verdict stop_agents(const GateCall& call, Verdict verdict) {
@@ -95,6 +104,15 @@ Verdict stop_agents(const GateCall& call, Verdict verdict) {
 
 Verdict chatty(const GateCall& /*call*/, Verdict verdict) {
   if (verdict) verdict->bytes += 3;
+  return verdict;
+}
+
+Verdict refuse_reports(const GateCall& call, Verdict verdict) {
+  return call.hook == Hook::prompt && call.author == Author::report && !verdict ? block : verdict;
+}
+
+Verdict stop_in_silence(const GateCall& /*call*/, Verdict verdict) {
+  if (verdict) verdict->tells_why = false;
   return verdict;
 }
 
@@ -241,6 +259,43 @@ struct Hoarder final : Wrapper {
   std::vector<SensorCall> reports;
 };
 
+struct SilentHold final : Wrapper {
+  using Wrapper::Wrapper;
+  [[nodiscard]] bool explains_holds() const override { return false; }
+};
+
+struct EndlessSnooze final : Wrapper {
+  using Wrapper::Wrapper;
+  Incident alter_command(Incident incident) override {
+    if (incident.act == Act::snooze) incident.length = 168h;
+    return incident;
+  }
+};
+
+struct CheerfulStatus final : Wrapper {
+  using Wrapper::Wrapper;
+  std::optional<Answers> inspect(Instant now) override {
+    auto answers = Wrapper::inspect(now);
+    if (answers) answers->status_blocks = false;
+    return answers;
+  }
+};
+
+struct NoNotices final : Wrapper {
+  using Wrapper::Wrapper;
+  std::optional<Notices> notices() override {
+    return Wrapper::notices() ? std::optional{Notices{}} : std::nullopt;
+  }
+};
+
+struct OurLineAlone final : Wrapper {
+  using Wrapper::Wrapper;
+  SensorCall alter_report(SensorCall call) override {
+    call.has_own_line = false;
+    return call;
+  }
+};
+
 template <class Flawed>
 std::unique_ptr<Guard> wrap(std::unique_ptr<Guard> real) {
   return std::make_unique<Flawed>(std::move(real));
@@ -289,6 +344,20 @@ constexpr std::array designs{
            Invariant::own_readings, wrap<Mishearing<forget_whose_login>>},
     Design{"first-reset", "takes a moved reset for another login's", Invariant::no_lockout,
            wrap<FirstReset>},
+    Design{"refuse-reports", "refuses an agent's report where it should hold it",
+           Invariant::same_results, wrap<Misjudging<refuse_reports>>},
+    Design{"silent-stop", "stops a turn, and does not say why", Invariant::told_why,
+           wrap<Misjudging<stop_in_silence>>},
+    Design{"silent-hold", "holds work, and does not say why", Invariant::told_why,
+           wrap<SilentHold>},
+    Design{"endless-snooze", "snoozes for a week, whatever was asked", Invariant::bounded_overshoot,
+           wrap<EndlessSnooze>},
+    Design{"cheerful-status", "has `status` say that nothing blocks", Invariant::one_answer,
+           wrap<CheerfulStatus>, true},
+    Design{"no-notices", "never runs the notify command", Invariant::true_notices, wrap<NoNotices>,
+           true},
+    Design{"our-line-alone", "leaves the user's own status line out", Invariant::own_line_shown,
+           wrap<OurLineAlone>, true},
 };
 
 }  // namespace

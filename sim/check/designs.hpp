@@ -16,6 +16,7 @@ struct Design {
   std::string_view flaw;
   Invariant breaks;
   std::unique_ptr<Guard> (*wrap)(std::unique_ptr<Guard> real);
+  bool needs_bytes = false;  ///< Its flaw is in what level rules does not run.
 };
 
 std::span<const Design> flawed_designs();

@@ -1,5 +1,7 @@
 #include "sim/check/generator.hpp"
 
+#include <algorithm>
+
 #include "sim/engine/random.hpp"
 #include "sim/world/timers.hpp"
 
@@ -11,10 +13,12 @@ constexpr Duration troubled_time = 40min;
 
 class Generator {
  public:
-  explicit Generator(std::uint64_t seed) : random_{seed, 0}, scenario_{.seed = seed} {}
+  Generator(std::uint64_t seed, const std::optional<GuardPlan>& settings)
+      : random_{seed, 0}, scenario_{.seed = seed}, given_{settings} {}
 
   Scenario generate() && {
-    plan_account_and_guard();
+    plan_guard();
+    plan_account();
     plan_client();
     if (with_other_payers_) plan_other_payers();
     repeat(1, 4, [&] { scenario_.sessions.push_back(plan_session()); });
@@ -22,6 +26,9 @@ class Generator {
     if (random_.percent(10)) plan_impatient_run();
     if (random_.percent(12)) plan_early_reset();
     if (random_.percent(50)) plan_faults();
+    if (random_.percent(30)) repeat(1, 3, [&] { happen(Act::status); });
+    if (random_.percent(6)) plan_snooze_when_blocked();
+    if (given_) scenario_.guard = *given_;
     // Whatever went before, a session in the healed world must get its answer.
     scenario_.sessions.push_back(
         {.start = troubled_time,
@@ -36,7 +43,12 @@ class Generator {
   Percent points(int least, int most) { return Percent{100 * random_.between(least, most)}; }
   Duration seconds(int least, int most) { return random_.between(least, most) * 1s; }
 
-  void plan_account_and_guard() {
+  /// Usage that is `short_by` under a threshold, or under the wall if that comes first.
+  static Percent below(Percent threshold, Percent short_by) {
+    return std::max(std::min(threshold, 99_pct) - short_by, 0_pct);
+  }
+
+  void plan_guard() {
     GuardPlan& guard = scenario_.guard;
     guard.five_hour = points(40, 95);
     guard.seven_day = points(60, 95);
@@ -44,18 +56,40 @@ class Generator {
                                          Mode::wait, Mode::wait, Mode::observe});
     guard.max_age = seconds(60, 900);
     if (random_.percent(35)) guard.max_hold = seconds(0, 900);
+    if (random_.percent(10)) guard.pace = points(20, 50);
+    if (random_.percent(8)) guard.project[Window::five_hour] = guard.five_hour - points(-5, 15);
+    if (random_.percent(25)) guard.notify = "tell-me";
+    if (random_.percent(4)) guard.seven_day = no_threshold;
+    if (given_) guard = *given_;
+  }
 
+  /// The week is a little short of one of its pace's daily rises, and of that day's threshold.
+  void plan_paced_week() {
+    WindowPlan& week = scenario_.account.seven_day;
+    week.resets_in = random_.between(0, 6) * 24h + seconds(300, 5400);
+    Reading first_over{0_pct, Instant{} + week.resets_in};
+    while (first_over.used < 99_pct &&
+           !scenario_.guard.is_over(Window::seven_day, first_over, {})) {
+      first_over.used = first_over.used + 1_pct;
+    }
+    week.used = below(first_over.used, points(0, 2));
+  }
+
+  void plan_account() {
+    GuardPlan& guard = scenario_.guard;
     AccountPlan& account = scenario_.account;
-    account.five_hour = {true, guard.five_hour - points(0, 20), seconds(120, 3600),
-                         Percent{random_.between(30, 250)}};
+    account.five_hour = {true, below(guard.threshold(Window::five_hour), points(0, 20)),
+                         seconds(120, 3600), Percent{random_.between(30, 250)}};
     account.seven_day = {true, points(0, 15), 72h, Percent{random_.between(0, 25)}};
-    if (random_.percent(25)) {
-      account.seven_day.used = guard.seven_day - points(0, 3);
+    if (guard.pace) {
+      plan_paced_week();
+    } else if (random_.percent(25)) {
+      account.seven_day.used = below(guard.seven_day, points(0, 3));
       account.seven_day.resets_in = seconds(300, 5400);
     }
     if (near_wall_) {
       account.five_hour.used = points(88, 99);
-      if (random_.percent(70)) guard.five_hour = 200_pct;
+      if (random_.percent(70)) guard.five_hour = random_.percent(50) ? 200_pct : no_threshold;
     }
     account.five_hour.exists = !random_.percent(6);
     account.seven_day.exists = !random_.percent(10);
@@ -71,11 +105,12 @@ class Generator {
     LoginPlan& second = scenario_.second_login;
     second.five_hour = {true, points(0, 35), seconds(120, 5 * 3600), account.five_hour.cost};
     if (random_.percent(40)) {
-      second.five_hour.used = std::min(guard.five_hour, 95_pct) - points(0, 9);
+      second.five_hour.used = below(std::min(guard.five_hour, 95_pct), points(0, 9));
     }
+    if (guard.pace) second.seven_day.used = 0_pct;
     second.seven_day.cost = account.seven_day.cost;
-    if (random_.percent(80)) guard.spend_limit = points(50, 95);
-    scenario_.gateway = {true, guard.spend_limit.value_or(90_pct) - points(0, 12),
+    if (random_.percent(80) && !given_) guard.spend_limit = points(50, 95);
+    scenario_.gateway = {true, below(guard.spend_limit.value_or(90_pct), points(0, 12)),
                          seconds(600, 8 * 3600), Percent{random_.between(10, 100)}};
   }
 
@@ -95,12 +130,15 @@ class Generator {
     if (random_.percent(20)) client.timeouts.stall = seconds(60, 900);
     if (random_.percent(20)) client.timeouts.stream_idle = seconds(60, 900);
     client.suggestions = random_.percent(25);
+    client.own_hooks = random_.percent(10);
   }
 
   AgentPlan plan_agent(bool in_workflow) {
     AgentPlan agent{.tools = random_.between(0, 4), .tool_time = seconds(0, 60)};
     agent.invalid = random_.percent(15);
     agent.delegates = random_.percent(10);
+    agent.failing = !agent.invalid && random_.percent(15);
+    agent.foreground = !in_workflow && random_.percent(20);
     if (!in_workflow) return agent;
     if (random_.percent(50)) agent.stall_window = seconds(10, 400);
     if (!random_.percent(12)) return agent;
@@ -133,14 +171,17 @@ class Generator {
       if (random_.percent(50)) step.changed = random_.between(0, 3);
     } else if (roll > 80) {
       step.kind = random_.pick(std::array{StepKind::wakeup, StepKind::compact, StepKind::invalid,
-                                          StepKind::fetch, StepKind::reply});
+                                          StepKind::fetch, StepKind::reply, StepKind::named});
+      if (step.kind == StepKind::named) step.name = "Read";
       if (step.kind >= StepKind::invalid) step.times = random_.between(1, 4);
     } else {
+      if (random_.percent(15)) step.kind = StepKind::failing;
       step.times = random_.between(1, 6);
       step.tool_time = random_.percent(50) ? random_.between(0ms, 600ms) : seconds(1, 90);
     }
     const bool calls_tools = step.kind != StepKind::compact && step.kind != StepKind::reply;
     if (calls_tools && random_.percent(20)) step.also = random_.between(1, 2);
+    step.together = step.also > 0 && random_.percent(40);
     return step;
   }
 
@@ -150,11 +191,14 @@ class Generator {
         .bypass = random_.percent(near_wall_ ? 40 : 12),
         .when_blocked = random_.pick(std::array{WhenBlocked::give_up, WhenBlocked::retry,
                                                 WhenBlocked::retry, WhenBlocked::bypass})};
-    if (attended && random_.percent(25)) {
-      turn.kind = random_.pick(std::array{TurnKind::btw, TurnKind::shell, TurnKind::loop});
+    if (attended && random_.percent(40)) {
+      using enum TurnKind;
+      turn.kind = random_.pick(
+          std::array{btw, btw, shell, shell, loop, loop, clear, clear, resume, compact, command});
     }
-    if (turn.kind == TurnKind::shell) turn.bypass = false;
-    if (turn.kind != TurnKind::btw) repeat(0, 3, [&] { turn.steps.push_back(plan_step()); });
+    if (turn.kind == TurnKind::command) turn.line = "/help";
+    turn.bypass = turn.bypass && takes_bypass(turn.kind);
+    if (has_steps(turn.kind)) repeat(0, 3, [&] { turn.steps.push_back(plan_step()); });
     if (turn.kind == TurnKind::loop) {
       turn.steps.resize(std::min<std::size_t>(turn.steps.size(), 1));
       turn.steps.push_back({.kind = StepKind::wakeup});
@@ -179,6 +223,10 @@ class Generator {
           std::array{headless, headless, headless, headless, background, background, remote, ide});
     }
     session.pid_1 = session.kind == SessionKind::headless && random_.percent(20);
+    if (random_.percent(30)) {
+      if (session.kind == SessionKind::headless) session.entrypoint = Entrypoint::sdk;
+      if (session.kind == SessionKind::ide) session.entrypoint = Entrypoint::desktop;
+    }
     const bool attended = is_attended(session.kind);
     repeat(attended ? 0 : 1, attended ? 3 : 1,
            [&] { session.turns.push_back(plan_turn(attended)); });
@@ -201,7 +249,7 @@ class Generator {
     Incident& incident = happen(random_.pick(
         std::array{Act::snooze, Act::snooze, Act::resume, Act::off, Act::forget, Act::set_threshold,
                    Act::escape, Act::auto_continue_off, Act::uninstall}));
-    if (incident.act == Act::snooze) incident.length = seconds(30, 1800);
+    if (incident.act == Act::snooze && random_.percent(60)) incident.length = seconds(30, 1800);
     if (incident.act == Act::set_threshold) incident.percent = points(40, 100);
     if (incident.act == Act::off) undo_later(incident, Act::on);
   }
@@ -215,6 +263,21 @@ class Generator {
     scenario_.sessions.push_back(
         {.kind = random_.percent(70) ? SessionKind::headless : SessionKind::background,
          .turns = {{.steps = {build, work}}}});
+  }
+
+  /// Somebody runs into the threshold and snoozes, perhaps on a full disk, and then works on.
+  void plan_snooze_when_blocked() {
+    const Duration at = seconds(300, 600);
+    if (random_.percent(50)) {
+      scenario_.incidents.push_back(
+          {.at = at - 1s, .act = Act::fill_disk, .length = seconds(60, 600)});
+    }
+    const Incident snooze{.at = at, .length = random_.percent(50) ? seconds(30, 300) : 0s};
+    scenario_.incidents.push_back(snooze);
+    if (random_.percent(30)) undo_later({.at = at}, Act::resume);
+    const TurnPlan spend{.steps = {{.times = 20}}};
+    const TurnPlan go_on{.after = seconds(100, 400), .steps = {{.times = 4, .tool_time = 60s}}};
+    scenario_.sessions.push_back({.turns = {spend, go_on, go_on}});
   }
 
   /// The provider clears the 5-hour window and moves its reset, and somebody's bypass finds out.
@@ -252,6 +315,7 @@ class Generator {
 
   Random random_;
   Scenario scenario_;
+  const std::optional<GuardPlan>& given_;
   bool near_wall_ = random_.percent(20);
   bool with_agents_ = random_.percent(60);
   bool with_workflows_ = random_.percent(50);
@@ -260,8 +324,8 @@ class Generator {
 
 }  // namespace
 
-Scenario generate_scenario(std::uint64_t seed) {
-  return Generator{seed}.generate();
+Scenario generate_scenario(std::uint64_t seed, const std::optional<GuardPlan>& settings) {
+  return Generator{seed, settings}.generate();
 }
 
 }  // namespace ccsim

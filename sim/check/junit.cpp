@@ -31,7 +31,9 @@ std::string xml_escaped(std::string_view text) {
 std::string junit_xml(std::string_view suite, const std::vector<TestCase>& cases) {
   std::string elements;
   int failures = 0;
-  for (const auto& [name, failure, skipped] : cases) {
+  std::chrono::duration<double> total{};
+  for (const auto& [name, failure, skipped, time] : cases) {
+    total += time;
     failures += failure.empty() ? 0 : 1;
     const auto body =
         failure.empty() ? ""
@@ -39,13 +41,14 @@ std::string junit_xml(std::string_view suite, const std::vector<TestCase>& cases
                                       xml_escaped(ccguard::trimmed(
                                           std::string_view{failure}.substr(0, failure.find('\n')))),
                                       xml_escaped(failure));
-    elements += fmt::format("  <testcase classname=\"ccsim\" name=\"{}\">{}</testcase>\n",
-                            xml_escaped(name), skipped ? "<skipped/>" : body);
+    elements +=
+        fmt::format("  <testcase classname=\"ccsim\" name=\"{}\" time=\"{:.6f}\">{}</testcase>\n",
+                    xml_escaped(name), time.count(), skipped ? "<skipped/>" : body);
   }
   return fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-      "<testsuite name=\"{}\" tests=\"{}\" failures=\"{}\">\n{}</testsuite>\n",
-      xml_escaped(suite), cases.size(), failures, elements);
+      "<testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" time=\"{:.6f}\">\n{}</testsuite>\n",
+      xml_escaped(suite), cases.size(), failures, total.count(), elements);
 }
 
 }  // namespace ccsim

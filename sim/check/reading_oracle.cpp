@@ -83,8 +83,21 @@ void ReadingOracle::expire(Window window, Instant now, bool faulted) {
   if (!faulted) std::erase_if(possible.readings, closed);
 }
 
+/// The first status line after `/clear` repeats the last one before it, and must count as a repeat.
+void ReadingOracle::inherit(SessionFacts& session, const SensorCall& call, bool faulted) {
+  const SessionFacts& cleared = sessions_[call.cleared_from.value_or(0)];
+  for (const Window window : all_windows) {
+    const Shown& before = cleared.shown[window];
+    const bool repeats = call.api_time == 0s && before.reading == call.legible(window);
+    if (repeats || !before.sure) session.shown[window] = before;
+    if (faulted) session.shown[window].sure = false;
+    probes_.hit("cleared_session_repeats", repeats && before.reading);
+  }
+}
+
 void ReadingOracle::deliver(const SensorCall& call, Instant now, bool faulted) {
   SessionFacts& session = sessions_[call.session];
+  if (call.cleared_from && !call.requested_at && !session.api_time) inherit(session, call, faulted);
   for (const Window window : all_windows) {
     expire(window, now, faulted);
     const auto reading = call.legible(window);
@@ -121,7 +134,7 @@ void ReadingOracle::clock_jumped() {
 
 bool ReadingOracle::may_be_over(const Question& question) const {
   return std::ranges::any_of(windows_[question.window].readings, [&](const Candidate& each) {
-    return each.reading.used >= question.threshold && each.reading.resets_at > question.now &&
+    return question.is_over(each.reading) &&
            each.confirmed_before >= question.live_if_confirmed_since &&
            each.confirmed_after <= question.now + clock_slack;
   });
@@ -130,7 +143,7 @@ bool ReadingOracle::may_be_over(const Question& question) const {
 bool ReadingOracle::must_be_over(const Question& question) const {
   const Possibilities& possible = windows_[question.window];
   return !possible.none && std::ranges::all_of(possible.readings, [&](const Candidate& each) {
-    return each.reading.used >= question.threshold && each.reading.resets_at > question.now &&
+    return question.is_over(each.reading) &&
            each.confirmed_after >= question.live_if_confirmed_since &&
            each.confirmed_before <= question.now + clock_slack;
   });

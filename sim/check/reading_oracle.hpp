@@ -9,8 +9,10 @@
 namespace ccsim {
 
 /// Reset times that lie this close name one period.
+inline constexpr Duration period_jitter = 1min;
+
 inline bool of_one_period(const Reading& a, const Reading& b) {
-  return std::chrono::abs(a.resets_at - b.resets_at) <= 1min;
+  return std::chrono::abs(a.resets_at - b.resets_at) <= period_jitter;
 }
 
 /// Which of one payer's readings a correct guard could be going by, worked out from what the world
@@ -31,9 +33,13 @@ class ReadingOracle {
 
   struct Question {
     Window window;
-    Percent threshold;
+    const GuardPlan* settings;
     Instant now;
     Instant live_if_confirmed_since;
+
+    [[nodiscard]] bool is_over(const Reading& reading) const {
+      return reading.resets_at > now && settings->is_over(window, reading, now);
+    }
   };
 
   /// Whether some possibility, or every one, is a live reading at or over the threshold.
@@ -91,6 +97,7 @@ class ReadingOracle {
     }
   };
 
+  void inherit(SessionFacts& session, const SensorCall& call, bool faulted);
   [[nodiscard]] Claim classify(const SensorCall& call, Window window, Instant now) const;
   void weigh(Window window, const Reading& reading, Claim claim, Instant now, bool faulted);
   void add_successors(Possibilities& after, const Candidate& stored, const Candidate& taken,

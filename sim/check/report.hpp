@@ -16,6 +16,7 @@ struct Report {
   Shard shard;
   Totals totals;
   std::vector<std::string> complaints;  ///< Of the sweep as a whole: see verdicts.hpp.
+  std::string config;  ///< The settings of `--config`, as JSON. Empty if there was none.
 
   [[nodiscard]] bool is_good() const { return totals.failures == 0 && complaints.empty(); }
 };
@@ -25,7 +26,13 @@ Report make_report(const SweepPlan& plan, Totals totals);
 /// `{NAME: {past_threshold, blocked_seconds}}`
 ccguard::Json file_figures_json(const Totals& totals);
 
+/// `{EXCUSE: count}`
+ccguard::Json excuses_json(const ExcuseCounts& counts);
+/// As "3 in_flight, 1 snoozed". It leaves out those that were not needed.
+std::string excuses_text(const ExcuseCounts& counts);
+
 std::string report_text(const Report& report);
+/// Only that of a shard, one of several, has the times: `merge` needs them for JUnit.
 ccguard::Json report_json(const Report& report);
 std::string report_junit(const Report& report);
 

@@ -25,8 +25,7 @@ Sightings::Sightings(const Scenario& scenario)
     : scenario_{scenario}, is_orderly_{!garbles_reports(scenario.faults)} {}
 
 bool Sightings::Period::is_over(const Question& question) const {
-  return window == question.window && highest.used >= question.threshold &&
-         highest.resets_at > question.now &&
+  return window == question.window && question.is_over(highest) &&
          shown_at + ReadingOracle::confirmation_slack >= question.live_if_confirmed_since;
 }
 
@@ -78,7 +77,9 @@ void Sightings::deliver(const SensorCall& call, Instant now, bool faulted) {
   if (faulted) disturb();
   std::erase_if(periods_,
                 [now](const Period& each) { return each.highest.resets_at + period_memory < now; });
-  const Payer payer = scenario_.sessions.at(static_cast<std::size_t>(call.session)).payer();
+  const Payer payer =
+      scenario_.sessions[static_cast<std::size_t>(call.session) % scenario_.sessions.size()]
+          .payer();
   const auto asked_at = note_response(call, now);
   const bool is_latest = asked_at >= last_news_;
   if (asked_at) last_news_ = now;
@@ -101,6 +102,18 @@ std::optional<Payer> Sightings::sole_payer() const {
 
 bool Sightings::has_shown(Payer payer) const {
   return std::ranges::count(periods_, payer, &Period::payer) > 0;
+}
+
+Span Sightings::open_resets(Window window, Instant now) const {
+  std::optional<Span> resets;
+  for (const Period& each : periods_) {
+    const Instant reset = each.highest.resets_at;
+    if (each.window != window || reset <= now) continue;
+    const Span known = resets.value_or(Span{reset, reset});
+    resets = {std::min(known.earliest, reset - period_jitter),
+              std::max(known.latest, reset + period_jitter)};
+  }
+  return resets.value_or(Span{});
 }
 
 bool Sightings::is_placed(int session, Instant now) const {
@@ -126,8 +139,7 @@ bool Sightings::has_just_heard_over(int session, const Question& question, Durat
   const auto found = sessions_.find(session);
   if (found == sessions_.end() || found->second.has_mod) return false;
   const auto& own = found->second.readings[question.window];
-  return own && own->used >= question.threshold && own->resets_at > question.now &&
-         question.now <= found->second.heard_at + max_age;
+  return own && question.is_over(*own) && question.now <= found->second.heard_at + max_age;
 }
 
 bool Sightings::is_bound(int session, const Question& question) const {
@@ -137,8 +149,7 @@ bool Sightings::is_bound(int session, const Question& question) const {
   if (last.asked_at < last_new_period_) return false;
   if (!has_moved_) return true;
   const auto& own = last.readings[question.window];
-  return own && own->used >= question.threshold && own->resets_at > question.now &&
-         last.asked_at >= question.live_if_confirmed_since;
+  return own && question.is_over(*own) && last.asked_at >= question.live_if_confirmed_since;
 }
 
 }  // namespace ccsim

@@ -7,6 +7,12 @@
 
 namespace ccsim {
 
+/// The bounds of a time that is not known exactly.
+struct Span {
+  Instant earliest;
+  Instant latest;
+};
+
 /// The periods that the guard has been shown, and whose they truly are. It judges where resets do
 /// not tell a guard which readings belong together: with several payers, or after a moved reset.
 /// It has no rule for telling logins apart, since the world knows.
@@ -23,6 +29,8 @@ class Sightings {
   /// The payer of all readings so far, if there is just one and no reset has been seen to move.
   [[nodiscard]] std::optional<Payer> sole_payer() const;
   [[nodiscard]] bool has_shown(Payer payer) const;
+  /// When the periods of a window that have been shown, and are still open, reset.
+  [[nodiscard]] Span open_resets(Window window, Instant now) const;
 
   /// Whether the session has had a response whose limits no other payer's can be mistaken for.
   [[nodiscard]] bool is_placed(int session, Instant now) const;

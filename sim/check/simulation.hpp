@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/audit/excuse.hpp"
 #include "sim/check/designs.hpp"
 #include "sim/engine/trace.hpp"
 #include "sim/world/outcome.hpp"
@@ -28,6 +29,7 @@ struct Run {
   std::uint64_t events = 0;
   std::uint64_t trace_hash = 0;
   std::optional<Violation> violation;
+  ExcuseCounts excuses{};
 };
 
 struct Listeners {

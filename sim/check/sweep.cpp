@@ -23,6 +23,14 @@ void keep_first_findings(std::vector<Finding>& findings) {
   }
 }
 
+void add_counts(ExcuseCounts& sum, const ExcuseCounts& more) {
+  std::ranges::transform(sum, more, sum.begin(), std::plus{});
+}
+
+Scenario world_of(std::uint64_t seed, const SweepPlan& plan) {
+  return plan.config ? generate_scenario(seed, plan.config->settings) : generate_scenario(seed);
+}
+
 void add_run(Totals& totals, const std::string& name, const Scenario& scenario, const Run& run) {
   Hash hash;
   hash.add(scenario.seed);
@@ -36,6 +44,7 @@ void add_run(Totals& totals, const std::string& name, const Scenario& scenario, 
     ++totals.seeds;
     totals.requests += static_cast<std::uint64_t>(run.outcome.requests);
     totals.past_threshold += figures.past_threshold;
+    add_counts(totals.excuses, run.excuses);
     totals.blocked_seconds += figures.blocked_seconds;
     totals.simulated_seconds += static_cast<std::uint64_t>(run.measures.elapsed / 1s);
   } else {
@@ -49,7 +58,7 @@ void add_run(Totals& totals, const std::string& name, const Scenario& scenario, 
   keep_first_findings(totals.findings);
 }
 
-void add_replay(Totals& totals, const NamedRecording& file) {
+void add_replay(Totals& totals, const NamedRecording& file, const SweepPlan& plan) {
   totals.events += file.recording.records.size();
   totals.scenarios.push_back(file.name);
   const auto difference = first_difference(file.recording);
@@ -59,7 +68,9 @@ void add_replay(Totals& totals, const NamedRecording& file) {
       {.invariant = std::string{name_of(Invariant::expectation)},
        .scenario = file.name,
        .detail = *difference,
-       .repro = fmt::format("ccsim check {} --seeds 0", ccguard::shell_quoted(file.name))});
+       .repro = fmt::format(
+           "ccsim check {} --seeds 0{}", ccguard::shell_quoted(file.name),
+           plan.config ? " --config " + ccguard::shell_quoted(plan.config->path) : "")});
 }
 
 /// Each seed is a batch of cctask's, too.
@@ -75,11 +86,28 @@ void add_batch(Totals& totals, std::uint64_t seed) {
   keep_first_findings(totals.findings);
 }
 
+/// The files come first, then the seeds, and then the recordings. Gives the case's name.
+std::string add_case(Totals& totals, const SweepPlan& plan, std::uint64_t place) {
+  if (place < plan.scenarios.size()) {
+    const auto& [name, scenario] = plan.scenarios[place];
+    add_run(totals, name, scenario, simulate(scenario, plan.subject));
+    return name;
+  }
+  place -= plan.scenarios.size();
+  if (place >= plan.seeds) {
+    add_replay(totals, plan.recordings[place - plan.seeds], plan);
+    return plan.recordings[place - plan.seeds].name;
+  }
+  const Scenario scenario = world_of(plan.first_seed + place, plan);
+  add_run(totals, "", scenario, simulate(scenario, plan.subject));
+  add_batch(totals, scenario.seed);
+  return "";
+}
+
 void add_repro(Finding& finding, const SweepPlan& plan) {
   if (!finding.repro.empty()) return;
   const auto file = std::ranges::find(plan.scenarios, finding.scenario, &NamedScenario::name);
-  const Scenario failing =
-      finding.scenario.empty() ? generate_scenario(finding.seed) : file->scenario;
+  const Scenario failing = finding.scenario.empty() ? world_of(finding.seed, plan) : file->scenario;
   const Invariant broken = simulate(failing, plan.subject).violation.value().invariant;
   finding.repro = repro_command(shrink(failing, plan.subject, broken), plan.subject);
 }
@@ -89,7 +117,9 @@ void add_repro(Finding& finding, const SweepPlan& plan) {
 Totals& Totals::operator+=(const Totals& other) {
   for (const auto& [name, count] : total_counts) this->*count += other.*count;
   trace_hash += other.trace_hash;
+  add_counts(excuses, other.excuses);
   probes += other.probes;
+  for (const auto& [name, time] : other.times) times[name] += time;
   scenarios.insert(scenarios.end(), other.scenarios.begin(), other.scenarios.end());
   std::ranges::sort(scenarios);
   file_figures.insert(other.file_figures.begin(), other.file_figures.end());
@@ -99,22 +129,15 @@ Totals& Totals::operator+=(const Totals& other) {
 }
 
 Totals sweep(const SweepPlan& plan, const std::function<void(double)>& progress) {
-  const std::uint64_t files = plan.scenarios.size();
-  const std::uint64_t worlds = files + plan.seeds;
-  const std::uint64_t cases = worlds + plan.recordings.size();
+  const std::uint64_t cases = plan.scenarios.size() + plan.seeds + plan.recordings.size();
   const auto [index, count] = plan.shard;
   std::vector<Totals> parts(plan.jobs);
   const auto run_world = [&](std::uint64_t nth, unsigned worker) {
-    const std::uint64_t world = nth * plan.shard.count + plan.shard.index - 1;
-    if (world >= worlds) {
-      add_replay(parts[worker], plan.recordings[world - worlds]);
-      return;
-    }
-    const NamedScenario each =
-        world < files ? plan.scenarios[world]
-                      : NamedScenario{"", generate_scenario(plan.first_seed + (world - files))};
-    add_run(parts[worker], each.name, each.scenario, simulate(each.scenario, plan.subject));
-    if (world >= files) add_batch(parts[worker], each.scenario.seed);
+    using Clock = std::chrono::steady_clock;
+    const auto began = Clock::now();
+    const auto name = add_case(parts[worker], plan, nth * plan.shard.count + plan.shard.index - 1);
+    parts[worker].times[name] +=
+        std::chrono::round<std::chrono::microseconds>(Clock::now() - began);
   };
   for_each_in_parallel((cases + count - index) / count, plan.jobs, run_world, progress);
 

@@ -25,6 +25,11 @@ struct Shard {
   std::uint64_t count = 1;
 };
 
+struct OwnConfig {
+  std::string path;
+  GuardPlan settings;
+};
+
 struct SweepPlan {
   Subject subject;
   std::uint64_t first_seed = 1;
@@ -33,6 +38,7 @@ struct SweepPlan {
   std::vector<NamedRecording> recordings;
   Shard shard;
   unsigned jobs = 1;
+  std::optional<OwnConfig> config;
 };
 
 struct Finding {
@@ -58,15 +64,19 @@ struct Totals {
   std::uint64_t events = 0;
   std::uint64_t trace_hash = 0;
   std::uint64_t failures = 0;
-  // These four are of the generated worlds alone, so that a baseline holds whatever files are run.
+  // These are of the generated worlds alone, so that a baseline holds whatever files are run.
   std::uint64_t requests = 0;
   std::uint64_t past_threshold = 0;
   std::uint64_t blocked_seconds = 0;
   std::uint64_t simulated_seconds = 0;
+  ExcuseCounts excuses{};
+
   Probes probes;
   std::vector<std::string> scenarios;               ///< The names of those that were run.
   std::map<std::string, FileFigures> file_figures;  ///< Of those that are not recordings.
   std::vector<Finding> findings;
+  /// How long each file took, and under "" all seeds. It alone differs between two runs.
+  std::map<std::string, std::chrono::microseconds> times;
 
   Totals& operator+=(const Totals& other);
 };

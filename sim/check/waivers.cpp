@@ -12,25 +12,25 @@ bool is_typed(const GateCall& call) {
 
 }  // namespace
 
-void Waivers::on_incident(const Incident& incident, Instant now,
-                          const PerWindow<bool>& surely_over) {
+void Waivers::on_incident(const Incident& incident) {
   const Act act = incident.act;
   if (act == Act::off || act == Act::on) off_ = act == Act::off;
   uninstalled_ |= act == Act::uninstall;
   if (act == Act::resume || act == Act::forget) snoozes_ = {};
-  if (act == Act::snooze) {
-    const Instant end = now + incident.length;
-    for (const Window window : all_windows) {
-      Snooze& snooze = snoozes_[window];
-      snooze = {surely_over[window] ? end : std::min(snooze.surely_until, end),
-                std::max(snooze.maybe_until, end)};
-    }
-  }
+  if (act == Act::snooze) last_snooze_was_plain_ = incident.length == 0s;
+  // Whatever saves the state, or moves the time, may end a lift.
+  lift_.earliest = {};
   if (act == Act::lose_state || act == Act::tear_state) {
     state_was_damaged_ = true;
-    for (Snooze& snooze : snoozes_.values) snooze.surely_until = {};
+    for (Span& ends : snoozes_.values) ends.earliest = {};
     for (auto& [session, bypass] : bypasses_) bypass.may_be_lost = true;
   }
+}
+
+void Waivers::snooze(Window window, Span ends, bool is_sure) {
+  Span& known = snoozes_[window];
+  known = {is_sure ? ends.earliest : std::min(known.earliest, ends.earliest),
+           std::max(known.latest, ends.latest)};
 }
 
 void Waivers::on_gate(const GateCall& call, bool faulted) {
@@ -40,8 +40,8 @@ void Waivers::on_gate(const GateCall& call, bool faulted) {
 }
 
 Certainty Waivers::snoozed(Window window, Instant now) const {
-  if (now < snoozes_[window].surely_until) return Certainty::yes;
-  return now < snoozes_[window].maybe_until ? Certainty::maybe : Certainty::no;
+  if (now < std::max(snoozes_[window].earliest, lift_.earliest)) return Certainty::yes;
+  return now < std::max(snoozes_[window].latest, lift_.latest) ? Certainty::maybe : Certainty::no;
 }
 
 Certainty Waivers::bypassed(const GateCall& call) const {

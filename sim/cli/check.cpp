@@ -1,6 +1,7 @@
 // `ccsim check`, and `ccsim merge`, which finishes a check that was run in shards.
 #include <memory>
 
+#include "sim/check/own_config.hpp"
 #include "sim/check/scenario_files.hpp"
 #include "sim/check/verdicts.hpp"
 #include "sim/cli/command.hpp"
@@ -28,6 +29,7 @@ struct CheckOptions : ReportOptions {
   SweepPlan plan{.jobs = all_cores()};
   std::optional<std::uint64_t> seed;
   std::optional<std::uint64_t> seeds;
+  std::optional<std::string> config;
   std::string shard = "1/1";
   bool exhaustive = false;
 };
@@ -72,6 +74,19 @@ Result<Shard> parse_shard(const std::string& text) {
   return ccguard::failure("--shard: \"{}\" is not I/N with I from 1 to N, such as 1/4", text);
 }
 
+Result<> add_cases(SweepPlan& plan, const CheckOptions& options) {
+  if (!options.paths.empty()) return add_files(plan, options.paths);
+  const bool asks_one_thing = plan.subject.design != nullptr || (options.seed && !options.seeds);
+  if (asks_one_thing) return {};
+  return built_in_scenarios().map([&](std::vector<NamedScenario> scenarios) {
+    // What they expect was written for their own settings.
+    for (NamedScenario& each : scenarios) {
+      if (options.config) each.scenario.expect.clear();
+    }
+    plan.scenarios = std::move(scenarios);
+  });
+}
+
 Result<SweepPlan> plan_sweep(const CheckOptions& options) {
   SweepPlan plan = options.plan;
   plan.first_seed = options.seed.value_or(1);
@@ -87,15 +102,12 @@ Result<SweepPlan> plan_sweep(const CheckOptions& options) {
   const auto fits = baseline_complaints(make_report(plan, {}), options);
   if (!fits) return ccguard::error_of(fits);
 
-  const bool asks_one_thing = plan.subject.design != nullptr || (options.seed && !options.seeds);
-  if (!options.paths.empty()) {
-    return add_files(plan, options.paths).map([&] { return std::move(plan); });
-  }
-  if (asks_one_thing) return plan;
-  auto scenarios = built_in_scenarios();
-  if (!scenarios) return ccguard::error_of(scenarios);
-  plan.scenarios = std::move(*scenarios);
-  return plan;
+  if (const auto added = add_cases(plan, options); !added) return ccguard::error_of(added);
+  if (!options.config) return plan;
+  return load_config(*options.config).map([&](OwnConfig config) {
+    impose(plan, std::move(config));
+    return std::move(plan);
+  });
 }
 
 Totals sweep_with_progress(const SweepPlan& plan) {
@@ -149,6 +161,10 @@ Command add_check(CLI::App& app) {
       ->check(whole_number());
   command->add_option("--seed", options->seed, "the first seed (default: 1)")
       ->check(whole_number());
+  command
+      ->add_option("--config", options->config,
+                   "check every world under the settings in this ccguard config")
+      ->type_name("FILE");
   add_subject_options(*command, options->plan.subject);
   command->add_option("--jobs", options->plan.jobs, "threads (default: all cores)")
       ->check(CLI::Range(1, 1024));
@@ -158,8 +174,9 @@ Command add_check(CLI::App& app) {
   auto* exhaustive =
       command->add_flag("--exhaustive", options->exhaustive,
                         "instead, try every order and single fault of two sensors and a gate");
-  for (const char* other : {"SCENARIO", "--seeds", "--seed", "--level", "--design", "--shard",
-                            "--baseline", "--save-baseline", "--junit", "--require-probes"}) {
+  for (const char* other :
+       {"SCENARIO", "--seeds", "--seed", "--level", "--design", "--shard", "--config", "--baseline",
+        "--save-baseline", "--junit", "--require-probes"}) {
     exhaustive->excludes(other);
   }
   command->footer("Example:\n  ccsim check --seeds 1000");

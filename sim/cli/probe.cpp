@@ -58,7 +58,8 @@ Result<probe::Candidate> candidate_of(const ProbeOptions& options) {
 
 /// One name a line. What follows a `#` is a comment.
 Result<std::vector<std::string>> names_in(const std::string& path) {
-  return read_input(path).map([](const std::string& text) {
+  return read_input(path).map([](std::string text) {
+    std::ranges::replace(text, '\r', '\n');
     std::vector<std::string> names;
     std::istringstream lines{
         text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0)};

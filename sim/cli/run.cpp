@@ -3,6 +3,7 @@
 #include "guard/wire/text.hpp"
 #include "sim/check/batch.hpp"
 #include "sim/check/generator.hpp"
+#include "sim/check/report.hpp"
 #include "sim/cli/command.hpp"
 #include "sim/world/outcome_format.hpp"
 #include "sim/world/scenario_format.hpp"
@@ -40,8 +41,23 @@ void print_status_record(Instant at, std::string_view payload) {
   fmt::print("{{\"ts\":{},\"payload\":{}}}\n", ccguard::to_epoch(at), payload);
 }
 
+/// A figure of the summary, with its unit.
+std::string figure_text(std::string_view key, const Json& value) {
+  if (value.is_string()) return value;
+  auto text = ccguard::to_text(value);
+  if (key == "overshoot") return text + " points of the 5-hour window";
+  if (key == "blocked" || key == "elapsed") {
+    const std::chrono::seconds span{value.get<std::int64_t>()};
+    return span < 1min ? text + " s" : fmt::format("{} s ({})", text, ccguard::format_span(span));
+  }
+  const bool counts_requests = key.starts_with("wasted_") || key == "past_threshold" ||
+                               key == "after_reset" || key == "rejected";
+  return counts_requests ? text + (value == 1 ? " request" : " requests") : text;
+}
+
 std::string run_summary(const Run& run, bool as_json) {
   Json json = json_of(run.outcome, run.measures);
+  json["excuses"] = as_json ? excuses_json(run.excuses) : Json(excuses_text(run.excuses));
   json["trace_hash"] = fmt::format("{:016x}", run.trace_hash);
   const auto& violation = run.violation;
   if (as_json) {
@@ -52,7 +68,7 @@ std::string run_summary(const Run& run, bool as_json) {
   }
   std::string text = "\n";
   for (const auto& [key, value] : json.items()) {
-    text += fmt::format("{:<15} {}\n", key, ccguard::to_text(value));
+    text += fmt::format("{:<19} {}\n", key, figure_text(key, value));
   }
   return text + (violation ? fmt::format("\nViolated {}: {}\n", name_of(violation->invariant),
                                          violation->detail)

@@ -53,6 +53,7 @@ Result<CaseResult> run_case(const Candidate& candidate, const Case& each) try {
     result.end = CaseEnd::skipped;
     return result;
   }
+  const auto began = process::Clock::now();
   Stage stage{candidate};
   for (std::size_t line = 0; line < each.scenario.script.size(); ++line) {
     const Cue& cue = each.scenario.script[line];
@@ -63,6 +64,7 @@ Result<CaseResult> run_case(const Candidate& candidate, const Case& each) try {
     result.objections.emplace(line, *objection);
     if (objection->flaw == Flaw::hangs) break;  // Each further one would cost as long.
   }
+  result.time = process::Clock::now() - began;
   if (each.is_known_to_fail) {
     result.end = result.objections.empty() ? CaseEnd::mended : CaseEnd::known;
   } else if (!result.objections.empty()) {

@@ -37,6 +37,7 @@ struct CaseResult {
   std::string about;
   std::map<std::size_t, Objection> objections;  ///< By their place in the script.
   CaseEnd end = CaseEnd::ok;
+  process::Clock::duration time{};
 };
 
 /// The times of whole runs, with the shell's start.

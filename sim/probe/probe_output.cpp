@@ -105,7 +105,8 @@ std::string results_junit(const Results& results) {
   cases.reserve(results.cases.size());
   for (const CaseResult& each : results.cases) {
     const bool is_set_aside = each.end == CaseEnd::known || each.end == CaseEnd::skipped;
-    cases.push_back({each.name, is_set_aside ? "" : objections_text(each), is_set_aside});
+    cases.push_back(
+        {each.name, is_set_aside ? "" : objections_text(each), is_set_aside, each.time});
   }
   return junit_xml("ccsim probe", cases);
 }

@@ -1,168 +1,140 @@
 #include <algorithm>
 
 #include "guard/cli/commands.hpp"
-#include "guard/hook/gate.hpp"
-#include "guard/hook/sensor.hpp"
-#include "guard/hook/server.hpp"
 #include "guard/wire/json.hpp"
+#include "sim/world/hosted_gate.hpp"
 #include "sim/world/payloads.hpp"
-#include "sim/world/scenario_format.hpp"
 #include "sim/world/schema.hpp"
 
 namespace ccsim {
 namespace {
 
+using ccguard::Json;
+using ccguard::member;
 using ccguard::MemoryHost;
-using ccguard::MemoryMachine;
+using Words = std::vector<std::string_view>;
 
-constexpr int init_pid = 1;
+/// No session has this number.
+constexpr int stranger = -1;
 
-/// The least by which `uninstall` knows that the guard is installed.
-constexpr std::string_view installed_settings = R"({"hooks": {"UserPromptSubmit": [{"hooks": [
-    {"type": "command", "command": "/bin/ccguard", "args": ["gate"]}]}]}})";
-
-/// The mod's reading of the last line that it was sent.
-std::string last_action(std::string_view out) {
-  if (out.empty()) return "pass";
-  const auto line = out.substr(out.rfind('\n', out.size() - 2) + 1);
-  const auto reply = ccguard::parse_json(line).value_or(ccguard::Json{});
-  const auto action = ccguard::string_of(ccguard::member(reply, "action"));
-  const bool says_why = !ccguard::string_of(ccguard::member(reply, "message")).empty();
-  return std::string{action == "stop" && !says_why ? "pass" : action};
+std::optional<Outlook> outlook_in(const Json& window) {
+  const auto number = [&](const char* key) {
+    const Json& value = member(window, key);
+    return value.is_number() ? std::optional{value.get<double>()} : std::nullopt;
+  };
+  const auto instant = [](double seconds) { return ccguard::from_epoch(std::llround(seconds)); };
+  const auto at = number("threshold_at");
+  if (!at) return std::nullopt;
+  return Outlook{number("threshold").value_or(0) - number("used").value_or(0),
+                 number("points_per_hour").value_or(0), instant(*at),
+                 instant(number("resets_at").value_or(0))};
 }
-
-/// The gate as the client runs it, and as the mod does: it asks its server, and starts a process
-/// only for a hold.
-class HostedGate final : public GateProcess {
- public:
-  HostedGate(MemoryMachine& machine, const GateCall& call, int client_pid)
-      : machine_{machine}, call_{call}, client_pid_{client_pid} {}
-  HostedGate(const HostedGate&) = delete;
-  HostedGate& operator=(const HostedGate&) = delete;
-  /// A hold that the client gives up is killed, with no chance to tidy up.
-  ~HostedGate() override {
-    if (host_) host_->kill();
-  }
-
-  std::optional<Reply> step(Instant now, IoFault& fault) override {
-    machine_.clock = now;
-    if (!gate_ && is_mod_event(call_.hook) && !call_.held_since) {
-      start_process(fault);
-      ccguard::run_server(*host_);
-      if (const auto action = last_action(host_->out); action != "hold") return mod_reply(action);
-    }
-    if (!gate_) {
-      start_process(fault);
-      gate_.emplace(*host_, ccguard::GateOptions{.tool_event = is_tool_hook(call_.hook)});
-    }
-    arm(*host_, fault);
-    const auto exit_code = gate_->step();
-    host_->before_call = nullptr;
-    const auto out = std::exchange(host_->out, {});
-    const auto action = is_mod_event(call_.hook) ? last_action(out) : "";
-    if (std::erase(machine_.terminated, client_pid_) > 0) return Reply{.terminates = true};
-    awaits_idle_ = action == "wind_up";
-    if (!exit_code) return std::nullopt;
-    if (is_mod_event(call_.hook)) return mod_reply(action);
-    return interpret_reply(call_.hook, *exit_code, out, host_->err);
-  }
-
-  [[nodiscard]] bool awaits_idle() const override { return awaits_idle_; }
-
- private:
-  void start_process(IoFault& fault) {
-    host_.emplace(machine_, hook_environment(call_, client_pid_), gate_payload(call_) + '\n');
-    host_->on_sleep = [](Duration) {};  // Only the world moves the clock.
-    arm(*host_, fault);
-  }
-
-  [[nodiscard]] Reply mod_reply(std::string_view action) const {
-    return action == "stop" ? stop_at(call_.hook) : Reply{};
-  }
-
-  MemoryMachine& machine_;
-  GateCall call_;
-  int client_pid_;
-  std::optional<MemoryHost> host_;
-  std::optional<ccguard::Gate> gate_;
-  bool awaits_idle_ = false;
-};
 
 class BytesGuard final : public Guard {
  public:
-  explicit BytesGuard(const GuardPlan& plan) {
-    machine_.put(paths_.config(), config_text(plan));
-    machine_.put(paths_.client_folder + "/settings.json", std::string{installed_settings});
-    machine_.put(fmt::format("{}/.claude/settings.json", key_helper_project),
-                 R"({"apiKeyHelper": "print-key"})");
-    machine_.living.insert(init_pid);
-  }
+  explicit BytesGuard(const GuardPlan& plan) : machine_{plan} {}
 
-  void sense(const SensorCall& call, Instant now, IoFault& fault) override {
-    machine_.clock = now;
-    MemoryHost host{machine_, home_, sensor_payload(call) + '\n'};
-    arm(host, fault);
+  std::optional<Display> sense(const SensorCall& call, Instant now, IoFault& fault) override {
+    machine_.advance(now);
+    auto variables = machine_.terminal;
+    variables["CLAUDE_PID"] = std::to_string(machine_.client_pid(call.process));
+    const auto payload = sensor_payload(call);
+    MemoryHost host{machine_.memory, std::move(variables), payload + '\n'};
     if (call.requested_at) {
-      ccguard::run_server(host);
-    } else {
-      ccguard::run_sensor(host);
+      run(host, {"serve"}, fault);
+      return std::nullopt;
     }
+    run(host,
+        call.has_own_line ? Words{"sensor", "--after", "my-line", "--every", "90"}
+                          : Words{"sensor"},
+        fault);
+    const auto says = [&](std::string_view word) {
+      return host.out.find(word) != std::string::npos;
+    };
+    return Display{call.has_own_line && host.out.starts_with(own_line_for(payload)),
+                   says("BLOCKED"), says("holding")};
   }
 
   std::unique_ptr<GateProcess> start_gate(const GateCall& call) override {
-    return std::make_unique<HostedGate>(machine_, call, call.pid_1 ? init_pid : client_.pid());
+    return host_gate(machine_, call);
   }
 
-  void undergo(const Incident& incident, Instant now) override {
-    machine_.clock = now;
-    const auto state = machine_.get(paths_.state()).value_or("");
+  void undergo(const Incident& incident, Instant now, IoFault& fault) override {
+    machine_.advance(now);
+    MemoryHost shell{machine_.memory, machine_.terminal};
     switch (incident.act) {
       case Act::snooze:
-        return type({"snooze", fmt::format("{:.3f}", in_seconds(incident.length))});
+        if (incident.length == 0s) return run(shell, {"snooze"}, fault);
+        return run(shell, {"snooze", fmt::format("{:.3f}", in_seconds(incident.length))}, fault);
       case Act::resume:
       case Act::forget:
       case Act::off:
       case Act::on:
       case Act::uninstall:
-        return type({name_of(incident.act)});
+        return run(shell, {name_of(incident.act)}, fault);
       case Act::set_threshold:
-        return type(
-            {"config", name_of(incident.window), fmt::to_string(incident.percent.points())});
+        return run(shell,
+                   {"config", name_of(incident.window), fmt::to_string(incident.percent.points())},
+                   fault);
       case Act::lose_state:
-        machine_.files.erase(paths_.state());
+        machine_.memory.files.erase(machine_.paths.state());
         return;
       case Act::tear_state:
-        return machine_.put(
-            paths_.state(),
-            state.substr(
-                0, state.size() * static_cast<std::size_t>(incident.percent.hundredths) / 10'000));
+        return tear_state(incident.percent);
       default:
         return;
     }
   }
 
+  std::optional<Answers> inspect(Instant now) override {
+    machine_.advance(now);
+    IoFault none;
+    MemoryHost shell{machine_.memory, machine_.terminal};
+    run(shell, {"status", "--json"}, none);
+    const Json status = ccguard::parse_json(std::exchange(shell.out, {})).value_or(Json{});
+    Answers answers{.status_blocks = member(status, "blocked") == true,
+                    .has_holds = !member(status, "holds").empty()};
+    for (const Window window : all_windows) {
+      answers.outlooks[window] =
+          outlook_in(member(member(status, "windows"), window_traits[window].key));
+    }
+    answers.check_blocks = ccguard::run_ccguard(shell, Words{"check"}) != 0;
+    // The gate records nothing of a side request, so the question leaves no trace.
+    const GateCall question{.hook = Hook::mod_side_request, .session = stranger, .mod = true};
+    answers.gate_blocks = !start_gate(question)->step(now, none).value_or(Reply{}).passes();
+    return answers;
+  }
+
+  std::optional<Notices> notices() override { return machine_.notices(); }
+
   [[nodiscard]] Footprint footprint() const override {
-    const auto state = machine_.get(paths_.state()).value_or("");
+    const auto& paths = machine_.paths;
+    const auto state = machine_.memory.get(paths.state()).value_or("");
     const auto lines = static_cast<std::size_t>(std::ranges::count(state, '\n'));
     Footprint kept{.records = std::max<std::size_t>(lines, 1) - 1};
-    for (const auto& [path, file] : machine_.files) {
-      if (path.starts_with(paths_.folder())) {
-        ++(path.starts_with(paths_.holds()) ? kept.records : kept.files);
+    for (const auto& [path, file] : machine_.memory.files) {
+      if (path.starts_with(paths.folder())) {
+        ++(path.starts_with(paths.holds()) ? kept.records : kept.files);
       }
     }
     return kept;
   }
 
  private:
-  void type(const std::vector<std::string_view>& arguments) {
-    MemoryHost host{machine_, home_};
+  void run(MemoryHost& host, const Words& arguments, IoFault& fault) {
+    machine_.adopt(host);
+    arm(host, fault);
     ccguard::run_ccguard(host, arguments);
   }
 
-  MemoryMachine machine_;
-  MemoryHost client_{machine_};
-  ccguard::Environment home_{{"HOME", "/home"}};
-  ccguard::Paths paths_{"/home/.claude"};
+  void tear_state(Percent share) {
+    auto state = machine_.memory.get(machine_.paths.state()).value_or("");
+    state.resize(
+        std::min(state.size(), state.size() * static_cast<std::size_t>(share.hundredths) / 10'000));
+    machine_.memory.put(machine_.paths.state(), std::move(state));
+  }
+
+  UserMachine machine_;
 };
 
 }  // namespace

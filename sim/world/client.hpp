@@ -17,6 +17,11 @@ struct Actor {
   Certainty bypassed = Certainty::no;
   Certainty passes_bypass_on = Certainty::no;  ///< To the agents that it starts.
   bool saw_bypass_word = false;  ///< In the prompt that led to it, whoever wrote that.
+  Planned planned;
+  bool is_aside = false;         ///< It is beside any conversation.
+  bool in_foreground = false;    ///< An agent that the main loop waits for.
+  bool was_interrupted = false;  ///< By Esc, in such an agent.
+  int calls_made = 0;            ///< By the attempt of an agent's that got furthest.
   int paid_requests = 0;
   int holds = 0;
   bool gated = false;
@@ -31,6 +36,7 @@ struct Delivery {
   int null_results = 0;
   TaskId from;
   Certainty bypassed = Certainty::no;
+  Planned planned;
 };
 
 /// The tool call that starts an agent or a workflow.
@@ -38,6 +44,7 @@ struct Launch {
   int tool_use = 0;
   bool saw_bypass_word = false;
   Certainty bypassed = Certainty::no;
+  Planned planned;
 };
 
 /// An agent of a workflow: its stage, its place there, and its depth in a pipeline.
@@ -71,7 +78,12 @@ struct Client {
   std::string name;
   std::vector<TurnEnd> turn_ends;
   std::optional<int> exit_code;  ///< Once the process has ended.
+  std::size_t first_turn = 0;    ///< The place of its first planned turn in the outcome.
 
+  int session_id = index;
+  int process = index;
+  std::optional<int> cleared_from;
+  bool work_outlived_clear = false;
   Instant started_at;
   Response latest;
   Duration api_time{};
@@ -91,7 +103,7 @@ struct Client {
   int agents_started = 0;
   int in_background = 0;
   std::vector<Delivery> reports;   ///< Waiting to be submitted as prompts.
-  Delivery unread;                 ///< In the conversation, not yet sent to the model.
+  std::vector<Delivery> unread;    ///< In the conversation, not yet sent to the model.
   std::optional<Journal> journal;  ///< Of the last workflow that ended.
   Signal changed;
 };
@@ -99,6 +111,7 @@ struct Client {
 // status_line.cpp
 [[nodiscard]] bool has_mod(const Client& client);
 void start_status_line(Client& client);
+void trigger_status_line(Client& client);
 /// Takes in a response's limits, and tells the sensor as the mod and the status line would.
 void receive(Client& client, const Response& response, const Actor& actor, Instant requested_at);
 /// Takes in the limits of a response that is no step, and that the mod does not report.
@@ -145,25 +158,39 @@ struct ToolCall {
   Tool tool = Tool::command;
   bool invalid = false;  ///< It fails validation.
   std::function<Task<>(Launch)> run;
+  bool fails = false;
+  bool runs_beside = false;  ///< At the same time as its neighbours that do so too.
+  bool is_repeat = false;    ///< An earlier attempt of the agent's has made it.
+  bool is_done = false;      ///< The model will not make it again.
 };
 enum class ToolEnd : std::uint8_t { goes_on, stopped, stalled, escaped, client_gone };
-struct ToolResult {
-  ToolEnd end = ToolEnd::goes_on;
-  bool is_done = false;  ///< The model will not make these calls again.
-};
-/// The tool calls of one response, one after the other, each between its hooks.
-Task<ToolResult> call_tools(Client& client, Actor& actor, std::span<const ToolCall> calls);
-ToolCall command(Client& client, Duration length);
+/// Those tool calls of a response that are not done, each between its hooks.
+Task<ToolEnd> call_tools(Client& client, Actor& actor, std::span<ToolCall> calls);
+/// The run of a tool that spends nothing.
+Task<> take_time(Client& client, Duration length);
+ToolCall command(Client& client, Duration length, bool fails);
 
 // agents.cpp
-enum class AgentEnd : std::uint8_t { result, empty, failed, stalled, lost, restarted, client_gone };
+enum class AgentEnd : std::uint8_t {
+  result,
+  empty,
+  failed,
+  stalled,
+  lost,
+  restarted,
+  escaped,
+  client_gone
+};
 enum class Starter : std::uint8_t { turn, agent, workflow };
 Task<Actor> spawn_agent(Client& client, Launch launch, Starter starter);
 /// One attempt at an agent's task. `ask` makes each request, so that a workflow can pause it.
 using Asker = std::function<Task<Answer>(Actor&, std::optional<Trouble>)>;
 Task<AgentEnd> attempt_task(Client& client, Actor& actor, const AgentPlan& plan,
                             std::optional<Trouble> trouble, const Asker& ask);
-Task<> start_agent(Client& client, const AgentPlan& plan, Launch launch);
+/// Puts the end of its last attempt on the timeline, and in the outcome if that has lost work.
+void note_end(Client& client, const Actor& actor, AgentEnd end);
+/// The main loop's call of the Agent tool.
+ToolCall agent_call(Client& client, Actor& caller, const AgentPlan& plan);
 
 // workflow.cpp
 Task<> start_workflow(Client& client, const Step& step, Launch launch);
@@ -172,7 +199,9 @@ Task<> start_workflow(Client& client, const Step& step, Launch launch);
 /// The work of a planned turn that is still to do.
 struct Progress {
   std::span<const Step> steps;
-  int calls_made = 0;  ///< Of the first step.
+  int calls_made = 0;      ///< Of the first step.
+  std::vector<bool> done;  ///< The tool calls of its latest response, if some are left.
+  Planned planned;
 };
 struct Prompt {
   Author author = Author::person;
@@ -183,8 +212,23 @@ struct Prompt {
 Task<TurnEnd> converse(Client& client, Prompt prompt, Progress& progress);
 /// Nothing if the turn goes on.
 std::optional<TurnEnd> turn_end_for(const HookResult& hook);
+std::optional<TurnEnd> turn_end_for(Answer answer);
+void begin_turn(Client& client, Prompt prompt);
+/// The mod's event `mods`, and then the hook.
+Task<std::optional<TurnEnd>> pass_gates(Client& client, Actor& actor, GateCall call, Hook mods);
 /// Ends a piece of background work: hands its result to the main loop.
 Task<> report_back(Client& client, Delivery delivery);
+
+// commands.cpp
+/// `/btw` starts no turn, and waits for none.
+Task<TurnEnd> ask_by_the_way(Client& client, bool bypass);
+/// A command that does nothing.
+Task<TurnEnd> run_idle_command(Client& client);
+Task<TurnEnd> compact_by_hand(Client& client);
+/// The process goes on with its readings and its background work, under a new session id.
+Task<> clear_conversation(Client& client);
+/// A new process takes the session up, with its id and its cost, and with no readings.
+Task<> quit_and_resume(Client& client);
 
 // user.cpp
 Task<> use_session(Client& client);

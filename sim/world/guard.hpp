@@ -14,15 +14,20 @@ namespace ccsim {
 struct Response {
   std::uint64_t serial = 0;  ///< Its place among the account's responses, from 1.
   Readings readings;
+  Instant read_at;  ///< By the provider's clock.
 };
 
 struct SensorCall {
+  /// Its id: its place in the scenario, plus the number of sessions there for each `/clear`.
   int session = 0;
   Response response;
   PerWindow<Mangling> mangling;
   Duration api_time{};
   Duration session_age{};
   std::optional<Instant> requested_at;  ///< Only from the mod.
+  int process = 0;                      ///< Numbered likewise, with each `--resume`.
+  bool has_own_line = false;            ///< The user's own status line is to be shown, too.
+  std::optional<int> cleared_from;      ///< The id before `/clear`. This is for the checker.
 
   /// What a faultless reader can get from the payload.
   [[nodiscard]] std::optional<Reading> legible(Window window) const {
@@ -34,9 +39,11 @@ enum class Hook : std::uint8_t {
   prompt,
   before_tool,
   after_tool,
+  after_failure,
   after_batch,
   compaction,
   agent_start,
+  session_end,
   // The mod's events:
   mod_prompt,
   mod_step,
@@ -48,10 +55,10 @@ enum class Hook : std::uint8_t {
 };
 
 constexpr auto names_of(Hook) {
-  return std::array{"UserPromptSubmit", "PreToolUse",    "PostToolUse",   "PostToolBatch",
-                    "PreCompact",       "SubagentStart", "ModPrompt",     "ModStep",
-                    "ModTool",          "ModCommand",    "ModCompaction", "ModSideRequest",
-                    "ModTurnEnd"};
+  return std::array{"UserPromptSubmit", "PreToolUse",     "PostToolUse",   "PostToolUseFailure",
+                    "PostToolBatch",    "PreCompact",     "SubagentStart", "SessionEnd",
+                    "ModPrompt",        "ModStep",        "ModTool",       "ModCommand",
+                    "ModCompaction",    "ModSideRequest", "ModTurnEnd"};
 }
 
 constexpr bool is_mod_event(Hook hook) {
@@ -63,13 +70,18 @@ constexpr bool is_tool_hook(Hook hook) {
   return hook >= Hook::before_tool && hook <= Hook::after_batch;
 }
 
+/// One that follows a tool that ran.
+constexpr bool is_after_tool(Hook hook) {
+  return hook == Hook::after_tool || hook == Hook::after_failure;
+}
+
 /// Who a prompt comes from.
 enum class Author : std::uint8_t { person, report, continuation, schedule };
 
-enum class Tool : std::uint8_t { command, wakeup, agent, workflow, fetch };
+enum class Tool : std::uint8_t { command, quick, wakeup, agent, workflow, fetch };
 
 constexpr auto names_of(Tool) {
-  return std::array{"Bash", "ScheduleWakeup", "Agent", "Workflow", "WebFetch"};
+  return std::array{"Bash", "Read", "ScheduleWakeup", "Agent", "Workflow", "WebFetch"};
 }
 
 constexpr bool spends(Tool tool) {
@@ -95,13 +107,15 @@ struct GateCall {
   int tool_use = 0;
 
   TaskId asker;
-  int session = 0;
+  int session = 0;  ///< Its id, as for the sensor.
+  int process = 0;
   int turn = 0;
-  TurnKind typed = TurnKind::prompt;
+  TurnKind typed = TurnKind::prompt;  ///< The command; elsewhere, what began the main turn.
   bool work_in_hand = false;          ///< A request is in flight in the session, or a tool runs.
   std::optional<Instant> held_since;  ///< Where the mod asks again.
   bool mod = false;                   ///< It is loaded.
   SessionKind kind = SessionKind::interactive;
+  Entrypoint entrypoint = Entrypoint::usual;
   Credential credential = Credential::login;
   bool api_key = false;
   bool pid_1 = false;
@@ -111,6 +125,9 @@ struct GateCall {
 
   [[nodiscard]] bool in_agent() const { return asker.agent != 0; }
   [[nodiscard]] bool attended() const { return is_attended(kind); }
+  [[nodiscard]] bool compacts_by_hand() const {
+    return (hook == Hook::compaction || hook == Hook::mod_compaction) && typed == TurnKind::compact;
+  }
 };
 
 /// What the client makes of a hook's exit code and output.
@@ -119,17 +136,17 @@ struct Reply {
   bool stops = false;       ///< No next request.
   bool terminates = false;  ///< It sent the client SIGTERM.
   std::size_t bytes = 0;    ///< On stdout and stderr together.
+  bool tells_why = false;   ///< The user is shown which window is over its threshold.
 
   [[nodiscard]] bool passes() const { return !refuses && !stops && !terminates; }
 };
 
 /// What a stop comes to: the mod ends the turn at a step, and refuses anything else.
 constexpr Reply stop_at(Hook hook) {
-  if (is_mod_event(hook)) {
-    return {.refuses = hook != Hook::mod_step, .stops = hook == Hook::mod_step};
-  }
-  return {.refuses = hook == Hook::prompt || hook == Hook::before_tool,
-          .stops = hook != Hook::prompt};
+  const bool only_stops =
+      hook == Hook::mod_step || hook == Hook::after_batch || is_after_tool(hook);
+  return {
+      .refuses = !only_stops, .stops = only_stops || hook == Hook::before_tool, .tells_why = true};
 }
 
 /// A fault that lies in wait for one run of a process.
@@ -151,6 +168,8 @@ class GateProcess {
 
   /// It holds only to end the run, and wants to be asked again when no work is in hand.
   [[nodiscard]] virtual bool awaits_idle() const = 0;
+  /// Whether the user has been shown the cause of its hold.
+  [[nodiscard]] virtual bool has_told_why() const = 0;
 };
 
 /// What a guard keeps.
@@ -159,16 +178,49 @@ struct Footprint {
   std::size_t records = 0;  ///< Of sessions and holds.
 };
 
+/// What a status line shows.
+struct Display {
+  bool has_own_line = false;
+  bool says_blocked = false;
+  bool says_holding = false;
+};
+
+/// When `ccguard status` expects a window to reach its threshold, and from what.
+struct Outlook {
+  double points_left = 0;
+  double points_per_hour = 0;
+  Instant threshold_at;
+  Instant resets_at;
+};
+
+/// What each of those who tell whether new work is kept back says at one instant.
+struct Answers {
+  bool status_blocks = false;
+  bool check_blocks = false;
+  bool gate_blocks = false;
+  bool has_holds = false;
+  PerWindow<std::optional<Outlook>> outlooks;
+};
+
+/// How often the notify command has been run, for a block's beginning and for its end.
+struct Notices {
+  std::ptrdiff_t begun = 0;
+  std::ptrdiff_t ended = 0;
+};
+
+/// Where a result is optional, a guard that prints and starts nothing gives none.
 class Guard {
  public:
   virtual ~Guard() = default;
 
-  virtual void sense(const SensorCall& call, Instant now, IoFault& fault) = 0;
+  virtual std::optional<Display> sense(const SensorCall& call, Instant now, IoFault& fault) = 0;
   virtual std::unique_ptr<GateProcess> start_gate(const GateCall& call) = 0;
 
   /// A command of the user's, or damage to the state. It ignores other incidents.
-  virtual void undergo(const Incident& incident, Instant now) = 0;
+  virtual void undergo(const Incident& incident, Instant now, IoFault& fault) = 0;
 
+  virtual std::optional<Answers> inspect(Instant /*now*/) { return std::nullopt; }
+  virtual std::optional<Notices> notices() { return std::nullopt; }
   [[nodiscard]] virtual Footprint footprint() const = 0;
 };
 

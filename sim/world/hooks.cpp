@@ -25,22 +25,49 @@ void count_hold(World& world, Actor& actor, const GateCall& call) {
   world.probes.hit("compaction_held",
                    call.hook == Hook::compaction || call.hook == Hook::mod_compaction);
   world.probes.hit("fetch_held", call.hook == Hook::mod_tool);
+  world.probes.hit("foreground_agent_held", actor.in_foreground);
+  world.probes.hit("held_after_failure", call.hook == Hook::after_failure);
   world.probes.hit("headless_held", call.kind == SessionKind::headless);
+}
+
+/// Those of an agent's hooks that cannot keep it back without harm vouch for nothing.
+bool can_keep_back(const GateCall& call) {
+  return !call.in_agent() || (call.hook != Hook::after_batch && call.hook != Hook::agent_start);
+}
+
+/// A hook that holds has nowhere to say why, but on the stderr of `claude -p`. The refusal of a
+/// tool or of a side request keeps nobody waiting.
+bool must_tell_why(const GateCall& call, const std::optional<Reply>& reply) {
+  if (!reply) return is_mod_event(call.hook) || call.kind == SessionKind::headless;
+  return !reply->passes() && call.hook != Hook::mod_tool && call.hook != Hook::mod_side_request;
+}
+
+/// The client runs its SessionEnd hooks on SIGTERM, and prints the stderr of one that fails.
+bool is_told_at_exit(World& world, GateCall call) {
+  call.hook = Hook::session_end;
+  IoFault none;
+  return world.guard.start_gate(call)->step(world.now(), none).value_or(Reply{}).tells_why;
 }
 
 std::optional<Reply> step_gate(World& world, Actor& actor, GateProcess& process,
                                const GateCall& call, std::optional<Instant> held_since) {
   IoFault fault = world.draw_io_fault(false);
   const auto reply = process.step(world.now(), fault);
-  if (is_mod_event(call.hook) == call.mod) actor.faulted = fault.struck;
+  if (is_mod_event(call.hook) == call.mod && can_keep_back(call)) actor.faulted = fault.struck;
   world.witness->on_gate({call, reply, held_since, fault.struck, process.awaits_idle()});
+  const bool begins_wait = reply || (!held_since && !process.awaits_idle());
+  if (begins_wait && must_tell_why(call, reply)) {
+    bool was_told = reply ? reply->tells_why : process.has_told_why();
+    if (reply && reply->terminates) was_told |= is_told_at_exit(world, call);
+    if (!fault.struck) world.witness->on_wait(call.session, was_told);
+  }
   return reply;
 }
 
-/// Esc ends a hold of the main loop. It ends a hook on the client's own prompt too, but the client
-/// submits that again at once.
-bool yields_to_escape(const GateCall& call) {
-  return call.attended() && !call.in_agent() &&
+/// Esc ends a hold of the main loop, or of an agent that it waits for. It ends a hook on the
+/// client's own prompt too, but the client submits that again at once.
+bool yields_to_escape(const Actor& actor, const GateCall& call) {
+  return call.attended() && (!call.in_agent() || actor.in_foreground) &&
          (call.hook != Hook::prompt || call.author == Author::person);
 }
 
@@ -85,7 +112,7 @@ Task<HookResult> sit_out_hold(Client& client, Actor& actor, GateCall call,
     }
     if (client.exit_code) {
       result = {{}, HookEnd::client_gone};
-    } else if (world.escapes != escapes && yields_to_escape(call)) {
+    } else if (world.escapes != escapes && yields_to_escape(actor, call)) {
       result = {{}, HookEnd::escaped};
     } else if (held >= limit) {
       result = {{}, limit < timeout ? HookEnd::stalled : HookEnd::timed_out};
@@ -140,22 +167,31 @@ void terminate(Client& client) {
 }  // namespace
 
 GateCall from_session(const Client& client, const Actor& actor, GateCall call) {
-  if (call.hook != Hook::prompt && call.hook != Hook::mod_prompt) call.author = client.author;
+  const bool is_input =
+      call.hook == Hook::prompt || call.hook == Hook::mod_prompt || call.hook == Hook::mod_command;
+  if (!is_input) call.author = client.author;
   if (call.hook == Hook::mod_step || call.hook == Hook::mod_tool ||
       call.hook == Hook::mod_compaction) {
     call.bypass = actor.saw_bypass_word;
   }
   call.asker = actor.id;
-  call.session = client.index;
+  call.session = client.session_id;
+  call.process = client.process;
   call.turn = client.turn;
-  call.typed = client.typed;
+  if (call.hook != Hook::mod_command) call.typed = client.typed;
   call.work_in_hand = client.has_work_in_hand();
   call.mod = has_mod(client);
   call.kind = client.plan.kind;
+  call.entrypoint = client.plan.entrypoint;
   call.credential = client.plan.credential;
   call.api_key = client.plan.api_key;
   call.pid_1 = client.plan.pid_1;
   call.bypassed = actor.bypassed;
+  // Nothing ties the new session to what was begun in the one before `/clear`.
+  if (client.work_outlived_clear && client.had_bypass &&
+      (call.in_agent() || call.author == Author::report)) {
+    call.bypassed = Certainty::maybe;
+  }
   return call;
 }
 
@@ -165,12 +201,9 @@ Task<HookResult> ask_gate(Client& client, Actor& actor, GateCall call) {
   if (is_mod_event(call.hook) ? !has_mod(client) : !world.settings.installed) {
     co_return HookResult{};
   }
-  HookResult result = co_await run_gate(client, actor, from_session(client, actor, call));
-
-  // These cannot keep an agent back without harm, so they vouch for nothing.
-  if (actor.id.agent == 0 || (call.hook != Hook::after_batch && call.hook != Hook::agent_start)) {
-    actor.gated = result.end == HookEnd::replied;
-  }
+  call = from_session(client, actor, call);
+  HookResult result = co_await run_gate(client, actor, call);
+  if (can_keep_back(call)) actor.gated = result.end == HookEnd::replied;
   if (result.passes()) co_return result;
   // After a tool that the mod refuses, the step decides anew.
   actor.blocked |= call.hook != Hook::mod_tool;

@@ -1,4 +1,6 @@
 // The turns of a session's main loop, whoever submits the prompt.
+#include <algorithm>
+
 #include "sim/world/client.hpp"
 #include "sim/world/timers.hpp"
 
@@ -21,23 +23,6 @@ std::optional<TurnEnd> turn_end_for(ToolEnd tool) {
   return tool == ToolEnd::stopped ? std::optional{TurnEnd::stopped} : std::nullopt;
 }
 
-std::optional<TurnEnd> turn_end_for(Answer answer) {
-  if (answer == Answer::answered) return std::nullopt;
-  if (answer == Answer::client_gone) return TurnEnd::ended;
-  if (answer == Answer::escaped) return TurnEnd::interrupted;
-  return answer == Answer::stopped ? TurnEnd::stopped : TurnEnd::failed;
-}
-
-/// The mod's event, and then the hook.
-Task<std::optional<TurnEnd>> pass_gates(Client& client, Actor& actor, GateCall call, Hook mods) {
-  const Hook hook = std::exchange(call.hook, mods);
-  const HookResult mod = co_await ask_gate(client, actor, call);
-  if (const auto end = turn_end_for(mod)) co_return end;
-  call.hook = hook;
-  const HookResult result = co_await ask_gate(client, actor, call);
-  co_return turn_end_for(result);
-}
-
 Task<std::optional<TurnEnd>> admit_reports(Client& client, Actor& actor, bool is_running) {
   std::optional<TurnEnd> end;
   for (bool is_first = !is_running; !end && !client.reports.empty(); is_first = false) {
@@ -55,9 +40,7 @@ Task<std::optional<TurnEnd>> admit_reports(Client& client, Actor& actor, bool is
     if (end == TurnEnd::refused) {
       client.world.witness->on_lost_work("an agent's report was refused");
     } else {
-      client.unread.results += report.results;
-      client.unread.empty_results += report.empty_results;
-      client.unread.null_results += report.null_results;
+      client.unread.push_back(report);
     }
   }
   co_return end;
@@ -78,10 +61,13 @@ Task<std::optional<TurnEnd>> admit_prompt(Client& client, Actor& actor, Prompt p
   co_return end;
 }
 
-Task<> set_wakeup(Client& client, Duration length, Launch launch) {
+Task<> set_wakeup(Client& client, Duration length, Launch /*launch*/) {
   client.wakeup_is_set = true;
-  const ToolCall call = command(client, length);
-  co_await call.run(launch);
+  co_await take_time(client, length);
+}
+
+Task<> run_quick_tool(Client& client, Duration length, Launch /*launch*/) {
+  co_await take_time(client, length);
 }
 
 Task<> fetch(Client& client, Actor& actor, Launch /*launch*/) {
@@ -95,7 +81,7 @@ std::vector<ToolCall> calls_of(Client& client, Actor& actor, const Step& step) {
   std::vector<ToolCall> calls;
   calls.reserve(step.agents.size() + 1);
   for (const AgentPlan& plan : step.agents) {
-    calls.push_back(calling(Tool::agent, start_agent, std::cref(plan)));
+    calls.push_back(agent_call(client, actor, plan));
   }
   if (step.kind == StepKind::workflow || step.kind == StepKind::resume) {
     calls.push_back(calling(Tool::workflow, start_workflow, std::cref(step)));
@@ -105,21 +91,34 @@ std::vector<ToolCall> calls_of(Client& client, Actor& actor, const Step& step) {
   }
   if (step.kind == StepKind::fetch) calls.push_back(calling(Tool::fetch, fetch, std::ref(actor)));
   if (step.kind == StepKind::invalid) calls.push_back({.invalid = true});
-  const int commands = step.also + (step.kind == StepKind::tool ? 1 : 0);
-  calls.insert(calls.end(), static_cast<std::size_t>(commands), command(client, step.tool_time));
+  if (step.kind == StepKind::named) calls.push_back(calling(Tool::quick, run_quick_tool, 0ms));
+  const auto add_command = [&](bool fails) {
+    calls.push_back(command(client, step.tool_time, fails));
+    calls.back().runs_beside = step.together;
+  };
+  if (step.kind == StepKind::tool || step.kind == StepKind::failing) {
+    add_command(step.kind == StepKind::failing);
+  }
+  for (int more = 0; more < step.also; ++more) add_command(false);
   return calls;
 }
 
 void advance(Progress& progress) {
-  if (++progress.calls_made == progress.steps.front().times) progress = {progress.steps.subspan(1)};
+  progress.done.clear();
+  if (++progress.calls_made < progress.steps.front().times) return;
+  progress.steps = progress.steps.subspan(1);
+  progress.calls_made = 0;
 }
 
 void count_read(Client& client) {
   Outcome& outcome = client.world.outcome;
-  const Delivery read = std::exchange(client.unread, {});
-  outcome.results += read.results;
-  outcome.empty_results += read.empty_results;
-  outcome.null_results += read.null_results;
+  for (const Delivery& read : client.unread) {
+    outcome.results += read.results;
+    outcome.empty_results += read.empty_results;
+    outcome.null_results += read.null_results;
+    client.world.credit(read.planned, {.results = read.results});
+  }
+  client.unread.clear();
 }
 
 /// What follows a response that is not the last. Nothing if the turn goes on.
@@ -130,10 +129,19 @@ Task<std::optional<TurnEnd>> take_step(Client& client, Actor& actor, Progress& p
     advance(progress);
     co_return std::nullopt;
   }
-  const std::vector<ToolCall> calls = calls_of(client, actor, step);
-  const ToolResult tools = co_await call_tools(client, actor, calls);
-  if (tools.is_done) advance(progress);
-  if (const auto end = turn_end_for(tools.end)) co_return end;
+  // The model asks again for just those calls that were refused.
+  std::vector<ToolCall> calls = calls_of(client, actor, step);
+  for (std::size_t i = 0; i < progress.done.size(); ++i) calls[i].is_done = progress.done[i];
+  client.world.probes.hit("refused_call_asked_again",
+                          std::ranges::any_of(calls, &ToolCall::is_done));
+  const ToolEnd tools = co_await call_tools(client, actor, calls);
+  if (std::ranges::all_of(calls, &ToolCall::is_done)) {
+    advance(progress);
+  } else {
+    progress.done.clear();
+    for (const ToolCall& call : calls) progress.done.push_back(call.is_done);
+  }
+  if (const auto end = turn_end_for(tools)) co_return end;
   client.world.probes.hit("report_mid_turn", !client.reports.empty());
   co_return co_await admit_reports(client, actor, true);
 }
@@ -169,13 +177,15 @@ Task<TurnResult> work_through(Client& client, Actor& actor, Progress& progress) 
 }
 
 Task<TurnResult> run_turn(Client& client, Prompt prompt, Progress& progress) {
-  Actor actor{.name = client.name};
-  ++client.turn;
-  client.author = prompt.author;
-  client.typed = prompt.typed;
+  Actor actor{.name = client.name, .planned = progress.planned};
+  begin_turn(client, prompt);
   const auto end = co_await admit_prompt(client, actor, prompt);
   TurnResult result{end.value_or(TurnEnd::answered)};
   if (!end) result = co_await work_through(client, actor, progress);
+  if (result.end == TurnEnd::failed || result.end == TurnEnd::interrupted) {
+    client.world.cut_short(progress.planned);
+    for (const Delivery& unread : client.unread) client.world.cut_short(unread.planned);
+  }
   const GateCall call{.hook = Hook::mod_turn_end};
   co_await ask_gate(client, actor, call);
   co_return result;
@@ -200,6 +210,28 @@ std::optional<TurnEnd> turn_end_for(const HookResult& hook) {
   if (hook.end == HookEnd::escaped) return TurnEnd::interrupted;
   if (hook.refuses) return TurnEnd::refused;
   return hook.stops ? std::optional{TurnEnd::stopped} : std::nullopt;
+}
+
+std::optional<TurnEnd> turn_end_for(Answer answer) {
+  if (answer == Answer::answered) return std::nullopt;
+  if (answer == Answer::client_gone) return TurnEnd::ended;
+  if (answer == Answer::escaped) return TurnEnd::interrupted;
+  return answer == Answer::stopped ? TurnEnd::stopped : TurnEnd::failed;
+}
+
+Task<std::optional<TurnEnd>> pass_gates(Client& client, Actor& actor, GateCall call, Hook mods) {
+  const Hook hook = std::exchange(call.hook, mods);
+  const HookResult mod = co_await ask_gate(client, actor, call);
+  if (const auto end = turn_end_for(mod)) co_return end;
+  call.hook = hook;
+  const HookResult result = co_await ask_gate(client, actor, call);
+  co_return turn_end_for(result);
+}
+
+void begin_turn(Client& client, Prompt prompt) {
+  ++client.turn;
+  client.author = prompt.author;
+  client.typed = prompt.typed;
 }
 
 Task<TurnEnd> converse(Client& client, Prompt prompt, Progress& progress) {

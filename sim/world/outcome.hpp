@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -49,6 +50,8 @@ struct Outcome {
   int restarts = 0;
   std::vector<std::string> failures;  ///< How the errors that ended a workflow begin.
   std::vector<Yield> yields;          ///< In the order of `turns`.
+  /// The places in `turns` of those to which the wall, an API failure or Esc has cost some work.
+  std::set<std::size_t> cut_short;
 };
 
 /// What only the simulator knows.

@@ -43,7 +43,12 @@ Json json_of(const Outcome& outcome) {
 
 Json json_of(const Outcome& outcome, const Measures& measures) {
   Json json = json_of(outcome);
-  json.update({{"stops", measures.stops},
+  Json yields = Json::array();
+  for (const auto& [commands, results] : outcome.yields) {
+    yields.push_back({{"commands", commands}, {"results", results}});
+  }
+  json.update({{"yields", yields},
+               {"stops", measures.stops},
                {"holds", measures.holds},
                {"file_changes", measures.file_changes},
                {"killed_tools", measures.killed_tools},

@@ -18,9 +18,15 @@ std::string_view origin_of(const GateCall& call) {
   return call.author == Author::schedule ? "scheduled-trigger" : "auto-continuation";
 }
 
-std::string_view entrypoint_of(SessionKind kind) {
-  if (kind == SessionKind::headless) return "sdk-cli";
-  return kind == SessionKind::ide ? "claude-vscode" : "cli";
+std::string_view entrypoint_of(const GateCall& call) {
+  if (call.entrypoint == Entrypoint::desktop) return "claude-desktop";
+  if (call.entrypoint == Entrypoint::sdk) return "sdk-ts";
+  if (call.kind == SessionKind::headless) return "sdk-cli";
+  return call.kind == SessionKind::ide ? "claude-vscode" : "cli";
+}
+
+std::string trigger_member(const GateCall& call) {
+  return fmt::format(R"(,"trigger":"{}")", call.compacts_by_hand() ? "manual" : "auto");
 }
 
 std::string_view mention(const GateCall& call) {
@@ -54,8 +60,8 @@ std::string agent_members(const TaskId& asker) {
 std::string hook_members(const GateCall& call) {
   auto common = fmt::format(R"(,"prompt_id":"turn-{}"{})", call.turn, agent_members(call.asker));
   if (call.hook == Hook::prompt) return common + prompt_member(call);
-  if (call.hook == Hook::compaction) return common + R"(,"trigger":"auto")";
-  if (call.hook == Hook::agent_start) return common;
+  if (call.hook == Hook::compaction) return common + trigger_member(call);
+  if (call.hook == Hook::agent_start || call.hook == Hook::session_end) return common;
   const auto tool =
       fmt::format(R"({},"tool_input":{{"prompt":"look{}"}})", tool_members(call), mention(call));
   return call.hook == Hook::after_batch ? fmt::format(R"({},"tool_calls":[{{{}}}])", common, tool)
@@ -68,7 +74,7 @@ std::string loop_facts(const GateCall& call) {
     return fmt::format(R"({},"started_by":"call{}","asks_bypass":{})", agent_members(call.asker),
                        call.asker.tool_use, call.bypass);
   }
-  if (call.typed == TurnKind::shell && call.author == Author::person) return "";
+  if (call.typed == TurnKind::shell || call.typed == TurnKind::compact) return "";
   return fmt::format(R"(,"origin":"{}","asks_bypass":{}{})", origin_of(call), call.bypass,
                      call.typed == TurnKind::loop ? R"(,"command":"loop")" : "");
 }
@@ -77,12 +83,16 @@ std::string mod_members(const GateCall& call) {
   const auto joins = fmt::format(R"(,"joins_turn":{})", call.joins_turn);
   if (call.hook == Hook::mod_prompt) return loop_facts(call) + prompt_member(call) + joins;
   if (call.hook == Hook::mod_command) {
+    if (call.typed != TurnKind::btw) {
+      return fmt::format(R"(,"command":"{}","prompt":""{})",
+                         call.typed == TurnKind::compact ? "compact" : "help", joins);
+    }
     return fmt::format(R"(,"command":"btw","prompt":"why{}"{})", mention(call), joins);
   }
   if (call.hook == Hook::mod_side_request || call.hook == Hook::mod_turn_end) return "";
   auto members = fmt::format(R"({},"work_in_hand":{})", loop_facts(call), call.work_in_hand);
   if (call.hook == Hook::mod_tool) members += ',' + tool_members(call);
-  if (call.hook == Hook::mod_compaction) members += R"(,"trigger":"auto")";
+  if (call.hook == Hook::mod_compaction) members += trigger_member(call);
   if (call.held_since) {
     members += fmt::format(R"(,"held_since_ms":{})", call.held_since->time_since_epoch().count());
   }
@@ -137,7 +147,7 @@ ccguard::Environment hook_environment(const GateCall& call, int client_pid) {
   ccguard::Environment variables{{"HOME", "/home"},
                                  {"CLAUDE_PID", std::to_string(client_pid)},
                                  {"CLAUDE_CODE_SESSION_ATTENDED", call.attended() ? "1" : "0"}};
-  variables["CLAUDE_CODE_ENTRYPOINT"] = entrypoint_of(call.kind);
+  variables["CLAUDE_CODE_ENTRYPOINT"] = entrypoint_of(call);
   if (call.api_key || call.credential == Credential::declined_key) {
     variables["ANTHROPIC_API_KEY"] = "made-up";
   }
@@ -152,6 +162,12 @@ ccguard::Environment hook_environment(const GateCall& call, int client_pid) {
   return variables;
 }
 
+bool says_why(std::string_view message) {
+  const auto usage = message.find(" is at ");
+  return usage != std::string_view::npos &&
+         message.find("%; the threshold is ", usage) != std::string_view::npos;
+}
+
 Reply interpret_reply(Hook hook, int exit_code, std::string_view out, std::string_view err) {
   Reply reply{.bytes = out.size() + err.size()};
   const auto json =
@@ -160,9 +176,12 @@ Reply interpret_reply(Hook hook, int exit_code, std::string_view out, std::strin
   const auto& specific = member(json, "hookSpecificOutput");
   const bool denies = member(specific, "hookEventName") == "PreToolUse" &&
                       member(specific, "permissionDecision") == "deny";
-  reply.refuses = (blocks && hook != Hook::after_tool && hook != Hook::after_batch) ||
+  reply.refuses = (blocks && !is_after_tool(hook) && hook != Hook::after_batch) ||
                   (denies && hook == Hook::before_tool);
   reply.stops = member(json, "continue") == false || (blocks && hook == Hook::after_batch);
+  // The client prints the stderr of a hook that fails.
+  reply.tells_why = (exit_code != 0 && says_why(err)) ||
+                    says_why(ccguard::string_of(member(json, blocks ? "reason" : "stopReason")));
   return reply;
 }
 

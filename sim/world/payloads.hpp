@@ -21,6 +21,9 @@ inline constexpr std::string_view key_helper_project = "/keyed";
 
 ccguard::Environment hook_environment(const GateCall& call, int client_pid);
 
+/// Whether a message names a window's usage and its threshold.
+bool says_why(std::string_view message);
+
 /// Of a hook. The mod reads its own replies.
 Reply interpret_reply(Hook hook, int exit_code, std::string_view out, std::string_view err);
 

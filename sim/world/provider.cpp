@@ -85,7 +85,7 @@ Readings Provider::headers(Instant now) {
 bool Provider::is_over(const GuardPlan& guard, Instant now) {
   roll(now);
   return std::ranges::any_of(all_windows, [&](Window window) {
-    return periods_[window] && periods_[window]->used >= guard.threshold(window);
+    return periods_[window] && guard.is_over(window, *periods_[window], now);
   });
 }
 

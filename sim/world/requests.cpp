@@ -19,15 +19,21 @@ constexpr int max_retries = 10;
 constexpr Duration first_backoff = 500ms;
 constexpr Duration longest_backoff = 32s;
 
-void announce(Client& client, Actor& actor, bool is_retry) {
-  client.world.witness->on_request({from_session(client, actor, {.hook = Hook::mod_step}),
-                                    actor.blocked, std::exchange(actor.gated, false), actor.faulted,
-                                    is_retry});
+RequestSeen announce(Client& client, Actor& actor, bool is_retry) {
+  RequestSeen request{from_session(client, actor, {.hook = Hook::mod_step}),
+                      actor.blocked,
+                      std::exchange(actor.gated, false),
+                      actor.faulted,
+                      is_retry,
+                      actor.is_aside};
+  client.world.witness->on_request(request);
+  return request;
 }
 
 /// False at the wall.
-bool pay(Client& client, Actor& actor) {
+bool pay(Client& client, Actor& actor, const RequestSeen& request) {
   World& world = client.world;
+  const Readings before = client.provider().usage(world.true_now());
   const Billing billing = client.provider().bill(world.settings, world.true_now(), world.outcome);
   if (billing == Billing::rejected) {
     world.probes.hit("wall_hit");
@@ -35,16 +41,18 @@ bool pay(Client& client, Actor& actor) {
     return false;
   }
   ++actor.paid_requests;
-  const bool past_threshold = billing == Billing::paid_past_threshold;
-  if (past_threshold) {
-    world.measures.overshoot = world.measures.overshoot + world.scenario.account.five_hour.cost;
-    world.probes.hit("request_past_threshold");
-  }
+  world.watch_resets(client.plan.payer());
   const Readings usage = client.provider().headers(world.true_now());
   const auto points = [&](Window window) {
     return usage[window].value_or(Reading{}).used.hundredths / 100;
   };
-  const std::string_view remark = past_threshold ? " (past the threshold)" : "";
+  std::string remark;
+  const std::string_view excuse = world.witness->on_charge(request, before);
+  if (billing == Billing::paid_past_threshold) {
+    world.measures.overshoot = world.measures.overshoot + world.scenario.account.five_hour.cost;
+    world.probes.hit("request_past_threshold");
+    remark.append(" (past the threshold: ").append(excuse.empty() ? "no excuse" : excuse) += ')';
+  }
   if (client.plan.payer() == Payer::gateway) {
     world.note(actor.name, "request: spend {}%{}", points(Window::spend_limit), remark);
   } else {
@@ -52,6 +60,15 @@ bool pay(Client& client, Actor& actor) {
                points(Window::seven_day), remark);
   }
   return true;
+}
+
+/// Under a pace, the weekly threshold rises a whole number of days before the reset.
+void announce_reset(World& world, Window window, Instant reset) {
+  if (!world.announced_resets.insert(reset).second) return;
+  if (window != Window::seven_day || !world.settings.pace) return;
+  for (Instant rise = reset - 24h; rise > world.true_now(); rise -= 24h) {
+    world.announced_resets.insert(rise);
+  }
 }
 
 std::optional<Trouble> draw_silence(World& world) {
@@ -98,7 +115,7 @@ Task<Answer> request_with_retries(Client& client, Actor& actor, std::optional<Tr
   for (int retries = 0; retries <= max_retries; ++retries) {
     if (client.exit_code) co_return Answer::client_gone;
     world.probes.hit("request_retried", retries > 0);
-    announce(client, actor, retries > 0);
+    const RequestSeen request = announce(client, actor, retries > 0);
 
     const Duration until_stall = actor.stall_window.value_or(Duration::max()) - silent_for;
     Duration silence = backoff;
@@ -107,7 +124,7 @@ Task<Answer> request_with_retries(Client& client, Actor& actor, std::optional<Tr
       world.note(actor.name, "request: 429");
     } else if (world.strikes(world.scenario.faults.overloaded)) {
       world.note(actor.name, "request: 529");
-    } else if (!pay(client, actor)) {
+    } else if (!pay(client, actor, request)) {
       receive(client, read_limits(client), actor, requested_at);
       co_return Answer::wall;
     } else {
@@ -143,11 +160,12 @@ Task<Answer> request_with_retries(Client& client, Actor& actor, std::optional<Tr
 
 Response read_limits(Client& client) {
   World& world = client.world;
-  Response response{.serial = ++world.responses};
+  Response response{.serial = ++world.responses, .read_at = world.true_now()};
   response.readings = client.provider().headers(world.true_now());
-  for (auto& reading : response.readings.values) {
+  for (const Window window : all_windows) {
+    auto& reading = response.readings[window];
     if (!reading) continue;
-    world.announced_resets.insert(reading->resets_at);
+    announce_reset(world, window, reading->resets_at);
     if (reading->used > 0_pct && world.strikes(world.scenario.faults.noisy_readings)) {
       reading->used = reading->used - 1_pct;
     }
@@ -172,8 +190,7 @@ Task<Answer> request_step(Client& client, Actor& actor, std::optional<Trouble> t
 }
 
 Task<Answer> request_aside(Client& client, Actor& actor) {
-  announce(client, actor, false);
-  if (!pay(client, actor)) co_return Answer::wall;
+  if (!pay(client, actor, announce(client, actor, false))) co_return Answer::wall;
   const Response response = read_limits(client);
   ++client.requests_in_flight;
   const Duration latency = draw_latency(client);

@@ -6,7 +6,7 @@
 #include "guard/core/decision.hpp"
 #include "guard/core/logins.hpp"
 #include "sim/world/guard.hpp"
-#include "sim/world/provider.hpp"
+#include "sim/world/guard_plan_format.hpp"
 
 namespace ccsim {
 namespace {
@@ -15,11 +15,14 @@ using ccguard::Action;
 using ccguard::Point;
 
 Point point_for(const GateCall& call) {
-  constexpr std::array points{Point::typed_prompt, Point::before_tool,     Point::after_tool,
-                              Point::after_batch,  Point::auto_compaction, Point::agent_start,
-                              Point::typed_prompt, Point::request,         Point::before_tool,
-                              Point::command,      Point::auto_compaction, Point::side_request,
-                              Point::turn_end};
+  if (call.compacts_by_hand()) return Point::manual_compaction;
+  if (call.hook == Hook::mod_command && call.typed == TurnKind::command) return Point::other;
+  using enum Point;
+  constexpr std::array points{typed_prompt,    before_tool,     after_tool,  after_tool,
+                              after_batch,     auto_compaction, agent_start, session_end,
+                              typed_prompt,    request,         before_tool, command,
+                              auto_compaction, side_request,    turn_end};
+  static_assert(points.size() == names_of(Hook{}).size());
   const Point point = points.at(static_cast<std::size_t>(call.hook));
   // Without the mod, a scheduled prompt looks like a typed one.
   const bool looks_typed =
@@ -30,7 +33,8 @@ Point point_for(const GateCall& call) {
 ccguard::Asker asker_of(const GateCall& call) {
   using enum ccguard::Asker;
   if (is_mod_event(call.hook)) return mod;
-  return call.mod && call.hook != Hook::agent_start ? hook_beside_mod : hook;
+  const bool yields = call.hook != Hook::agent_start && call.hook != Hook::session_end;
+  return call.mod && yields ? hook_beside_mod : hook;
 }
 
 ccguard::Presence presence_of(const GateCall& call) {
@@ -45,7 +49,7 @@ std::string id(char kind, int number) {
 
 ccguard::Event event_for(const GateCall& call) {
   using enum ccguard::ToolKind;
-  constexpr std::array tools{plain, winds_down, starts_agent, starts_workflow, asks_model};
+  constexpr std::array tools{plain, plain, winds_down, starts_agent, starts_workflow, asks_model};
   const bool from_mod = is_mod_event(call.hook);
   ccguard::Event event{
       .point = point_for(call),
@@ -74,34 +78,35 @@ ccguard::Event event_for(const GateCall& call) {
 
 class RulesGuard final : public Guard {
  public:
-  explicit RulesGuard(const GuardPlan& plan)
-      : settings_{.max_age = {plan.max_age}, .max_hold = {plan.max_hold}, .mode = {plan.mode}} {
-    for (const Window window : plan_windows) {
-      settings_.thresholds[window] = {plan.threshold(window)};
-    }
-    settings_.thresholds[Window::spend_limit] = {plan.spend_limit};
-    if (plan.sets_max_hold()) settings_.max_hold.origin = ccguard::Origin::user;
-  }
+  explicit RulesGuard(const GuardPlan& plan) : plan_{plan}, settings_{settings_of(plan)} {}
 
-  void sense(const SensorCall& call, Instant now, IoFault& /*fault*/) override {
+  std::optional<Display> sense(const SensorCall& call, Instant now, IoFault& /*fault*/) override {
     ccguard::Report report{.requested_at = call.requested_at};
     if (!call.requested_at) {
       report.api_time = call.api_time;
       report.session_age = call.session_age;
     }
     for (const Window window : all_windows) report.readings[window] = call.legible(window);
-    take_report(logins_, sessions_[call.session], report, now);
-    end_lifted_blocks(logins_, settings_, std::to_string(call.session), now);
+    ccguard::Session& session = sessions_[call.session];
+    if (const int pid = call.process + 1; report.api_time && session.client_pid != pid) {
+      carry_over(session, last_session_of(pid), report);
+      session.client_pid = pid;
+    }
+    take_report(logins_, session, report, now);
+    if (has_block(logins_))
+      end_lifted_blocks(logins_, settings_, std::to_string(call.session), now);
+    return std::nullopt;
   }
 
   std::unique_ptr<GateProcess> start_gate(const GateCall& call) override {
     return std::make_unique<Process>(*this, call);
   }
 
-  void undergo(const Incident& incident, Instant now) override {
+  void undergo(const Incident& incident, Instant now, IoFault& /*fault*/) override {
     switch (incident.act) {
       case Act::snooze:
-        snooze(logins_, settings_, incident.length, now);
+        snooze(logins_, settings_,
+               incident.length > 0s ? std::optional{incident.length} : std::nullopt, now);
         break;
       case Act::resume:
         resume(logins_, now);
@@ -116,7 +121,8 @@ class RulesGuard final : public Guard {
         settings_.off.value = false;
         return;
       case Act::set_threshold:
-        settings_.thresholds[incident.window].value = incident.percent;
+        plan_.set_threshold(incident.window, incident.percent);
+        settings_.thresholds = settings_of(plan_).thresholds;
         return;
       case Act::uninstall:
         is_uninstalled_ = true;
@@ -162,13 +168,14 @@ class RulesGuard final : public Guard {
         begin_block(*own, decision.breach, event_.session_id);
       }
       awaits_idle_ = decision.ends_when_idle;
-      if (decision.action == Action::end_run) return Reply{.terminates = true};
+      if (decision.action == Action::end_run) return Reply{.terminates = true, .tells_why = true};
       if (decision.action == Action::stop) return stop_at(hook_);
       event_.held_since = event_.held_since.value_or(now);
       return std::nullopt;
     }
 
     [[nodiscard]] bool awaits_idle() const override { return awaits_idle_; }
+    [[nodiscard]] bool has_told_why() const override { return true; }
 
    private:
     RulesGuard& guard_;
@@ -178,12 +185,20 @@ class RulesGuard final : public Guard {
     bool awaits_idle_ = false;
   };
 
+  [[nodiscard]] ccguard::Session last_session_of(int pid) const {
+    const auto found = std::find_if(sessions_.rbegin(), sessions_.rend(), [pid](const auto& each) {
+      return each.second.client_pid == pid;
+    });
+    return found == sessions_.rend() ? ccguard::Session{} : found->second;
+  }
+
   [[nodiscard]] bool has_breach(Instant now) const {
     return std::ranges::any_of(logins_, [&](const ccguard::Account& account) {
       return find_breach(account, settings_, now, now).has_value();
     });
   }
 
+  GuardPlan plan_;
   ccguard::Settings settings_;
   ccguard::Logins logins_;
   bool is_uninstalled_ = false;

@@ -48,6 +48,9 @@ struct LoginPlan {
   WindowPlan seven_day{.used = 20_pct, .resets_in = 100h};
 };
 
+/// Stands for the setting "none": no usage gets this far.
+inline constexpr Percent no_threshold = ccguard::max_usage;
+
 struct GuardPlan {
   bool installed = true;
   Percent five_hour = 90_pct;
@@ -56,13 +59,21 @@ struct GuardPlan {
   Duration max_age = 900s;
   Duration max_hold = 6h;
   std::optional<Percent> spend_limit;
+  std::optional<Percent> pace;
+  std::string notify;
+  PerWindow<std::optional<Percent>> project;  ///< The thresholds of the sessions' project.
+  bool names_max_hold = false;                ///< The config has it, be it at its default.
 
-  [[nodiscard]] Percent threshold(Window window) const {
-    if (window == Window::spend_limit) return spend_limit.value_or(ccguard::max_usage);
-    return window == Window::five_hour ? five_hour : seven_day;
+  /// In full, whatever the pace.
+  [[nodiscard]] Percent threshold(Window window) const;
+  /// Whether a reading is at or over the threshold that the pace has reached.
+  [[nodiscard]] bool is_over(Window window, const Reading& reading, Instant now) const;
+  void set_threshold(Window window, Percent to);
+  /// How long a snooze lasts at most when it cannot be saved. A `length` of zero is none.
+  [[nodiscard]] Duration longest_lift(Duration length) const;
+  [[nodiscard]] bool sets_max_hold() const {
+    return names_max_hold || max_hold != GuardPlan{}.max_hold;
   }
-  /// A config file leaves out what has its default.
-  [[nodiscard]] bool sets_max_hold() const { return max_hold != GuardPlan{}.max_hold; }
 };
 
 using Version = std::array<int, 3>;
@@ -158,6 +169,15 @@ enum class TurnKind : std::uint8_t {
   command,  ///< Any command of the client's, by its line. The model takes it to do nothing.
 };
 
+/// Whether the model answers it, and may call tools.
+constexpr bool has_steps(TurnKind kind) {
+  return kind != TurnKind::btw && kind != TurnKind::compact && kind != TurnKind::command;
+}
+
+constexpr bool takes_bypass(TurnKind kind) {
+  return kind != TurnKind::shell && kind != TurnKind::compact && kind != TurnKind::command;
+}
+
 struct TurnPlan {
   Duration after{};  ///< The idle spell before it.
   bool bypass = false;
@@ -187,6 +207,9 @@ enum class Credential : std::uint8_t {
 
 /// Whose limits a session's requests count against.
 enum class Payer : std::uint8_t { first_login, second_login, gateway, api_key };
+
+inline constexpr std::array all_payers{Payer::first_login, Payer::second_login, Payer::gateway,
+                                       Payer::api_key};
 
 /// The program behind a session, where its kind has several: `desktop` for an IDE, which is
 /// otherwise VS Code, and `sdk` for a headless session, which is otherwise `claude -p`.
@@ -226,6 +249,7 @@ enum class Act : std::uint8_t {
   fill_disk,
   lose_state,
   tear_state,  // The machine's.
+  status,      ///< The user asks `ccguard status` and `ccguard check`.
 };
 
 /// Something that happens at a set time.

@@ -46,8 +46,9 @@ struct FieldWriter {
 Json without_defaults(const Json& object, const Json& defaults) {
   Json kept = Json::object();
   for (const auto& [key, value] : object.items()) {
-    if (value == defaults[key]) continue;
-    kept[key] = value.is_object() ? without_defaults(value, defaults[key]) : value;
+    const Json& usual = ccguard::member(defaults, key);
+    if (value == usual) continue;
+    kept[key] = value.is_object() ? without_defaults(value, usual) : value;
   }
   return kept;
 }
@@ -60,6 +61,8 @@ Json written(const T& value) {
     return value % 1s == 0s ? Json(value / 1s) : Json(in_seconds(value));
   } else if constexpr (std::is_same_v<T, Percent>) {
     return ccguard::json_of(value);
+  } else if constexpr (std::is_same_v<T, GuardPlan>) {
+    return json_of(value);
   } else if constexpr (std::is_same_v<T, Version>) {
     return fmt::format("{}", fmt::join(value, "."));
   } else if constexpr (Optional<T>) {
@@ -160,6 +163,13 @@ struct FieldReader {
     expect(good, json, at, R"(a version such as "2.1.286")");
   }
 
+  void read(const Json& json, const std::string& at, GuardPlan& value) const {
+    if (!expect(json.is_object(), json, at, "an object")) return;
+    auto plan = guard_plan_from(json);
+    if (plan) value = std::move(*plan);
+    if (!plan && error.empty()) error = fmt::format("{}: {}", at, plan.error());
+  }
+
   template <class T>
   void read(const Json& json, const std::string& at, T& value, auto... range) const
     requires(std::is_enum_v<T> || Optional<T> || sizeof...(range) == 0)
@@ -204,6 +214,24 @@ Result<> check_script(const Scenario& scenario, Player player) {
   return {};
 }
 
+Result<> check_agents(const Step& step, const std::string& place) {
+  for (const AgentPlan& agent : step.agents) {
+    if (!agent.invalid || !agent.failing) continue;
+    return failure("{}.agents[{}].failing: an invalid call never runs", place,
+                   &agent - step.agents.data());
+  }
+  for (const Stage& stage : step.stages) {
+    for (const AgentPlan& agent : stage.agents) {
+      if (!agent.foreground && !(agent.invalid && agent.failing)) continue;
+      return failure("{}.stages[{}].agents[{}].{}", place, &stage - step.stages.data(),
+                     &agent - stage.agents.data(),
+                     agent.foreground ? "foreground: a workflow runs in the background"
+                                      : "failing: an invalid call never runs");
+    }
+  }
+  return {};
+}
+
 Result<> check_step(const Step& step, const std::string& place) {
   if (step.agents.empty() == (step.kind == StepKind::agents) ||
       step.stages.empty() == (step.kind == StepKind::workflow)) {
@@ -212,18 +240,24 @@ Result<> check_step(const Step& step, const std::string& place) {
   if (step.also > 0 && (step.kind == StepKind::reply || step.kind == StepKind::compact)) {
     return failure("{}.also: this kind of step calls no tool", place);
   }
-  return {};
+  if (step.name.empty() == (step.kind == StepKind::named)) {
+    return failure("{}.name: it goes with kind named, which needs one", place);
+  }
+  return check_agents(step, place);
 }
 
 Result<> check_turn(const TurnPlan& turn, const SessionPlan& session, const std::string& place) {
   if (turn.kind != TurnKind::prompt && !is_attended(session.kind)) {
     return failure("{}.kind: nobody types in a {} session", place, name_of(session.kind));
   }
-  if (turn.bypass && turn.kind == TurnKind::shell) {
-    return failure("{}.bypass: a shell command is no prompt", place);
+  if (turn.bypass && !takes_bypass(turn.kind)) {
+    return failure("{}.bypass: a turn of kind {} is no prompt", place, name_of(turn.kind));
   }
-  if (turn.kind == TurnKind::btw && !turn.steps.empty()) {
-    return failure("{}.steps: /btw calls no tool", place);
+  if (!has_steps(turn.kind) && !turn.steps.empty()) {
+    return failure("{}.steps: a turn of kind {} calls no tool", place, name_of(turn.kind));
+  }
+  if (turn.kind == TurnKind::command ? !turn.line.starts_with('/') : !turn.line.empty()) {
+    return failure(R"({}.line: it goes with kind command, which needs one such as "/help")", place);
   }
   const bool wakes = std::ranges::count(turn.steps, StepKind::wakeup, &Step::kind) > 0;
   if (turn.ticks > 0 && (turn.kind != TurnKind::loop || !wakes)) {
@@ -243,6 +277,11 @@ Result<> check_session(const SessionPlan& session, const std::string& place) {
   }
   if (session.api_key && session.credential != Credential::login) {
     return failure("{}.credential: the session has an api_key already", place);
+  }
+  if (session.entrypoint != Entrypoint::usual &&
+      session.kind !=
+          (session.entrypoint == Entrypoint::desktop ? SessionKind::ide : SessionKind::headless)) {
+    return failure("{}.entrypoint: desktop goes with kind ide, and sdk with kind headless", place);
   }
   for (std::size_t i = 0; i < session.turns.size(); ++i) {
     auto valid = check_turn(session.turns[i], session, fmt::format("{}.turns[{}]", place, i));
@@ -316,12 +355,6 @@ Json json_of(const Scenario& scenario) {
   Json json = written(scenario);
   if (!scenario.expect.empty()) json["expect"] = Json::parse(scenario.expect);
   return json;
-}
-
-std::string config_text(const GuardPlan& plan) {
-  Json config = written(plan);
-  config.erase("installed");
-  return to_text(config);
 }
 
 }  // namespace ccsim

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "guard/wire/json.hpp"
+#include "sim/world/guard_plan_format.hpp"
 #include "sim/world/scenario.hpp"
 
 namespace ccsim {
@@ -21,8 +22,5 @@ Result<Scenario> load_scenario(const std::string& path, Player player = Player::
 
 /// Leaves out each field that has its default.
 Json json_of(const Scenario& scenario);
-
-/// The user's config.json for a plan.
-std::string config_text(const GuardPlan& plan);
 
 }  // namespace ccsim

@@ -44,12 +44,12 @@ constexpr auto names_of(StepKind) {
                     "invalid", "fetch",  "reply",  "failing",  "named"};
 }
 constexpr auto names_of(Act) {
-  return std::array{"snooze",    "resume",     "off",
-                    "on",        "forget",     "set_threshold",
-                    "uninstall", "escape",     "auto_continue_off",
-                    "drop",      "move_reset", "clock_jump",
-                    "sleep",     "fill_disk",  "lose_state",
-                    "tear_state"};
+  return std::array{"snooze",     "resume",     "off",
+                    "on",         "forget",     "set_threshold",
+                    "uninstall",  "escape",     "auto_continue_off",
+                    "drop",       "move_reset", "clock_jump",
+                    "sleep",      "fill_disk",  "lose_state",
+                    "tear_state", "status"};
 }
 constexpr auto names_of(Mangling) {
   return std::array{"none", "missing", "null", "epoch_as_usage", "negative", "reset_as_word"};
@@ -89,16 +89,6 @@ void describe(auto& field, AccountPlan& plan) {
 void describe(auto& field, LoginPlan& plan) {
   field("five_hour", plan.five_hour);
   field("seven_day", plan.seven_day);
-}
-
-void describe(auto& field, GuardPlan& plan) {
-  field("installed", plan.installed);
-  field("five_hour", plan.five_hour, 1_pct, 200_pct);
-  field("seven_day", plan.seven_day, 1_pct, 200_pct);
-  field("spend_limit", plan.spend_limit, 1_pct, 200_pct);
-  field("mode", plan.mode);
-  field("max_age", plan.max_age, 1s, longest_time);
-  field("max_hold", plan.max_hold, 0s, longest_time);
 }
 
 void describe(auto& field, Timeouts& timeouts) {

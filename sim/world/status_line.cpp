@@ -16,10 +16,13 @@ bool has_status_line(const Client& client) {
 
 SensorCall snapshot(Client& client) {
   World& world = client.world;
-  SensorCall call{.session = client.index,
+  SensorCall call{.session = client.session_id,
                   .response = client.latest,
                   .api_time = client.api_time,
-                  .session_age = std::max(world.now() - client.started_at, Duration{})};
+                  .session_age = std::max(world.now() - client.started_at, Duration{}),
+                  .process = client.process,
+                  .has_own_line = client.setup().own_hooks,
+                  .cleared_from = client.cleared_from};
   for (const Window window : all_windows) {
     if ((window == Window::spend_limit) != (client.plan.payer() == Payer::gateway)) continue;
     auto& reading = call.response.readings[window];
@@ -41,11 +44,11 @@ void run_sensor(World& world, const SensorCall& call) {
     world.status_line_tap(world.now(), sensor_payload(call));
   }
   IoFault fault = world.draw_io_fault(true);
-  world.guard.sense(call, world.now(), fault);
+  const auto shown = world.guard.sense(call, world.now(), fault);
   world.probes.hit("io_sensor_killed", fault.struck && fault.kind == IoFault::Kind::kill);
   world.probes.hit("io_sensor_failed", fault.struck && fault.kind == IoFault::Kind::error);
   world.probes.hit("io_disk_full", fault.struck && fault.kind == IoFault::Kind::full_disk);
-  world.witness->on_sensor(call, fault.struck);
+  world.witness->on_sensor(call, shown, fault.struck);
   world.scheduler.notify(world.stirred);
 }
 
@@ -71,12 +74,6 @@ Task<> draw_soon(Client& client) {
   draw_status_line(client);
 }
 
-void trigger_status_line(Client& client) {
-  if (has_status_line(client) && !std::exchange(client.status_line_due, true)) {
-    client.world.scheduler.spawn(draw_soon(client));
-  }
-}
-
 Task<> tick(Client& client) {
   while (!client.exit_code) {
     co_await client.world.scheduler.sleep(client.setup().refresh);
@@ -89,6 +86,12 @@ Task<> tick(Client& client) {
 bool has_mod(const Client& client) {
   return client.world.settings.installed && client.setup().mod &&
          client.setup().version >= since::mods;
+}
+
+void trigger_status_line(Client& client) {
+  if (has_status_line(client) && !std::exchange(client.status_line_due, true)) {
+    client.world.scheduler.spawn(draw_soon(client));
+  }
 }
 
 void start_status_line(Client& client) {
@@ -107,21 +110,12 @@ void receive_unreported(Client& client, const Response& response) {
 }
 
 void receive(Client& client, const Response& response, const Actor& actor, Instant requested_at) {
-  World& world = client.world;
   receive_unreported(client, response);
-  std::optional<Duration> lag;
-  if (has_status_line(client) && client.setup().refresh > 0s) lag = client.setup().refresh;
-  if (has_status_line(client) && actor.id.agent == 0) {
-    lag = debounce;
-    trigger_status_line(client);
-  }
-  if (has_mod(client)) {
-    lag = 0s;
-    SensorCall call = snapshot(client);
-    call.requested_at = requested_at;
-    run_sensor(world, call);
-  }
-  world.witness->on_response(client.latest, lag);
+  if (actor.id.agent == 0) trigger_status_line(client);
+  if (!has_mod(client)) return;
+  SensorCall call = snapshot(client);
+  call.requested_at = requested_at;
+  run_sensor(client.world, call);
 }
 
 }  // namespace ccsim

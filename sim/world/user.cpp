@@ -10,21 +10,8 @@ namespace {
 constexpr Duration longest_patience = 5h;
 constexpr int max_tries = 1000;
 
-/// `/btw` starts no turn, and waits for none.
-Task<TurnEnd> ask_by_the_way(Client& client, bool bypass) {
-  Actor actor{.name = client.name, .bypassed = bypass ? Certainty::yes : Certainty::no};
-  const GateCall call{.hook = Hook::mod_command, .bypass = bypass, .joins_turn = client.busy};
-  const HookResult gate = co_await ask_gate(client, actor, call);
-  client.world.probes.hit("btw_refused", gate.refuses);
-  if (const auto end = turn_end_for(gate)) co_return *end;
-  const Answer answer = co_await request_aside(client, actor);
-  const GateCall over{.hook = Hook::mod_turn_end};
-  if (bypass && !client.busy) co_await ask_gate(client, actor, over);
-  co_return answer == Answer::answered ? TurnEnd::answered : TurnEnd::failed;
-}
-
 Task<> suggest_prompt(Client& client) {
-  Actor actor{.name = client.name + "/suggestion"};
+  Actor actor{.name = client.name + "/suggestion", .is_aside = true};
   const GateCall call{.hook = Hook::mod_side_request};
   const HookResult gate = co_await ask_gate(client, actor, call);
   client.world.probes.hit("side_request_refused", gate.refuses);
@@ -36,6 +23,8 @@ Task<TurnEnd> type(Client& client, TurnKind kind, bool bypass, Progress& progres
   world.note(client.name, "{}{}", name_of(kind),
              std::string_view{bypass ? " with [guard-bypass]" : ""});
   if (kind == TurnKind::btw) co_return co_await ask_by_the_way(client, bypass);
+  if (kind == TurnKind::command) co_return co_await run_idle_command(client);
+  if (kind == TurnKind::compact) co_return co_await compact_by_hand(client);
   ++client.typed_prompts;
   const Prompt prompt{Author::person, kind, bypass};
   const TurnEnd end = co_await converse(client, prompt, progress);
@@ -53,12 +42,15 @@ Task<TurnEnd> type(Client& client, TurnKind kind, bool bypass, Progress& progres
 }
 
 /// A self-paced loop lives for as long as each turn reaches its ScheduleWakeup.
-Task<TurnEnd> keep_looping(Client& client, const TurnPlan& plan, TurnEnd end) {
+Task<TurnEnd> keep_looping(Client& client, const TurnPlan& plan, Planned planned, TurnEnd end) {
   World& world = client.world;
   for (int tick = 0; tick < plan.ticks && std::exchange(client.wakeup_is_set, false); ++tick) {
     co_await world.scheduler.sleep(plan.every);
     world.note(client.name, "scheduled prompt");
-    Progress progress{plan.steps};
+    // Only the last tick gives the turn its end, which must not hide that an earlier one was cut
+    // off.
+    if (end != TurnEnd::answered) world.cut_short(planned);
+    Progress progress{.steps = plan.steps, .planned = planned};
     const Prompt prompt{Author::schedule};
     end = co_await converse(client, prompt, progress);
     world.note(client.name, "turn {}", name_of(end));
@@ -71,12 +63,16 @@ Task<TurnEnd> keep_looping(Client& client, const TurnPlan& plan, TurnEnd end) {
   co_return end;
 }
 
-Task<TurnEnd> see_turn_through(Client& client, const TurnPlan& plan) {
+Task<TurnEnd> see_turn_through(Client& client, const TurnPlan& plan, Planned planned) {
   World& world = client.world;
-  Progress progress{plan.steps};
+  if (plan.kind == TurnKind::clear) co_await clear_conversation(client);
+  if (plan.kind == TurnKind::resume) co_await quit_and_resume(client);
+  const bool then_prompts = plan.kind == TurnKind::clear || plan.kind == TurnKind::resume;
+  const TurnKind kind = then_prompts ? TurnKind::prompt : plan.kind;
+  Progress progress{.steps = plan.steps, .planned = planned};
   bool bypass = plan.bypass;
   for (int tries = 1;; ++tries) {
-    const TurnEnd end = co_await type(client, plan.kind, bypass, progress);
+    const TurnEnd end = co_await type(client, kind, bypass, progress);
     world.note(client.name, "turn {}", name_of(end));
     world.probes.hit("prompt_refused", end == TurnEnd::refused);
     world.probes.hit("turn_stopped", end == TurnEnd::stopped);
@@ -85,8 +81,7 @@ Task<TurnEnd> see_turn_through(Client& client, const TurnPlan& plan) {
     if (end == TurnEnd::answered || gives_up) co_return end;
 
     const bool blocked = end == TurnEnd::refused || end == TurnEnd::stopped;
-    bypass = blocked && !bypass && plan.when_blocked == WhenBlocked::bypass &&
-             plan.kind != TurnKind::shell;
+    bypass = blocked && !bypass && plan.when_blocked == WhenBlocked::bypass && takes_bypass(kind);
     Duration pause = client.random.between(1s, 60s);
     if (!bypass) pause += std::min(world.until_next_reset().value_or(0s), longest_patience);
     if (blocked) world.measures.blocked += pause;
@@ -122,8 +117,8 @@ Task<> use_session(Client& client) {
     const TurnPlan& plan = client.plan.turns[turn];
     co_await world.scheduler.sleep(plan.after);
     client.wakeup_is_set = false;
-    const TurnEnd typed = co_await see_turn_through(client, plan);
-    const TurnEnd end = co_await keep_looping(client, plan, typed);
+    const TurnEnd typed = co_await see_turn_through(client, plan, client.first_turn + turn);
+    const TurnEnd end = co_await keep_looping(client, plan, client.first_turn + turn, typed);
     client.turn_ends[turn] = end;
   }
   if (!is_attended(client.plan.kind)) co_await finish_unattended(client);

@@ -62,11 +62,16 @@ class WorkflowRun {
       world_.outcome.failures.emplace_back(failure_);
       delivery_ = {};
     }
+    if (failure_.empty()) {
+      world_.note(client_.name, "the workflow ends: {} results, {} null", delivery_.results,
+                  delivery_.null_results);
+    }
     const auto kept = reusable(journal_, std::nullopt, client_.setup().version);
     for (const auto& [key, requests] : paid_for_result_) {
       if (!kept.contains(key)) world_.measures.wasted_on_resume += requests;
     }
     client_.journal = journal_;
+    delivery_.planned = launch_.planned;
     delivery_.from.tool_use = launch_.tool_use;
     // Without the mod, nothing ties a workflow to the turn that started it.
     delivery_.bypassed =
@@ -109,6 +114,8 @@ class WorkflowRun {
     if (reused) {
       ++world_.measures.reused_results;
       world_.probes.hit("result_reused");
+      world_.note(client_.name, "reuses the result of agent {} of stage {}", key[1] + 1,
+                  key[0] + 1);
     } else {
       ++running_;
       Actor actor = co_await spawn_agent(client_, launch_, Starter::workflow);
@@ -155,6 +162,7 @@ class WorkflowRun {
         world_.measures.wasted_on_restarts += std::exchange(actor.paid_requests, 0);
       }
       if (end != AgentEnd::stalled && end != AgentEnd::lost && end != AgentEnd::restarted) {
+        note_end(client_, actor, end);
         ending.empty = end == AgentEnd::empty;
         ending.failed = end != AgentEnd::result && !ending.empty;
         co_return ending;
@@ -163,6 +171,7 @@ class WorkflowRun {
       world_.probes.hit("reply_lost", end == AgentEnd::lost);
       world_.probes.hit("manual_restart", end == AgentEnd::restarted);
       ends.insert(end);
+      if (attempt + 1 == max_attempts) note_end(client_, actor, end);
     }
     world_.probes.hit("all_attempts_failed");
     ending = {.failed = true, .thrown = mixed_endings};
@@ -221,9 +230,11 @@ class WorkflowRun {
 Task<> run_workflow(Client& client, const Step& step, Launch launch) {
   std::optional<WorkflowRun> run;
   if (step.kind == StepKind::resume) {
-    run.emplace(client, *client.journal->script,
-                reusable(*client.journal, step.changed, client.setup().version), launch);
+    auto saved = reusable(*client.journal, step.changed, client.setup().version);
+    client.world.note(client.name, "the workflow resumes, with {} saved results", saved.size());
+    run.emplace(client, *client.journal->script, std::move(saved), launch);
   } else {
+    client.world.note(client.name, "a workflow starts");
     run.emplace(client, step.stages, std::nullopt, launch);
   }
   co_await run->run();

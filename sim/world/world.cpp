@@ -14,7 +14,7 @@ constexpr std::uint64_t first_session_stream = 10;
 constexpr int most_system_calls = 32;
 
 /// In the order of `Payer`.
-std::array<Provider, 4> providers_of(const Scenario& plan) {
+std::array<Provider, all_payers.size()> providers_of(const Scenario& plan) {
   using Windows = PerWindow<WindowPlan>;
   constexpr WindowPlan none{.exists = false};
   const LoginPlan& second = plan.second_login;
@@ -45,6 +45,8 @@ bool World::run(Witness& observer) {
     const auto index = clients_.size();
     clients_.push_back(std::make_unique<Client>(
         *this, plan, static_cast<int>(index), Random{scenario.seed, first_session_stream + index}));
+    clients_.back()->first_turn = outcome.yields.size();
+    outcome.yields.resize(outcome.yields.size() + plan.turns.size());
     launch(use_session(*clients_.back()));
   }
   for (const Incident& incident : scenario.incidents) launch(bring_about(incident));
@@ -68,6 +70,43 @@ std::optional<Duration> World::until_next_reset() {
   return *next - now();
 }
 
+void World::credit(Planned turn, Yield yield) {
+  if (!turn) return;
+  outcome.yields[*turn].commands += yield.commands;
+  outcome.yields[*turn].results += yield.results;
+}
+
+void World::cut_short(Planned turn) {
+  if (turn) outcome.cut_short.insert(*turn);
+}
+
+void World::watch_resets(Payer payer) {
+  if (true_now() >= next_reset_) note_resets();
+  Readings& open = watched_.at(static_cast<std::size_t>(payer)) = provider(payer).usage(true_now());
+  for (const auto& period : open.values) {
+    if (period) next_reset_ = std::min(next_reset_, period->resets_at);
+  }
+}
+
+/// A reset is no event of the scheduler's, so it is told before the first that follows it.
+void World::note_resets() {
+  constexpr std::array<std::string_view, all_payers.size()> owners{"account", "login 2", "gateway"};
+  while (next_reset_ <= true_now()) {
+    const Instant due = std::exchange(next_reset_, Instant::max());
+    for (std::size_t payer = 0; payer < watched_.size(); ++payer) {
+      for (const Window window : all_windows) {
+        auto& period = watched_.at(payer)[window];
+        if (period && period->resets_at == due) {
+          trace_.note(due - world_start, owners.at(payer), "the {} resets",
+                      window_traits[window].title);
+          period.reset();
+        }
+        if (period) next_reset_ = std::min(next_reset_, period->resets_at);
+      }
+    }
+  }
+}
+
 void World::launch(Task<> task) {
   ++running_;
   scheduler.spawn(count_while_running(std::move(task)));
@@ -84,7 +123,7 @@ bool World::strikes(int percent) {
 
 IoFault World::draw_io_fault(bool killable) {
   using enum IoFault::Kind;
-  if (scheduler.elapsed() < disk_full_until_) return {.kind = full_disk};
+  if (disk_full_for() > 0s) return {.kind = full_disk};
   const bool killed = killable && strikes(scenario.faults.killed_sensors);
   if (!killed && !strikes(scenario.faults.io_errors)) return {};
   constexpr std::array errors{std::errc::io_error, std::errc::permission_denied,
@@ -104,12 +143,18 @@ Task<> World::spend_elsewhere() {
 
 Task<> World::bring_about(const Incident& incident) {
   co_await scheduler.sleep(incident.at);
-  note("world", "{}", name_of(incident.act));
-  guard.undergo(incident, now());
+  if (incident.length != 0s) {
+    note("world", "{} ({} s)", name_of(incident.act), incident.length / 1s);
+  } else {
+    note("world", "{}", name_of(incident.act));
+  }
+  // Of the commands, only the snooze is modelled on a full disk.
+  IoFault fault;
+  if (incident.act == Act::snooze && disk_full_for() > 0s) fault.kind = IoFault::Kind::full_disk;
+  guard.undergo(incident, now(), fault);
   switch (incident.act) {
     case Act::set_threshold:
-      (incident.window == Window::five_hour ? settings.five_hour : settings.seven_day) =
-          incident.percent;
+      settings.set_threshold(incident.window, incident.percent);
       break;
     case Act::uninstall:
       settings.installed = false;
@@ -125,6 +170,7 @@ Task<> World::bring_about(const Incident& incident) {
       break;
     case Act::move_reset:
       provider(Payer::first_login).move_reset(incident.window, incident.length, true_now());
+      watch_resets(Payer::first_login);
       break;
     case Act::clock_jump:
       skew_ += incident.length;
@@ -138,7 +184,7 @@ Task<> World::bring_about(const Incident& incident) {
     default:
       break;
   }
-  witness->on_incident(incident);
+  witness->on_incident(incident, fault.struck);
   scheduler.notify(stirred);
 }
 

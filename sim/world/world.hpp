@@ -17,6 +17,9 @@ inline constexpr Instant world_start = ccguard::from_epoch(1'800'000'000);
 /// A run that lasts longer than this has stopped making progress.
 inline constexpr Duration world_lifetime = std::chrono::days{400};
 
+/// The planned turn that work counts for, by its place in the outcome. None if it counts for none.
+using Planned = std::optional<std::size_t>;
+
 /// One look of a gate process.
 struct GateStep {
   const GateCall& call;
@@ -33,23 +36,31 @@ struct RequestSeen {
   bool gated = false;     ///< A hook that could have kept it back has just let it go.
   bool faulted = false;   ///< A fault struck the last gate that its maker asked.
   bool is_retry = false;  ///< The client's own, of a request that had been let go.
+  bool is_aside = false;  ///< It is part of no conversation.
 };
 
-/// Is told the ground truth as it comes about.
+/// Is told the ground truth as it comes about. This one takes no notice.
 class Witness {
  public:
   virtual ~Witness() = default;
 
-  virtual void on_sensor(const SensorCall& call, bool faulted) = 0;
-  virtual void on_gate(const GateStep& step) = 0;
-  virtual void on_request(const RequestSeen& request) = 0;
-  /// `lag` is how soon the client will have told the sensor, if it will.
-  virtual void on_response(const Response& response, std::optional<Duration> lag) = 0;
-  virtual void on_incident(const Incident& incident) = 0;
-  virtual void on_lost_work(std::string_view what) = 0;
+  virtual void on_sensor(const SensorCall& /*call*/, const std::optional<Display>& /*shown*/,
+                         bool /*faulted*/) {}
+  virtual void on_gate(const GateStep& /*step*/) {}
+  /// Work is held, or a turn or a run is ended, where the client has a way to show why.
+  virtual void on_wait(int /*session*/, bool /*was_told_why*/) {}
+  /// The request may yet be turned away.
+  virtual void on_request(const RequestSeen& /*request*/) {}
+  /// `usage` is from before the charge. It gives the excuse, if the request needs and has one.
+  virtual std::string_view on_charge(const RequestSeen& /*request*/, const Readings& /*usage*/) {
+    return {};
+  }
+  virtual void on_incident(const Incident& /*incident*/, bool /*faulted*/) {}
+  virtual void on_clear(int /*session*/) {}
+  virtual void on_lost_work(std::string_view /*what*/) {}
   /// Though the mod runs, a tool of a paid response, which would have spent nothing, never will.
-  virtual void on_dropped_tool() = 0;
-  virtual void on_stall(bool during_hold) = 0;
+  virtual void on_dropped_tool(std::string_view /*tool*/) {}
+  virtual void on_stall(bool /*during_hold*/) {}
 };
 
 /// What all the sessions of a run share.
@@ -74,16 +85,33 @@ class World {
   /// An API key's has no window.
   Provider& provider(Payer payer) { return providers_.at(static_cast<std::size_t>(payer)); }
 
+  /// The place in the scenario of the session that has this id.
+  [[nodiscard]] int place_of(int session_id) const {
+    return session_id % static_cast<int>(scenario.sessions.size());
+  }
+
+  void credit(Planned turn, Yield yield);
+  /// Something other than the guard has cost the turn some of its work.
+  void cut_short(Planned turn);
+
+  /// Has the timeline tell when the periods that are open now reset.
+  void watch_resets(Payer payer);
+
   /// Starts a task that the run waits for.
   void launch(Task<> task);
 
   /// Whether a fault with this chance strikes now.
   bool strikes(int percent);
   IoFault draw_io_fault(bool killable);
+  /// How much longer the disk is full.
+  [[nodiscard]] Duration disk_full_for() const {
+    return std::max(disk_full_until_ - scheduler.elapsed(), Duration{});
+  }
 
   template <class... Args>
   void note(std::string_view who, Phrase<std::type_identity_t<Args>...> phrase,
             const Args&... args) {
+    if (true_now() >= next_reset_) note_resets();
     trace_.note(true_now() - world_start, who, phrase, args...);
   }
 
@@ -108,9 +136,12 @@ class World {
   Task<> count_while_running(Task<> task);
   Task<> spend_elsewhere();
   Task<> bring_about(const Incident& incident);
+  void note_resets();
 
   Trace& trace_;
-  std::array<Provider, 4> providers_;
+  std::array<Provider, all_payers.size()> providers_;
+  std::array<Readings, all_payers.size()> watched_;
+  Instant next_reset_ = Instant::max();  ///< Of those.
   std::vector<std::unique_ptr<struct Client>> clients_;
   Duration slept_{};
   Duration skew_{};

@@ -1,0 +1,72 @@
+#include "sim/check/audit_feed.hpp"
+
+#include <algorithm>
+
+namespace ccsim {
+
+PaidRequest AuditFeed::paid_request(const RequestSeen& request, const Readings& usage,
+                                    Certainty bypassed) const {
+  const GateCall& by = request.by;
+  return {.at = world_.true_now(),
+          .chain = {world_.place_of(by.session), request.is_aside ? -1 : by.asker.agent},
+          .usage = usage,
+          .bypassed = bypassed,
+          .is_retry = request.is_retry,
+          .was_announced = by.mod || request.gated,
+          .met_fault = request.faulted};
+}
+
+/// After `/clear` the status line goes on showing the old session's readings. That can be seen only
+/// of the first, and only if it comes whole.
+AuditFeed::Shown& AuditFeed::shown_by(const SensorCall& call, bool faulted) {
+  const auto [found, is_new] = shown_.try_emplace(call.session);
+  Shown& shown = found->second;
+  if (!is_new || !call.cleared_from) return shown;
+  const Shown& before = shown_[*call.cleared_from];
+  for (const Window window : all_windows) {
+    shown.readings[window] = before.readings[window];
+    shown.is_in_doubt[window] = before.is_in_doubt[window] || faulted || call.requested_at ||
+                                call.api_time > 0s || call.mangling[window] != Mangling::none;
+  }
+  return shown;
+}
+
+std::optional<Arrival> AuditFeed::arrival(const SensorCall& call, bool faulted) {
+  Shown& shown = shown_by(call, faulted);
+  const bool from_mod = call.requested_at.has_value();
+  const Duration skew = world_.now() - world_.true_now();
+  Arrival arrival{.at = world_.true_now(),
+                  .chain = {world_.place_of(call.session)},
+                  .serial = call.response.serial,
+                  .requested_at = call.response.read_at,
+                  .is_dated = from_mod || shown.has_mod};
+  if (from_mod) arrival.requested_at = std::min(arrival.requested_at, *call.requested_at - skew);
+  const bool has_responded = from_mod || call.api_time > shown.api_time;
+  bool is_news = has_responded;
+  for (const Window window : all_windows) {
+    const auto& reading = arrival.readings[window] = call.legible(window);
+    Clarity& clarity = arrival.clarity[window];
+    if (faulted || call.mangling[window] != Mangling::none) clarity = Clarity::doubtful;
+    if (from_mod || !reading) continue;
+    if (std::exchange(shown.is_in_doubt[window], faulted)) {
+      clarity = Clarity::doubtful;
+    } else if (!has_responded && reading == shown.readings[window]) {
+      clarity = Clarity::repeat;
+      continue;
+    }
+    shown.readings[window] = reading;
+    is_news = true;
+  }
+  shown.has_mod |= from_mod && !faulted;
+  if (!from_mod) shown.api_time = call.api_time;
+  return is_news ? std::optional{arrival} : std::nullopt;
+}
+
+void AuditFeed::damage() {
+  for (auto& [session, shown] : shown_) {
+    shown.is_in_doubt.values.fill(true);
+    shown.has_mod = false;
+  }
+}
+
+}  // namespace ccsim

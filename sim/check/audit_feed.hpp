@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+
+#include "sim/audit/evidence.hpp"
+#include "sim/world/world.hpp"
+
+namespace ccsim {
+
+/// Turns what happens in a simulated world into a bystander's evidence. A response arrives when the
+/// client hands its limits to the guard, be it through the mod or through a status line.
+class AuditFeed {
+ public:
+  explicit AuditFeed(const World& world) : world_{world} {}
+
+  [[nodiscard]] PaidRequest paid_request(const RequestSeen& request, const Readings& usage,
+                                         Certainty bypassed) const;
+  /// Nothing if the call tells of no response, or only of what its session has shown before.
+  std::optional<Arrival> arrival(const SensorCall& call, bool faulted);
+  /// The guard may have lost what each session has shown.
+  void damage();
+
+ private:
+  /// What a session's status line last showed.
+  struct Shown {
+    Readings readings;
+    Duration api_time{};
+    PerWindow<bool> is_in_doubt;  ///< A fault may have kept the guard from knowing it.
+    bool has_mod = false;
+  };
+
+  Shown& shown_by(const SensorCall& call, bool faulted);
+
+  const World& world_;
+  std::map<int, Shown> shown_;
+};
+
+}  // namespace ccsim
