@@ -40,6 +40,8 @@ TEST_F(Ccsim, WrongUseExits2AndNamesTheCause) {
            {"check --design perfect", "perfect"},
            {"check --shard 3/2", "3/2"},
            {"check --baseline none.json", "none.json"},
+           {"check --config none.json", "none.json"},
+           {"check --config typo.json", R"(typo.json: "sessions" is not a setting)"},
            {"check .", "typo.json: sessions[0].turn: no such field"},
            {"merge typo.json", "typo.json"},
            {"run", "--seed"},
@@ -85,6 +87,9 @@ TEST_F(Ccsim, ShardsUnderGnuParallelMergeToTheResultOfOneRun) {
             "ccsim merge part*.json --baseline baseline.json --json");
   EXPECT_EQ(merged.exit_code, 0) << merged.err;
   EXPECT_EQ(merged.out, whole.out);
+  EXPECT_THAT(shell("ccsim merge part*.json --junit /dev/stderr").err,
+              ::testing::AllOf(HasSubstr(R"(name="seed sweep" time=")"),
+                               ::testing::Not(HasSubstr(R"(time="0.000000")"))));
 
   json stricter = json::parse(file_bytes(home.path() / "baseline.json"));
   stricter["past_threshold"] = 0;
@@ -110,6 +115,50 @@ TEST_F(Ccsim, ABaselineHoldsEachScenarioFileToItsOwnFigures) {
   EXPECT_THAT(
       file_bytes(home.path() / "out.xml"),
       HasSubstr(R"(message="mine/a.json: past_threshold: 4, worse than the baseline's 3")"));
+}
+
+TEST_F(Ccsim, AConfigIsHeldToWhatATeamsScenariosAndRecordingsExpect) {
+  put_file(home.path() / "mine/a.json", R"({"account": {"five_hour": {"used": 70}},
+      "sessions": [{"turns": [{"steps": [{"times": 9}]}]}], "expect": {"turns": ["answered"]}})");
+  ASSERT_EQ(shell("ccsim record " FIXTURES_DIR "/logs/real-client.jsonl --5h 85 -o mine/b.json")
+                .exit_code,
+            0);
+  put_file(home.path() / "loose.json", R"({"five_hour": 85})");
+  put_file(home.path() / "tight.json", R"({"five_hour": 12})");
+  const std::string check = "ccsim check --level rules --seeds 20 --json --config ";
+  EXPECT_EQ(shell(check + "loose.json mine").exit_code, 0);
+  const json found = json::parse(shell(check + "tight.json mine").out)["violations"];
+  ASSERT_EQ(found.size(), 2);
+  for (const json& each : found) EXPECT_EQ(shell(each["repro"]).exit_code, 1) << each;
+
+  const Outcome built_in = shell(check + "tight.json");
+  EXPECT_EQ(built_in.exit_code, 0) << "what they expect is for other settings";
+  EXPECT_NE(json::parse(built_in.out)["requests"],
+            json::parse(shell(check + "loose.json").out)["requests"]);
+}
+
+TEST_F(Ccsim, ATimelineTellsOfAgentsResumesResetsAndExcuses) {
+  const auto timeline = [&](const std::string& name) {
+    return shell("ccsim run " FIXTURES_DIR "/scenarios/" + name + ".json").out;
+  };
+  const auto resumed = timeline("resume-after-failure");
+  for (const char* line : {"starts, for a workflow", "ends with its result", "fails for good",
+                           "the workflow resumes", "reuses the result of agent 1"}) {
+    EXPECT_THAT(resumed, HasSubstr(line));
+  }
+  const auto held = timeline("client-background-agents");
+  for (const char* line : {"(past the threshold: in_flight)", "the 5-hour window resets",
+                           "3 points of the 5-hour window"}) {
+    EXPECT_THAT(held, HasSubstr(line));
+  }
+}
+
+TEST_F(Ccsim, TheKnownCasesOfAProbeMayHaveAnyLineEnds) {
+  put_file(home.path() / "known", "# To mend:\rmain-loop\rtyped-prompt\r\n");
+  EXPECT_THAT(shell("ccsim probe --sensor true --gate true --runs 0 --known known --only "
+                    "main-loop,typed-prompt")
+                  .out,
+              HasSubstr("2 known to fail"));
 }
 
 TEST_F(Ccsim, AScenarioFileOverTheLimitIsRefused) {

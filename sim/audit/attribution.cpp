@@ -32,7 +32,7 @@ void Attribution::on_arrival(const Arrival& arrival, Duration skew) {
   };
   const bool has_limits = arrival.readings != Readings{};
   session.had_response = true;
-  if (count(Clarity::doubtful) > 0) return unsettle(arrival.at, false);
+  if (count(Clarity::doubtful) > 0) return unsettle(arrival.at);
   if (has_limits && !session.first_limits) session.first_limits = arrival;
   if (has_limits && count(Clarity::repeat) == 0) session.latest = arrival;
 }
@@ -43,9 +43,14 @@ void Attribution::on_clear(int session) {
   cleared.had_response = false;
 }
 
-void Attribution::unsettle(Instant until, bool sessions_too) {
+void Attribution::unsettle(Instant until) {
   is_muddled_ = true;
   unsettled_until_ = std::max(unsettled_until_, until);
+}
+
+void Attribution::forget(Instant until, bool sessions_too) {
+  unsettle(until);
+  resets_ = {};
   if (!sessions_too) return;
   for (Session& session : sessions_) session.first_limits.reset();
 }

@@ -16,7 +16,7 @@ class Attribution {
   void on_arrival(const Arrival& arrival, Duration skew);
   void on_clear(int session);
   /// What was known of the logins may be gone, and with `sessions_too` what was known of those.
-  void unsettle(Instant until, bool sessions_too);
+  void forget(Instant until, bool sessions_too);
 
   [[nodiscard]] bool is_known(const Inquiry& inquiry) const;
 
@@ -27,6 +27,7 @@ class Attribution {
     std::optional<Arrival> latest;  ///< Of those that were clear in every window.
   };
 
+  void unsettle(Instant until);
   void note_periods(const Arrival& arrival, Duration skew);
 
   const Scenario& scenario_;

@@ -119,7 +119,7 @@ void Auditor::on_incident(const Incident& incident, Instant began, Instant ended
     skew_ += incident.length;
     clock_jumped_at_ = ended;
   }
-  attribution_.unsettle(ended, damages);
+  attribution_.forget(ended, damages);
   for (Account& account : accounts_) {
     for (News& news : account.news.values) news.forget(ended);
   }

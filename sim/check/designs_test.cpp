@@ -19,13 +19,24 @@ std::optional<Scenario> first_failing_world(const Subject& subject) {
 TEST(FlawedDesigns, EachBreaksItsInvariantWithin200SeedsAndShrinksToAShortWorld) {
   for (const Design& design : flawed_designs()) {
     SCOPED_TRACE(design.name);
-    const Subject subject{Level::rules, &design, design.breaks};
+    const Subject subject{design.needs_bytes ? Level::bytes : Level::rules, &design, design.breaks};
     const auto world = first_failing_world(subject);
     ASSERT_TRUE(world);
     const Scenario small = shrink(*world, subject, design.breaks);
     EXPECT_LT(ccguard::to_text(json_of(small)).size(), 700);
     EXPECT_TRUE(simulate(small, {Level::bytes, &design, design.breaks}).violation);
     EXPECT_FALSE(simulate(small, {Level::bytes}).violation) << "the real guard passes that world";
+  }
+}
+
+TEST(Invariants, TheOutcomesAloneGiveAwayAFlawInAMechanism) {
+  for (const auto& [name, invariant] : std::initializer_list<std::pair<const char*, Invariant>>{
+           {"last-writer", Invariant::bounded_overshoot},
+           {"leaky-bypass", Invariant::bounded_overshoot},
+           {"trust-variables", Invariant::bounded_overshoot},
+           {"stop-agents", Invariant::same_results},
+           {"deny-only", Invariant::same_results}}) {
+    EXPECT_TRUE(first_failing_world({Level::rules, find_design(name), invariant})) << name;
   }
 }
 

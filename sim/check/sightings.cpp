@@ -38,6 +38,7 @@ std::optional<Instant> Sightings::note_response(const SensorCall& call, Instant 
       asked_at = now - (call.api_time - *last.api_time);
     }
     last.api_time = call.api_time;
+    last.shown_serial = call.response.serial;
   }
   if (asked_at) {
     last.readings = call.response.readings;
@@ -45,6 +46,11 @@ std::optional<Instant> Sightings::note_response(const SensorCall& call, Instant 
     last.heard_at = now;
   }
   return asked_at;
+}
+
+bool Sightings::is_late_after_clear(const SensorCall& call) {
+  return call.cleared_from && !call.requested_at && !sessions_[call.session].api_time &&
+         sessions_[*call.cleared_from].shown_serial != call.response.serial;
 }
 
 void Sightings::note_period(Period shown, bool is_latest) {
@@ -80,6 +86,7 @@ void Sightings::deliver(const SensorCall& call, Instant now, bool faulted) {
   const Payer payer =
       scenario_.sessions[static_cast<std::size_t>(call.session) % scenario_.sessions.size()]
           .payer();
+  if (has_moved_ && is_late_after_clear(call)) disturb();
   const auto asked_at = note_response(call, now);
   const bool is_latest = asked_at >= last_news_;
   if (asked_at) last_news_ = now;

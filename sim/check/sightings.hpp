@@ -65,11 +65,14 @@ class Sightings {
     std::optional<Instant> asked_at;  ///< None unless it is known to be news.
     Instant heard_at;
     std::optional<Duration> api_time;
+    std::uint64_t shown_serial = 0;  ///< Of the response in its last status line.
     bool has_mod = false;
   };
 
   /// When the request was made at the earliest, if the report is surely of a new response.
   std::optional<Instant> note_response(const SensorCall& call, Instant now);
+  /// Whether the first status line after `/clear` tells of a response that none before it did.
+  bool is_late_after_clear(const SensorCall& call);
   void note_period(Period shown, bool is_latest);
 
   const Scenario& scenario_;

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <numeric>
+
 #include "sim/check/scenario_files.hpp"
 #include "sim/check/verdicts.hpp"
 
@@ -51,6 +53,12 @@ TEST(Sweep, GivesOneResultWhateverTheJobsAndShards) {
               HasSubstr("not shards of one"));
 }
 
+TEST(Sweep, ExcusesEachRequestPastAThresholdOnce) {
+  const Totals totals = sweep(plan_of(200));
+  EXPECT_EQ(std::reduce(totals.excuses.begin(), totals.excuses.end()), totals.past_threshold);
+  EXPECT_THAT(totals.excuses, ::testing::Each(::testing::Gt(0)));
+}
+
 TEST(Baseline, ComplainsOnlyOfWhatIsWorse) {
   Report report = report_of(plan_of(20));
   const std::string baseline = baseline_text(report);
@@ -77,7 +85,8 @@ TEST(Junit, HasACaseForEachFileAndTheSweepAndKeepsTextAsText) {
   plan.scenarios = {{"<a>&\"\x01\xFF", {.expect = R"({"requests": 1})"}}, {"good", {}}};
   const std::string xml = report_junit(report_of(plan));
   EXPECT_THAT(xml, HasSubstr(R"(tests="3" failures="1")"));
-  EXPECT_THAT(xml, HasSubstr("name=\"&#60;a&#62;&#38;&#34;?\uFFFD\"><failure message="));
+  EXPECT_THAT(xml, HasSubstr("name=\"&#60;a&#62;&#38;&#34;?\uFFFD\" time=\"0.0"));
+  EXPECT_THAT(xml, HasSubstr("\"><failure message="));
 }
 
 }  // namespace

@@ -20,6 +20,16 @@ TEST(ScenarioFile, ReadsTimesAsNumbersOrWithUnitsAndLeavesDefaultsOut) {
       R"({"guard":{"max_age":5400},"client":{"version":"2.1.9"},"sessions":[{"start":0.25,"turns":[{}]}]})");
 }
 
+TEST(ScenarioFile, TakesEverySettingAsAConfigDoes) {
+  const auto scenario =
+      parse_scenario(R"({"guard": {"version": 1, "5h": "none", "CC_GUARD_7D": "80%",
+      "pace": 30, "Mode": "WAIT", "max-hold": "6h", "notify": "beep", "project": {"7d": 95}}})");
+  ASSERT_TRUE(scenario) << scenario.error();
+  EXPECT_EQ(json_of(*scenario)["guard"], Json::parse(R"({"five_hour": "none", "seven_day": 80,
+      "pace": 30, "mode": "wait", "max_hold": 21600, "notify": "beep", "project": {"seven_day": 95}})"));
+  EXPECT_EQ(scenario->guard.threshold(Window::seven_day), 80_pct) << "a project may only lower it";
+}
+
 TEST(ScenarioFile, AMistakeIsNamedWithItsPlace) {
   for (const auto& [text, message] : std::initializer_list<std::pair<const char*, const char*>>{
            {"{\n\"seed\": 1,\n}", "line 3, column 1"},
@@ -43,8 +53,19 @@ TEST(ScenarioFile, AMistakeIsNamedWithItsPlace) {
            {R"({"sessions": [{"turns": [{"steps": [{"kind": "reply", "also": 1}]}]}]})",
             "steps[0].also"},
            {R"({"second_login": {"five_hour": {"resets_in": "6h"}}})", "over 5 hours"},
-           {R"({"guard": {"mode": "pause"}})", "guard.mode: expected one of stop, wait, observe"},
-           {R"({"guard": {"five_hour": 0.8}})", "guard.five_hour: expected points from 1 to 200"},
+           {R"({"guard": {"mode": "pause"}})",
+            R"(guard: mode: "pause" is not one of stop, wait, observe)"},
+           {R"({"guard": {"five_hour": 0.8}})", "guard: five_hour: \"0.8\" is not a percentage"},
+           {R"({"guard": {"installed": 0}})", "guard: installed: expected true or false"},
+           {R"({"guard": {"project": {"mode": "wait"}}})",
+            "guard: project: mode: a project may only"},
+           {R"({"sessions": [{"entrypoint": "sdk"}]})", "sessions[0].entrypoint"},
+           {R"({"sessions": [{"turns": [{"kind": "command"}]}]})", "turns[0].line"},
+           {R"({"sessions": [{"turns": [{"kind": "compact", "steps": [{}]}]}]})", "turns[0].steps"},
+           {R"({"sessions": [{"turns": [{"steps": [{"kind": "named"}]}]}]})", "steps[0].name"},
+           {R"({"sessions": [{"turns": [{"steps": [{"kind": "workflow", "stages": [
+                {"agents": [{}, {"foreground": true}]}]}]}]}]})",
+            "stages[0].agents[1].foreground"},
            {R"({"client": {"version": "2.1"}})", "client.version: expected a version"},
            {R"({"account": {"fastest": 3}})", "account.slowest: less than fastest"},
            {R"({"faults": {"io_errors": 0.5}})", "faults.io_errors: expected a whole number"},

@@ -32,7 +32,8 @@ class ToolBatch {
       while (!tool.runs_beside && open_ > 0) co_await scheduler.wait(call_ended_);
       ++open_;
       if (tool.runs_beside) {
-        scheduler.spawn(see_through(tool));
+        ++client_.tools_running;
+        scheduler.spawn(start_beside(tool));
       } else {
         co_await see_through(tool);
       }
@@ -50,6 +51,13 @@ class ToolBatch {
     co_return result;
   }
 
+  /// The call counts as work in hand while it waits for the scheduler.
+  Task<> start_beside(ToolCall& tool) {
+    finish_work(client_, client_.tools_running);
+    co_await see_through(tool);
+    client_.world.scheduler.notify(call_ended_);
+  }
+
   Task<> see_through(ToolCall& tool) {
     // A stop takes effect after the batch.
     bool ran = false;
@@ -62,7 +70,6 @@ class ToolBatch {
       client_.world.witness->on_dropped_tool(name_of(tool.tool));
     }
     --open_;
-    if (tool.runs_beside) client_.world.scheduler.notify(call_ended_);
   }
 
   /// True if the tool ran.
