@@ -39,8 +39,10 @@ std::optional<Arrival> AuditFeed::arrival(const SensorCall& call, bool faulted) 
                   .chain = {world_.place_of(call.session)},
                   .serial = call.response.serial,
                   .requested_at = call.response.read_at,
-                  .is_dated = from_mod || shown.has_mod};
-  if (from_mod) arrival.requested_at = std::min(arrival.requested_at, *call.requested_at - skew);
+                  .is_dated = from_mod || shown.last_asked_at};
+  // Beside the mod, a status line is known to be no older than the mod's last report.
+  const auto asked_at = from_mod ? *call.requested_at - skew : shown.last_asked_at;
+  arrival.requested_at = std::min(arrival.requested_at, asked_at.value_or(Instant::max()));
   const bool has_responded = from_mod || call.api_time > shown.api_time;
   bool is_news = has_responded;
   for (const Window window : all_windows) {
@@ -57,7 +59,7 @@ std::optional<Arrival> AuditFeed::arrival(const SensorCall& call, bool faulted) 
     shown.readings[window] = reading;
     is_news = true;
   }
-  shown.has_mod |= from_mod && !faulted;
+  if (from_mod && !faulted) shown.last_asked_at = arrival.requested_at;
   if (!from_mod) shown.api_time = call.api_time;
   return is_news ? std::optional{arrival} : std::nullopt;
 }
@@ -65,7 +67,7 @@ std::optional<Arrival> AuditFeed::arrival(const SensorCall& call, bool faulted) 
 void AuditFeed::damage() {
   for (auto& [session, shown] : shown_) {
     shown.is_in_doubt.values.fill(true);
-    shown.has_mod = false;
+    shown.last_asked_at.reset();
   }
 }
 

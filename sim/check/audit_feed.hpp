@@ -25,8 +25,8 @@ class AuditFeed {
   struct Shown {
     Readings readings;
     Duration api_time{};
-    PerWindow<bool> is_in_doubt;  ///< A fault may have kept the guard from knowing it.
-    bool has_mod = false;
+    PerWindow<bool> is_in_doubt;           ///< A fault may have kept the guard from knowing it.
+    std::optional<Instant> last_asked_at;  ///< Of the last response that the mod has reported.
   };
 
   Shown& shown_by(const SensorCall& call, bool faulted);
