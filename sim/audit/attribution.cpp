@@ -14,12 +14,16 @@ void Attribution::note_periods(const Arrival& arrival, Duration skew) {
     if (!reading) continue;
     if (!first_payer_) first_payer_ = payer;
     has_rivals_ |= payer != first_payer_;
-    auto& reset = resets_.at(static_cast<std::size_t>(payer))[window];
-    if (reset && ccguard::same_period(*reset, reading->resets_at)) continue;
     const Instant now = arrival.at + skew;
     if (reading->resets_at <= now) continue;
-    if (reset > now) has_rivals_ = is_muddled_ = true;
-    reset = reading->resets_at;
+    Period& known = periods_.at(static_cast<std::size_t>(payer))[window];
+    const bool is_same = ccguard::same_period(known.resets_at, reading->resets_at);
+    if (is_same && !known.is_forgotten) continue;
+    if (!is_same) {
+      replaced_until_ = std::max(replaced_until_, known.resets_at);
+      if (known.resets_at > now) has_rivals_ = is_muddled_ = true;
+    }
+    known = {reading->resets_at};
     unsettled_until_ = std::max(unsettled_until_, arrival.at + slack_);
   }
 }
@@ -50,9 +54,15 @@ void Attribution::unsettle(Instant until) {
 
 void Attribution::forget(Instant until, bool sessions_too) {
   unsettle(until);
-  resets_ = {};
+  for (auto& periods : periods_) {
+    for (Period& period : periods.values) period.is_forgotten = true;
+  }
   if (!sessions_too) return;
   for (Session& session : sessions_) session.first_limits.reset();
+}
+
+void Attribution::on_clock_set(Instant to) {
+  has_rivals_ |= to < replaced_until_;
 }
 
 bool Attribution::is_known(const Inquiry& inquiry) const {

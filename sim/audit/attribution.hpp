@@ -17,6 +17,8 @@ class Attribution {
   void on_clear(int session);
   /// What was known of the logins may be gone, and with `sessions_too` what was known of those.
   void forget(Instant until, bool sessions_too);
+  /// A clock that goes back may open a period again, beside the one that followed it.
+  void on_clock_set(Instant to);
 
   [[nodiscard]] bool is_known(const Inquiry& inquiry) const;
 
@@ -27,13 +29,19 @@ class Attribution {
     std::optional<Arrival> latest;  ///< Of those that were clear in every window.
   };
 
+  struct Period {
+    Instant resets_at;
+    bool is_forgotten = false;
+  };
+
   void unsettle(Instant until);
   void note_periods(const Arrival& arrival, Duration skew);
 
   const Scenario& scenario_;
   Duration slack_;
   std::vector<Session> sessions_;
-  std::array<PerWindow<std::optional<Instant>>, all_payers.size()> resets_;
+  std::array<PerWindow<Period>, all_payers.size()> periods_;  ///< The last shown.
+  Instant replaced_until_;  ///< The latest reset of a period that another has followed.
   std::optional<Payer> first_payer_;
   bool has_rivals_ = false;  ///< Open periods of one window, or two payers, have been shown.
   bool is_muddled_ = false;  ///< Resets no longer tell which responses are of one payer.

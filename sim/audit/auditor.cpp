@@ -118,6 +118,7 @@ void Auditor::on_incident(const Incident& incident, Instant began, Instant ended
   if (act == Act::clock_jump) {
     skew_ += incident.length;
     clock_jumped_at_ = ended;
+    attribution_.on_clock_set(began + skew_);
   }
   attribution_.forget(ended, damages);
   for (Account& account : accounts_) {
