@@ -9,7 +9,7 @@
 namespace ccsim {
 namespace {
 
-std::string name_of(Chain chain) {
+std::string title_of(Chain chain) {
   if (chain.agent == 0) return fmt::format("session {}", chain.session + 1);
   if (chain.agent < 0) return fmt::format("a side request of session {}", chain.session + 1);
   return fmt::format("agent {} of session {}", chain.agent, chain.session + 1);
@@ -46,9 +46,10 @@ std::optional<Excuse> Auditor::on_request(const PaidRequest& request) {
     const auto excuse = excuse_for(request, window);
     named = excuse ? named.value_or(*excuse) : excuse;
     if (excuse) continue;
-    violate(Invariant::bounded_overshoot,
-            fmt::format("{} went on with the {} at {}%, though a live reading had shown it over",
-                        name_of(request.chain), window_traits[window].title, usage->used.points()));
+    violate(
+        Invariant::bounded_overshoot,
+        fmt::format("{} went on with the {} at {}%, though a live reading had shown it over",
+                    title_of(request.chain), window_traits[window].title, usage->used.points()));
     break;
   }
   count_traffic(request);

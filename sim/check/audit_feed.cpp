@@ -8,7 +8,7 @@ PaidRequest AuditFeed::paid_request(const RequestSeen& request, const Readings& 
                                     Certainty bypassed) const {
   const GateCall& by = request.by;
   return {.at = world_.true_now(),
-          .chain = {world_.place_of(by.session), request.is_aside ? -1 : by.asker.agent},
+          .chain = {place_of(world_.scenario, by.session), request.is_aside ? -1 : by.asker.agent},
           .usage = usage,
           .bypassed = bypassed,
           .is_retry = request.is_retry,
@@ -36,7 +36,7 @@ std::optional<Arrival> AuditFeed::arrival(const SensorCall& call, bool faulted) 
   const bool from_mod = call.requested_at.has_value();
   const Duration skew = world_.now() - world_.true_now();
   Arrival arrival{.at = world_.true_now(),
-                  .chain = {world_.place_of(call.session)},
+                  .chain = {place_of(world_.scenario, call.session)},
                   .serial = call.response.serial,
                   .requested_at = call.response.read_at,
                   .is_dated = from_mod || shown.last_asked_at};

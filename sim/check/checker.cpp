@@ -62,7 +62,7 @@ Instant Checker::aged_to(const GateStep& step) const {
 }
 
 const SessionPlan& Checker::plan_of(int session) const {
-  return world_.scenario.sessions[static_cast<std::size_t>(world_.place_of(session))];
+  return world_.scenario.sessions[static_cast<std::size_t>(place_of(world_.scenario, session))];
 }
 
 bool Checker::is_switched_off() const {
@@ -197,7 +197,8 @@ void Checker::check_stop(const GateStep& step) {
          "the gate did not both deny the tool and end the turn");
 }
 
-void Checker::check_hold_or_end(const GateStep& step) {
+/// Whether some window will still be over when the hold has lasted for `max_hold`.
+Certainty Checker::outlasts_max_hold(const GateStep& step) const {
   const GateCall& call = step.call;
   const GuardPlan& settings = world_.settings;
   const Instant began = step.held_since.value_or(world_.now());
@@ -211,66 +212,25 @@ void Checker::check_hold_or_end(const GateStep& step) {
     too_long = std::max(too_long, std::min(is_over(call.session, at_limit),
                                            is_sure ? Certainty::yes : Certainty::maybe));
   }
+  return too_long;
+}
+
+void Checker::check_hold_or_end(const GateStep& step) {
+  const GateCall& call = step.call;
+  const GuardPlan& settings = world_.settings;
   const bool has_limit = call.kind == SessionKind::headless &&
                          (settings.mode != Mode::wait || settings.sets_max_hold());
+  const Certainty too_long = has_limit ? outlasts_max_hold(step) : Certainty::no;
   if (step.reply || step.awaits_idle) {
-    demand(has_limit && too_long != Certainty::no, Invariant::right_remedy,
+    demand(too_long != Certainty::no, Invariant::right_remedy,
            "the gate ended a run that could have waited");
     return;
   }
-  demand(!has_limit || too_long != Certainty::yes, Invariant::right_remedy,
+  demand(too_long != Certainty::yes, Invariant::right_remedy,
          "an unattended run is held past max_hold");
   demand(call.hook != Hook::mod_step || !is_for_a_stop(call, settings.mode) ||
              call.typed == TurnKind::loop,
          Invariant::right_remedy, "the gate held a turn that a person had typed, in mode stop");
-}
-
-void Checker::count_passes(const GateStep& step, Certainty over) {
-  Probes& probes = world_.probes;
-  const GateCall& call = step.call;
-  if (over == Certainty::yes && waivers_.bypassed(call) == Certainty::yes) {
-    probes.hit("bypass_over_threshold");
-    probes.hit("bypass_outlives_its_turn", call.in_agent() && call.author != Author::person);
-    probes.hit("bypassed_report_answered", !call.in_agent() && call.author == Author::report);
-  }
-  probes.hit("key_helper_passes",
-             over == Certainty::yes && call.credential == Credential::key_helper);
-  const bool is_placed = sightings_.is_placed(call.session, world_.now());
-  for (const Window window : all_windows) {
-    const auto ever = question(window, Instant{});
-    if (!sightings_.shows_over(ever)) continue;
-    probes.hit("other_login_passes",
-               is_placed && !sightings_.shows_over(ever, payer_of(call.session)));
-    probes.hit("moved_reset_passes", !sightings_.still_shows_over(ever));
-    if (is_over(call.session, ever) != Certainty::yes) continue;
-    const bool lifted = snoozed(window) == Certainty::yes;
-    probes.hit("snoozed_reading_passes", lifted);
-    probes.hit("plain_snooze_passes", lifted && waivers_.last_snooze_was_plain());
-    probes.hit("io_lift_passes", waivers_.is_surely_lifted(world_.now()));
-    probes.hit("stale_reading_passes", !lifted && over == Certainty::no);
-    probes.hit("hold_ends_before_reset", step.held_since.has_value());
-  }
-}
-
-void Checker::count_blocks(const GateStep& step) {
-  Probes& probes = world_.probes;
-  const GateCall& call = step.call;
-  probes.hit("hold_outlasts_max_age",
-             step.held_since && !step.reply && breach(call.session, world_.now()) == Certainty::no);
-  const GuardPlan& settings = world_.settings;
-  if (settings.pace || settings.project[Window::five_hour]) {
-    const Readings usage = world_.provider(payer_of(call.session)).usage(world_.true_now());
-    const auto is_over_short_of = [&](Window window, Percent full) {
-      return usage[window] && usage[window]->used < full &&
-             settings.is_over(window, *usage[window], world_.true_now());
-    };
-    probes.hit("pace_blocks", is_over_short_of(Window::seven_day, settings.seven_day));
-    probes.hit("project_threshold_blocks", is_over_short_of(Window::five_hour, settings.five_hour));
-  }
-  probes.hit("declined_key_blocked", call.credential == Credential::declined_key);
-  probes.hit("spend_limit_blocks", call.credential == Credential::gateway);
-  probes.hit("older_agent_held_beside_bypass",
-             call.in_agent() && waivers_.had_bypass(call.session));
 }
 
 void Checker::on_sensor(const SensorCall& call, const std::optional<Display>& shown, bool faulted) {
@@ -284,7 +244,7 @@ void Checker::on_sensor(const SensorCall& call, const std::optional<Display>& sh
 }
 
 void Checker::on_wait(int session, bool was_told_why) {
-  auditor_.on_wait({world_.place_of(session), was_told_why});
+  auditor_.on_wait({place_of(world_.scenario, session), was_told_why});
   heed_auditor();
 }
 
@@ -304,23 +264,25 @@ void Checker::on_clear(int session) {
   auditor_.on_clear(session);
 }
 
-void Checker::on_incident(const Incident& incident, bool faulted) {
+void Checker::take_snooze(Duration length, bool faulted) {
   const Instant now = world_.now();
+  const auto payer = sightings_.sole_payer();
+  for (const Window window : all_windows) {
+    const bool is_sure =
+        !faulted && payer && oracle_of(*payer).must_be_over(question(window, Instant{}));
+    const TimeBounds ends =
+        length > 0s ? TimeBounds{now + length, now + length} : sightings_.open_resets(window, now);
+    waivers_.snooze(window, ends, is_sure);
+  }
+  const Duration lift = world_.settings.longest_lift(length);
+  if (faulted) waivers_.lift({now + std::min(lift, world_.disk_full_for()), now + lift});
+}
+
+void Checker::on_incident(const Incident& incident, bool faulted) {
   if (incident.act == Act::status) return check_answers();
   auditor_.on_incident(incident, world_.true_now(), world_.true_now());
   waivers_.on_incident(incident);
-  if (incident.act == Act::snooze) {
-    const auto payer = sightings_.sole_payer();
-    for (const Window window : all_windows) {
-      const bool is_sure =
-          !faulted && payer && oracle_of(*payer).must_be_over(question(window, Instant{}));
-      const Span ends = incident.length > 0s ? Span{now + incident.length, now + incident.length}
-                                             : sightings_.open_resets(window, now);
-      waivers_.snooze(window, ends, is_sure);
-    }
-    const Duration lift = world_.settings.longest_lift(incident.length);
-    if (faulted) waivers_.lift({now + std::min(lift, world_.disk_full_for()), now + lift});
-  }
+  if (incident.act == Act::snooze) take_snooze(incident.length, faulted);
 
   const Act act = incident.act;
   const bool damages = act == Act::lose_state || act == Act::tear_state;

@@ -53,13 +53,16 @@ class Checker final : public Witness {
   [[nodiscard]] Certainty snoozed(Window window) const;
   [[nodiscard]] Certainty breach(int session, Instant age_at) const;
   [[nodiscard]] Certainty exemption(const GateCall& call, bool faulted) const;
+  [[nodiscard]] Certainty outlasts_max_hold(const GateStep& step) const;
   void check_pass(const GateStep& step, Certainty over, Certainty exempt);
   void check_cause(const GateStep& step, Certainty over, Certainty exempt);
   void check_stop(const GateStep& step);
   void check_hold_or_end(const GateStep& step);
+  void take_snooze(Duration length, bool faulted);
+  // In checker_probes.cpp.
   void count_passes(const GateStep& step, Certainty over);
   void count_blocks(const GateStep& step);
-  // In displays.cpp.
+  // In checker_displays.cpp.
   void check_display(const SensorCall& call, const Display& shown);
   void check_answers();
   void check_notices(NoticeCause cause);

@@ -31,7 +31,7 @@ class Wrapper : public Guard {
   void undergo(const Incident& incident, Instant now, IoFault& fault) final {
     real_->undergo(alter_command(incident), now, fault);
   }
-  std::optional<Answers> inspect(Instant now) override { return real_->inspect(now); }
+  std::optional<Inspection> inspect(Instant now) override { return real_->inspect(now); }
   std::optional<Notices> notices() override { return real_->notices(); }
   [[nodiscard]] Footprint footprint() const override { return real_->footprint(); }
 
@@ -274,7 +274,7 @@ struct EndlessSnooze final : Wrapper {
 
 struct CheerfulStatus final : Wrapper {
   using Wrapper::Wrapper;
-  std::optional<Answers> inspect(Instant now) override {
+  std::optional<Inspection> inspect(Instant now) override {
     auto answers = Wrapper::inspect(now);
     if (answers) answers->status_blocks = false;
     return answers;

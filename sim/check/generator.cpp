@@ -67,12 +67,8 @@ class Generator {
   void plan_paced_week() {
     WindowPlan& week = scenario_.account.seven_day;
     week.resets_in = random_.between(0, 6) * 24h + seconds(300, 5400);
-    Reading first_over{0_pct, Instant{} + week.resets_in};
-    while (first_over.used < 99_pct &&
-           !scenario_.guard.is_over(Window::seven_day, first_over, {})) {
-      first_over.used = first_over.used + 1_pct;
-    }
-    week.used = below(first_over.used, points(0, 2));
+    const Percent today = scenario_.guard.paced_threshold(Instant{} + week.resets_in, {});
+    week.used = below(today, points(0, 2));
   }
 
   void plan_account() {
@@ -81,6 +77,9 @@ class Generator {
     account.five_hour = {true, below(guard.threshold(Window::five_hour), points(0, 20)),
                          seconds(120, 3600), Percent{random_.between(30, 250)}};
     account.seven_day = {true, points(0, 15), 72h, Percent{random_.between(0, 25)}};
+    // Work cannot go on if a period's first request crosses the threshold.
+    account.five_hour.cost = std::min(account.five_hour.cost,
+                                      Percent{guard.threshold(Window::five_hour).hundredths / 8});
     if (guard.pace) {
       plan_paced_week();
     } else if (random_.percent(25)) {

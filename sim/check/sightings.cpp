@@ -84,8 +84,7 @@ void Sightings::deliver(const SensorCall& call, Instant now, bool faulted) {
   std::erase_if(periods_,
                 [now](const Period& each) { return each.highest.resets_at + period_memory < now; });
   const Payer payer =
-      scenario_.sessions[static_cast<std::size_t>(call.session) % scenario_.sessions.size()]
-          .payer();
+      scenario_.sessions[static_cast<std::size_t>(place_of(scenario_, call.session))].payer();
   if (has_moved_ && is_late_after_clear(call)) disturb();
   const auto asked_at = note_response(call, now);
   const bool is_latest = asked_at >= last_news_;
@@ -111,16 +110,16 @@ bool Sightings::has_shown(Payer payer) const {
   return std::ranges::count(periods_, payer, &Period::payer) > 0;
 }
 
-Span Sightings::open_resets(Window window, Instant now) const {
-  std::optional<Span> resets;
+TimeBounds Sightings::open_resets(Window window, Instant now) const {
+  std::optional<TimeBounds> resets;
   for (const Period& each : periods_) {
     const Instant reset = each.highest.resets_at;
     if (each.window != window || reset <= now) continue;
-    const Span known = resets.value_or(Span{reset, reset});
+    const TimeBounds known = resets.value_or(TimeBounds{reset, reset});
     resets = {std::min(known.earliest, reset - period_jitter),
               std::max(known.latest, reset + period_jitter)};
   }
-  return resets.value_or(Span{});
+  return resets.value_or(TimeBounds{});
 }
 
 bool Sightings::is_placed(int session, Instant now) const {

@@ -8,7 +8,7 @@
 namespace ccsim {
 
 /// The bounds of a time that is not known exactly.
-struct Span {
+struct TimeBounds {
   Instant earliest;
   Instant latest;
 };
@@ -30,7 +30,7 @@ class Sightings {
   [[nodiscard]] std::optional<Payer> sole_payer() const;
   [[nodiscard]] bool has_shown(Payer payer) const;
   /// When the periods of a window that have been shown, and are still open, reset.
-  [[nodiscard]] Span open_resets(Window window, Instant now) const;
+  [[nodiscard]] TimeBounds open_resets(Window window, Instant now) const;
 
   /// Whether the session has had a response whose limits no other payer's can be mistaken for.
   [[nodiscard]] bool is_placed(int session, Instant now) const;

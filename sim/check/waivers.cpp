@@ -22,13 +22,13 @@ void Waivers::on_incident(const Incident& incident) {
   lift_.earliest = {};
   if (act == Act::lose_state || act == Act::tear_state) {
     state_was_damaged_ = true;
-    for (Span& ends : snoozes_.values) ends.earliest = {};
+    for (TimeBounds& ends : snoozes_.values) ends.earliest = {};
     for (auto& [session, bypass] : bypasses_) bypass.may_be_lost = true;
   }
 }
 
-void Waivers::snooze(Window window, Span ends, bool is_sure) {
-  Span& known = snoozes_[window];
+void Waivers::snooze(Window window, TimeBounds ends, bool is_sure) {
+  TimeBounds& known = snoozes_[window];
   known = {is_sure ? ends.earliest : std::min(known.earliest, ends.earliest),
            std::max(known.latest, ends.latest)};
 }

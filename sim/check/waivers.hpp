@@ -12,9 +12,9 @@ class Waivers {
  public:
   void on_incident(const Incident& incident);
   /// It `is_sure` to have taken effect if the window was bound to be over.
-  void snooze(Window window, Span ends, bool is_sure);
+  void snooze(Window window, TimeBounds ends, bool is_sure);
   /// A snooze that could not be saved, and so covers every window.
-  void lift(Span ends) { lift_ = ends; }
+  void lift(TimeBounds ends) { lift_ = ends; }
   void on_gate(const GateCall& call, bool faulted);
 
   [[nodiscard]] bool off() const { return off_ || uninstalled_; }
@@ -32,8 +32,8 @@ class Waivers {
 
   bool off_ = false;
   bool uninstalled_ = false;
-  PerWindow<Span> snoozes_;
-  Span lift_;
+  PerWindow<TimeBounds> snoozes_;
+  TimeBounds lift_;
   bool last_snooze_was_plain_ = false;
   std::map<int, Bypass> bypasses_;
   std::set<int> missed_starts_;  ///< Sessions in which a fault has hidden an agent's start.

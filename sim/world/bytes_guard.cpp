@@ -86,14 +86,14 @@ class BytesGuard final : public Guard {
     }
   }
 
-  std::optional<Answers> inspect(Instant now) override {
+  std::optional<Inspection> inspect(Instant now) override {
     machine_.advance(now);
     IoFault none;
     MemoryHost shell{machine_.memory, machine_.terminal};
     run(shell, {"status", "--json"}, none);
     const Json status = ccguard::parse_json(std::exchange(shell.out, {})).value_or(Json{});
-    Answers answers{.status_blocks = member(status, "blocked") == true,
-                    .has_holds = !member(status, "holds").empty()};
+    Inspection answers{.status_blocks = member(status, "blocked") == true,
+                       .has_holds = !member(status, "holds").empty()};
     for (const Window window : all_windows) {
       answers.outlooks[window] =
           outlook_in(member(member(status, "windows"), window_traits[window].key));

@@ -17,15 +17,19 @@ struct Response {
   Instant read_at;  ///< By the provider's clock.
 };
 
+/// A session's id is its place in the scenario, plus the number of sessions for each `/clear`.
+inline int place_of(const Scenario& scenario, int session_id) {
+  return session_id % static_cast<int>(scenario.sessions.size());
+}
+
 struct SensorCall {
-  /// Its id: its place in the scenario, plus the number of sessions there for each `/clear`.
-  int session = 0;
+  int session = 0;  ///< Its id.
   Response response;
   PerWindow<Mangling> mangling;
   Duration api_time{};
   Duration session_age{};
   std::optional<Instant> requested_at;  ///< Only from the mod.
-  int process = 0;                      ///< Numbered likewise, with each `--resume`.
+  int process = 0;                      ///< Numbered as ids are, with each `--resume`.
   bool has_own_line = false;            ///< The user's own status line is to be shown, too.
   std::optional<int> cleared_from;      ///< The id before `/clear`. This is for the checker.
 
@@ -194,7 +198,7 @@ struct Outlook {
 };
 
 /// What each of those who tell whether new work is kept back says at one instant.
-struct Answers {
+struct Inspection {
   bool status_blocks = false;
   bool check_blocks = false;
   bool gate_blocks = false;
@@ -219,7 +223,7 @@ class Guard {
   /// A command of the user's, or damage to the state. It ignores other incidents.
   virtual void undergo(const Incident& incident, Instant now, IoFault& fault) = 0;
 
-  virtual std::optional<Answers> inspect(Instant /*now*/) { return std::nullopt; }
+  virtual std::optional<Inspection> inspect(Instant /*now*/) { return std::nullopt; }
   virtual std::optional<Notices> notices() { return std::nullopt; }
   [[nodiscard]] virtual Footprint footprint() const = 0;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -65,9 +66,16 @@ struct GuardPlan {
   bool names_max_hold = false;                ///< The config has it, be it at its default.
 
   /// In full, whatever the pace.
-  [[nodiscard]] Percent threshold(Window window) const;
-  /// Whether a reading is at or over the threshold that the pace has reached.
-  [[nodiscard]] bool is_over(Window window, const Reading& reading, Instant now) const;
+  [[nodiscard]] Percent threshold(Window window) const {
+    const PerWindow<Percent> own{{five_hour, seven_day, spend_limit.value_or(no_threshold)}};
+    return std::min(own[window], project[window].value_or(no_threshold));
+  }
+  /// The weekly threshold that the pace has reached, in the period that resets then.
+  [[nodiscard]] Percent paced_threshold(Instant resets_at, Instant now) const;
+  [[nodiscard]] bool is_over(Window window, const Reading& reading, Instant now) const {
+    const bool is_paced = pace && window == Window::seven_day;
+    return reading.used >= (is_paced ? paced_threshold(reading.resets_at, now) : threshold(window));
+  }
   void set_threshold(Window window, Percent to);
   /// How long a snooze lasts at most when it cannot be saved. A `length` of zero is none.
   [[nodiscard]] Duration longest_lift(Duration length) const;

@@ -85,11 +85,6 @@ class World {
   /// An API key's has no window.
   Provider& provider(Payer payer) { return providers_.at(static_cast<std::size_t>(payer)); }
 
-  /// The place in the scenario of the session that has this id.
-  [[nodiscard]] int place_of(int session_id) const {
-    return session_id % static_cast<int>(scenario.sessions.size());
-  }
-
   void credit(Planned turn, Yield yield);
   /// Something other than the guard has cost the turn some of its work.
   void cut_short(Planned turn);

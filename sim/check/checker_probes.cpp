@@ -1,0 +1,54 @@
+// The rare situations that only the checker can recognize.
+#include "sim/check/checker.hpp"
+
+namespace ccsim {
+
+void Checker::count_passes(const GateStep& step, Certainty over) {
+  Probes& probes = world_.probes;
+  const GateCall& call = step.call;
+  if (over == Certainty::yes && waivers_.bypassed(call) == Certainty::yes) {
+    probes.hit("bypass_over_threshold");
+    probes.hit("bypass_outlives_its_turn", call.in_agent() && call.author != Author::person);
+    probes.hit("bypassed_report_answered", !call.in_agent() && call.author == Author::report);
+  }
+  probes.hit("key_helper_passes",
+             over == Certainty::yes && call.credential == Credential::key_helper);
+  const bool is_placed = sightings_.is_placed(call.session, world_.now());
+  for (const Window window : all_windows) {
+    const auto ever = question(window, Instant{});
+    if (!sightings_.shows_over(ever)) continue;
+    probes.hit("other_login_passes",
+               is_placed && !sightings_.shows_over(ever, payer_of(call.session)));
+    probes.hit("moved_reset_passes", !sightings_.still_shows_over(ever));
+    if (is_over(call.session, ever) != Certainty::yes) continue;
+    const bool lifted = snoozed(window) == Certainty::yes;
+    probes.hit("snoozed_reading_passes", lifted);
+    probes.hit("plain_snooze_passes", lifted && waivers_.last_snooze_was_plain());
+    probes.hit("io_lift_passes", waivers_.is_surely_lifted(world_.now()));
+    probes.hit("stale_reading_passes", !lifted && over == Certainty::no);
+    probes.hit("hold_ends_before_reset", step.held_since.has_value());
+  }
+}
+
+void Checker::count_blocks(const GateStep& step) {
+  Probes& probes = world_.probes;
+  const GateCall& call = step.call;
+  probes.hit("hold_outlasts_max_age",
+             step.held_since && !step.reply && breach(call.session, world_.now()) == Certainty::no);
+  const GuardPlan& settings = world_.settings;
+  if (settings.pace || settings.project[Window::five_hour]) {
+    const Readings usage = world_.provider(payer_of(call.session)).usage(world_.true_now());
+    const auto is_over_short_of = [&](Window window, Percent full) {
+      return usage[window] && usage[window]->used < full &&
+             settings.is_over(window, *usage[window], world_.true_now());
+    };
+    probes.hit("pace_blocks", is_over_short_of(Window::seven_day, settings.seven_day));
+    probes.hit("project_threshold_blocks", is_over_short_of(Window::five_hour, settings.five_hour));
+  }
+  probes.hit("declined_key_blocked", call.credential == Credential::declined_key);
+  probes.hit("spend_limit_blocks", call.credential == Credential::gateway);
+  probes.hit("older_agent_held_beside_bypass",
+             call.in_agent() && waivers_.had_bypass(call.session));
+}
+
+}  // namespace ccsim
