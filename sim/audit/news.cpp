@@ -35,8 +35,9 @@ void News::take(const Arrival& arrival, Window window, Duration slack) {
   const auto is_known_to_all = [&](const Heard& each) {
     return each.binds && each.at + slack <= arrival.at;
   };
-  const auto known = std::find_if(heard_.rbegin(), heard_.rend(), is_known_to_all);
-  if (known != heard_.rend()) heard_.erase(heard_.begin(), std::prev(known.base()));
+  const auto latest_first = std::views::reverse(heard_);
+  const auto known = std::ranges::find_if(latest_first, is_known_to_all);
+  if (known != latest_first.end()) heard_.erase(heard_.begin(), std::prev(known.base()));
 }
 
 void News::forget(Instant until) {

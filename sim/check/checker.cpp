@@ -18,8 +18,9 @@ bool is_for_a_stop(const GateCall& call, Mode mode) {
 
 /// Whether a pass here lets a request go, with no later gate that could keep it back as well.
 bool is_checkpoint(const GateCall& call, Mode mode) {
-  if (!call.mod)
+  if (!call.mod) {
     return call.in_agent() ? call.hook != Hook::after_batch : !is_after_tool(call.hook);
+  }
   if (call.hook == Hook::mod_tool) return call.tool == Tool::fetch;
   // Only the hook's refusal gives a typed prompt back.
   return is_mod_event(call.hook) || (call.hook == Hook::prompt && is_for_a_stop(call, mode));

@@ -56,8 +56,9 @@ Json user_config(const GuardPlan& plan) {
 Json project_config(const GuardPlan& plan) {
   Json json = Json::object();
   for (const Window window : all_windows) {
-    if (const auto& own = plan.project[window])
+    if (const auto& own = plan.project[window]) {
       json[window_traits[window].key] = threshold_json(*own);
+    }
   }
   return json;
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "guard/core/blocks.hpp"
 #include "guard/core/bypass.hpp"
@@ -93,8 +94,9 @@ class RulesGuard final : public Guard {
       session.client_pid = pid;
     }
     take_report(logins_, session, report, now);
-    if (has_block(logins_))
+    if (has_block(logins_)) {
       end_lifted_blocks(logins_, settings_, std::to_string(call.session), now);
+    }
     return std::nullopt;
   }
 
@@ -186,10 +188,10 @@ class RulesGuard final : public Guard {
   };
 
   [[nodiscard]] ccguard::Session last_session_of(int pid) const {
-    const auto found = std::find_if(sessions_.rbegin(), sessions_.rend(), [pid](const auto& each) {
-      return each.second.client_pid == pid;
-    });
-    return found == sessions_.rend() ? ccguard::Session{} : found->second;
+    for (const auto& [number, session] : std::views::reverse(sessions_)) {
+      if (session.client_pid == pid) return session;
+    }
+    return {};
   }
 
   [[nodiscard]] bool has_breach(Instant now) const {
