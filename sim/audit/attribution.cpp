@@ -83,7 +83,8 @@ bool Attribution::is_known(const Inquiry& inquiry) const {
 
   // A new reset may be another login's, or this one's, moved. Only a later response tells.
   const auto& own = session.latest;
-  if (!own || !has_come(own) || own->requested_at <= unsettled_until_) return false;
+  if (!own || !has_come(own)) return false;
+  if (std::min(own->requested_at, own->at - own->greatest_age) <= unsettled_until_) return false;
   if (!is_muddled_) return true;
   const auto& reading = own->readings[inquiry.window];
   return reading && inquiry.shows_over(*reading) && inquiry.is_live(own->requested_at);

@@ -46,6 +46,8 @@ struct Arrival {
   bool is_dated =
       true;  ///< The machine can tell when it was asked for. A status line does not say.
   PerWindow<Clarity> clarity;
+  /// With no date: how long ago it may have been asked for, as far as the machine can tell.
+  Duration greatest_age{};
 };
 
 /// A spell in which a session had work to do, and did none, or a turn that was cut off.

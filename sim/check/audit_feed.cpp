@@ -44,6 +44,7 @@ std::optional<Arrival> AuditFeed::arrival(const SensorCall& call, bool faulted) 
   const auto asked_at = from_mod ? *call.requested_at - skew : shown.last_asked_at;
   arrival.requested_at = std::min(arrival.requested_at, asked_at.value_or(Instant::max()));
   const bool has_responded = from_mod || call.api_time > shown.api_time;
+  if (!arrival.is_dated && has_responded) arrival.greatest_age = call.api_time - shown.api_time;
   bool is_news = has_responded;
   for (const Window window : all_windows) {
     const auto& reading = arrival.readings[window] = call.legible(window);
