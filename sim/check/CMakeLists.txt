@@ -12,5 +12,5 @@ file(GLOB scenario_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/fixtures/scenar
 embed_files(sim_check built_in_files ${scenario_files})
 
 add_tests(sim_check_test
-  SOURCES batch_test.cpp designs_test.cpp exhaustive_test.cpp sweep_test.cpp
+  SOURCES batch_test.cpp designs_test.cpp exhaustive_test.cpp shrink_test.cpp sweep_test.cpp
   LINKS sim_check)
