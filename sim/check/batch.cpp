@@ -47,7 +47,7 @@ class SimulatedWorkshop final : public cctask::Workshop {
     for (int runs = 0; !finished && !run_.violation && runs < most_runs; ++runs) {
       if (runs == troubled_runs) heal();
       try {
-        const auto end = runner(*this, *manifest_, breaker_, plan_.policy);
+        const auto end = runner(*this, *manifest_, load_breaker(), plan_.policy);
         finished = end == cctask::RunEnd::finished || end == cctask::RunEnd::finished_with_failures;
         run_.halts += end == cctask::RunEnd::halted ? 1 : 0;
         demand(edits_of_.empty(), Invariant::each_item_once,
@@ -137,7 +137,7 @@ class SimulatedWorkshop final : public cctask::Workshop {
 
   Result<> save(const Breaker& breaker) override {
     risk_a_kill();
-    breaker_ = cctask::parse_breaker(ccguard::to_text(json_of(breaker))).value();
+    breaker_ = breaker;
     saved_streak_ = streak_;
     return {};
   }
@@ -163,6 +163,11 @@ class SimulatedWorkshop final : public cctask::Workshop {
     if (holds || run_.violation) return;
     run_.violation = {invariant, std::string{otherwise}};
     trace_.note(run_.elapsed, "check", "VIOLATION of {}: {}", name_of(invariant), otherwise);
+  }
+
+  /// By way of its file's text, as a new run gets it.
+  [[nodiscard]] Breaker load_breaker() const {
+    return cctask::parse_breaker(ccguard::to_text(json_of(breaker_))).value();
   }
 
   void heal() {

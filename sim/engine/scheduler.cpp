@@ -6,24 +6,40 @@ namespace ccsim {
 
 void Scheduler::park(std::coroutine_handle<> task, Signal* signal,
                      std::optional<Duration> timeout) {
-  if (free_slots_.empty()) {
-    free_slots_.push_back(static_cast<std::uint32_t>(slots_.size()));
-    slots_.emplace_back();
+  std::optional<Duration> deadline;
+  if (timeout) {
+    deadline = elapsed_ + std::max(*timeout, Duration{});
+    enqueue(*deadline, task);
   }
-  const std::uint32_t slot = free_slots_.back();
-  free_slots_.pop_back();
-  slots_[slot].task = task;
-
-  const Ticket ticket{slot, slots_[slot].generation};
-  if (timeout) queue_.push({elapsed_ + std::max(*timeout, Duration{}), next_order_++, ticket});
   if (signal != nullptr) {
-    std::erase_if(signal->waiting_, [this](Ticket old) { return is_spent(old); });
-    signal->waiting_.push_back(ticket);
+    std::erase_if(signal->waiting_, [this](const auto& old) { return has_timed_out(old); });
+    signal->waiting_.push_back({task, deadline});
   }
 }
 
+void Scheduler::enqueue(Duration at, std::coroutine_handle<> task) {
+  queue_.emplace_back();
+  auto place = queue_.end() - 1;
+  for (; place != queue_.begin() && place[-1].at <= at; --place) *place = place[-1];
+  *place = {at, task};
+}
+
+void Scheduler::dequeue(std::coroutine_handle<> task) {
+  const auto entry = std::ranges::find(queue_.rbegin(), queue_.rend(), task, &Entry::task);
+  queue_.erase(std::prev(entry.base()));
+}
+
+/// One whose timeout is due now, but has not run yet, counts too: no signal can overtake that.
+bool Scheduler::has_timed_out(const Signal::Waiter& waiter) const {
+  return waiter.deadline && *waiter.deadline <= elapsed_;
+}
+
 void Scheduler::notify(Signal& signal) {
-  for (const Ticket ticket : signal.waiting_) queue_.push({elapsed_, next_order_++, ticket});
+  for (const auto& waiter : signal.waiting_) {
+    if (has_timed_out(waiter)) continue;
+    if (waiter.deadline) dequeue(waiter.task);
+    enqueue(elapsed_, waiter.task);
+  }
   signal.waiting_.clear();
 }
 
@@ -37,20 +53,13 @@ void Scheduler::spawn(Task<> task) {
 }
 
 bool Scheduler::step() {
-  while (!queue_.empty()) {
-    const Entry entry = queue_.top();
-    queue_.pop();
-    if (is_spent(entry.ticket)) continue;
-
-    Slot& slot = slots_[entry.ticket.slot];
-    ++slot.generation;
-    free_slots_.push_back(entry.ticket.slot);
-    elapsed_ = entry.at;
-    ++events_;
-    slot.task.resume();
-    return true;
-  }
-  return false;
+  if (queue_.empty()) return false;
+  const Entry next = queue_.back();
+  queue_.pop_back();
+  elapsed_ = next.at;
+  ++events_;
+  next.task.resume();
+  return true;
 }
 
 }  // namespace ccsim

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <queue>
 #include <vector>
 
 #include "guard/core/units.hpp"
@@ -14,16 +13,14 @@ using namespace std::chrono_literals;
 using ccguard::Duration;
 using ccguard::Instant;
 
-/// Names one wait. It may be woken in several ways; the first one spends it.
-struct Ticket {
-  std::uint32_t slot = 0;
-  std::uint32_t generation = 0;
-};
-
 /// Something that tasks can wait for. As with a condition variable, they look again when woken.
 class Signal {
   friend class Scheduler;
-  std::vector<Ticket> waiting_;
+  struct Waiter {
+    std::coroutine_handle<> task;
+    std::optional<Duration> deadline;
+  };
+  std::vector<Waiter> waiting_;
 };
 
 /// The event queue. Time is whole milliseconds, and ties go in the order of scheduling.
@@ -61,29 +58,19 @@ class Scheduler {
  private:
   struct Entry {
     Duration at;
-    std::uint64_t order;
-    Ticket ticket;
-
-    bool operator>(const Entry& other) const {
-      return at != other.at ? at > other.at : order > other.order;
-    }
-  };
-  struct Slot {
     std::coroutine_handle<> task;
-    std::uint32_t generation = 0;
   };
 
   void park(std::coroutine_handle<> task, Signal* signal, std::optional<Duration> timeout);
-  [[nodiscard]] bool is_spent(Ticket ticket) const {
-    return slots_[ticket.slot].generation != ticket.generation;
-  }
+  void enqueue(Duration at, std::coroutine_handle<> task);
+  void dequeue(std::coroutine_handle<> task);
+  [[nodiscard]] bool has_timed_out(const Signal::Waiter& waiter) const;
 
   Duration elapsed_{};
   std::uint64_t events_ = 0;
-  std::uint64_t next_order_ = 0;
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue_;
-  std::vector<Slot> slots_;
-  std::vector<std::uint32_t> free_slots_;
+  /// Sorted, with the next event last, and at most one entry for a task. A world has about ten, and
+  /// most new ones are due soon, so this beats a heap. It also lets a signal take a timeout out.
+  std::vector<Entry> queue_;
   std::vector<Task<>> tasks_;
 };
 

@@ -58,6 +58,16 @@ TEST_F(Engine, AWaitEndsOnceBySignalOrByTimeout) {
   EXPECT_EQ(scheduler.elapsed(), 4ms);
 }
 
+TEST_F(Engine, ASignalWakesInOrderOfWaitingBehindWhatIsDueAlready) {
+  scheduler.spawn(listen("first", 9ms));
+  scheduler.spawn(listen("second", 8ms));
+  scheduler.spawn(ring(4ms));
+  scheduler.spawn(listen("due", 4ms));
+  scheduler.spawn(naps("sleeper", 1, 4ms));
+  run();
+  EXPECT_THAT(log, ElementsAre("due@4", "sleeper@4", "first@4", "second@4"));
+}
+
 TEST_F(Engine, TasksThatNeverWaitUseNoStack) {
   scheduler.spawn(naps("done", 300'000, 0ms));
   run();

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <coroutine>
+#include <cstddef>
 #include <exception>
+#include <new>
 #include <utility>
 
 namespace ccsim {
@@ -32,6 +34,10 @@ class [[nodiscard]] Task {
         return done.promise().awaiter;
       }
     };
+
+    // Without these the compiler frees a frame without telling its size, which reuse depends on.
+    static void* operator new(std::size_t size) { return ::operator new(size); }
+    static void operator delete(void* frame, std::size_t size) { ::operator delete(frame, size); }
 
     Task get_return_object() {
       return Task{std::coroutine_handle<promise_type>::from_promise(*this)};
