@@ -26,7 +26,8 @@ install(DIRECTORY docs TYPE DOC)
 # Boost's licence asks for no notice in a binary. Other systems keep these files elsewhere.
 if(EXISTS /etc/debian_version)
   foreach(package libcli11-dev libexpected-dev libfmt-dev libhowardhinnant-date-dev
-                  libjs-chart.js libpcg-cpp-dev libutfcpp-dev nlohmann-json3-dev)
+                  libjs-chart.js libpcg-cpp-dev libutfcpp-dev nlohmann-json3-dev
+                  libfast-float-dev rapidjson-dev)
     install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences
             RENAME ${package})
   endforeach()

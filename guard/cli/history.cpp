@@ -17,7 +17,9 @@ PerWindow<std::vector<Sample>> recent_history(const Context& context, Instant no
     for (std::string_view rest = log; !rest.empty() && !reached_start;) {
       rest.remove_suffix(1);
       const auto line_start = rest.rfind('\n') + 1;
-      const Json line = parse_selected(rest.substr(line_start), report_keys).value_or(Json{});
+      const auto document = JsonDocument::read_selected(rest.substr(line_start), report_keys)
+                                .value_or(JsonDocument{});
+      const JsonValue& line = document.root();
       rest = rest.substr(0, line_start);
 
       const auto at = instant_of(member(line, "ts"));

@@ -89,7 +89,7 @@ bool mod_runs_in(std::string_view session_id, Host& host) {
 Event script_event(Host& host) {
   return {.point = Point::script,
           .billed_elsewhere = billing_variable(variables_of(host)) != nullptr,
-          .session_id = identifier_of(host.env("CLAUDE_CODE_SESSION_ID").value_or(""))};
+          .session_id = identifier_in(host.env("CLAUDE_CODE_SESSION_ID").value_or(""))};
 }
 
 }  // namespace ccguard

@@ -7,6 +7,7 @@
 #include "guard/core/result.hpp"
 #include "guard/core/settings.hpp"
 #include "guard/host/host.hpp"
+#include "guard/wire/text.hpp"
 
 namespace ccguard {
 
@@ -17,21 +18,26 @@ struct Paths {
 
   static Result<Paths> of(Host& host);
 
-  [[nodiscard]] std::string folder() const { return client_folder + "/ccguard"; }
-  [[nodiscard]] std::string state() const { return folder() + "/state.jsonl"; }
-  [[nodiscard]] std::string lock() const { return folder() + "/lock"; }
-  [[nodiscard]] std::string holds() const { return folder() + "/holds"; }
-  [[nodiscard]] std::string config() const { return folder() + "/config.json"; }
+  [[nodiscard]] std::string folder() const { return in_folder(""); }
+  [[nodiscard]] std::string state() const { return in_folder("/state.jsonl"); }
+  [[nodiscard]] std::string lock() const { return in_folder("/lock"); }
+  [[nodiscard]] std::string holds() const { return in_folder("/holds"); }
+  [[nodiscard]] std::string config() const { return in_folder("/config.json"); }
   /// A file of its own, so that `off` works with a broken config and outlasts a broken state.
-  [[nodiscard]] std::string off_switch() const { return folder() + "/off"; }
-  [[nodiscard]] std::string readings() const { return folder() + "/readings.jsonl"; }
-  [[nodiscard]] std::string older_readings() const { return folder() + "/readings.1.jsonl"; }
-  [[nodiscard]] std::string observed() const { return folder() + "/observed.jsonl"; }
-  [[nodiscard]] std::string older_observed() const { return folder() + "/observed.1.jsonl"; }
-  [[nodiscard]] std::string line_cache() const { return folder() + "/status-lines.json"; }
-  [[nodiscard]] std::string line_cache_lock() const { return folder() + "/status-lines.lock"; }
+  [[nodiscard]] std::string off_switch() const { return in_folder("/off"); }
+  [[nodiscard]] std::string readings() const { return in_folder("/readings.jsonl"); }
+  [[nodiscard]] std::string older_readings() const { return in_folder("/readings.1.jsonl"); }
+  [[nodiscard]] std::string observed() const { return in_folder("/observed.jsonl"); }
+  [[nodiscard]] std::string older_observed() const { return in_folder("/observed.1.jsonl"); }
+  [[nodiscard]] std::string line_cache() const { return in_folder("/status-lines.json"); }
+  [[nodiscard]] std::string line_cache_lock() const { return in_folder("/status-lines.lock"); }
   [[nodiscard]] std::string project_config() const {
-    return project_folder + "/.claude/ccguard.json";
+    return joined({project_folder, "/.claude/ccguard.json"});
+  }
+
+ private:
+  [[nodiscard]] std::string in_folder(std::string_view rest) const {
+    return joined({client_folder, "/ccguard", rest});
   }
 };
 

@@ -9,7 +9,7 @@
 #include "guard/hook/input.hpp"
 #include "guard/hook/messages.hpp"
 #include "guard/wire/event_format.hpp"
-#include "guard/wire/json.hpp"
+#include "guard/wire/json_writer.hpp"
 
 namespace ccguard {
 namespace {
@@ -27,17 +27,18 @@ Duration beat_interval(Duration held) {
 void log_observation(const Context& context, const Event& event, const Decision& decision,
                      Instant now) {
   const Breach& breach = decision.breach;
-  const Json line{{"version", 1},
-                  {"ts", to_epoch(now)},
-                  {"session_id", event.session_id},
-                  {"point", point_name(event.point)},
-                  {"would", action_name(decision.intended)},
-                  {"window", window_traits[breach.window].key},
-                  {"used", json_of(breach.reading.used)},
-                  {"threshold", json_of(breach.threshold)}};
+  JsonWriter json;
+  json.add("version", 1);
+  json.add("ts", to_epoch(now));
+  json.add("session_id", event.session_id);
+  json.add("point", point_name(event.point));
+  json.add("would", action_name(decision.intended));
+  json.add("window", window_traits[breach.window].key);
+  json.add("used", breach.reading.used);
+  json.add("threshold", breach.threshold);
   const auto turn = try_lock_file(context.host, context.paths.lock(), 100ms);
   (void)append_line(context.host, context.paths.observed(), context.paths.older_observed(),
-                    to_text(line) + '\n', max_log_bytes);
+                    std::move(json).line(), max_log_bytes);
 }
 
 }  // namespace

@@ -14,10 +14,12 @@ Ruling rule_on(const Context& context, const State& state, Event event, Instant 
       account_for(state.logins, session, settings, now, event.held_since.value_or(now));
   const auto decision = [&] { return decide(ruling.account, session, settings, event, now); };
 
-  if (decision().intended != Action::pass) {
-    event.billed_elsewhere = !session.had_limits && has_key_helper(context);
+  if (const Decision first = decision(); first.intended != Action::pass) {
+    const bool billed_elsewhere = !session.had_limits && has_key_helper(context);
+    const bool is_as_guessed =
+        std::exchange(event.billed_elsewhere, billed_elsewhere) == billed_elsewhere;
     ruling.lifted = is_lifted(context);
-    if (!ruling.lifted) static_cast<Decision&>(ruling) = decision();
+    if (!ruling.lifted) static_cast<Decision&>(ruling) = is_as_guessed ? first : decision();
   }
   ruling.off_subscription = is_off_subscription(session, event.billed_elsewhere);
   return ruling;

@@ -1,5 +1,7 @@
 #include "guard/hook/server.hpp"
 
+#include <algorithm>
+
 #include "guard/hook/client.hpp"
 #include "guard/hook/gate.hpp"
 #include "guard/hook/sensor.hpp"
@@ -10,14 +12,21 @@
 namespace ccguard {
 namespace {
 
+/// A line is an event or a report, and is read once for both.
+constexpr auto line_keys = [] {
+  std::array<std::string_view, event_keys.size() + report_keys.size()> keys;
+  std::ranges::copy(report_keys, std::ranges::copy(event_keys, keys.begin()).out);
+  return keys;
+}();
+
 void take_line(Host& host, std::string_view line) {
-  const auto event = parse_event(line);
-  if (event && event->asker == Asker::mod) {
-    Gate gate{host, with_environment(*event, host), {.never_waits = true}};
+  const auto payload = JsonDocument::read_selected(line, line_keys).value_or(JsonDocument{});
+  if (Event event = event_from(payload.root()); event.asker == Asker::mod) {
+    Gate gate{host, with_environment(std::move(event), host), {.never_waits = true}};
     gate.step();
     if (gate.has_replied()) return;
-  } else if (const auto report = parse_report(line); report && report->requested_at) {
-    if (const auto context = Context::load(host)) (void)store_report(*context, *report);
+  } else if (const Report report = report_from(payload.root()); report.requested_at) {
+    if (const auto context = Context::load(host)) (void)store_report(*context, report);
     return;
   }
   (void)write_all(host, standard_output, mod_reply(Action::pass));

@@ -46,11 +46,10 @@ std::vector<Part> window_parts(const Settings& settings, const Overview& seen, I
     const auto& reading = *account.windows[window].reading;
     const auto threshold = threshold_at(window, settings, reading, now).value;
     const Part mark = mark_for(level, seen.keeps_back());
-    parts.push_back(
-        {fmt::format("{} {}{}{} ({})", window_traits[window].label, format_percent(reading.used),
-                     threshold ? fmt::format("/{}", threshold->points()) : "", mark.text,
-                     format_span(reading.resets_at - now)),
-         mark.tone});
+    parts.push_back({joined({window_traits[window].label, " ", format_percent(reading.used),
+                             threshold ? '/' + format_points(*threshold) : "", mark.text, " (",
+                             format_span(reading.resets_at - now), ")"}),
+                     mark.tone});
   }
   if (parts.empty()) parts.push_back({"ccguard: no reading yet", Tone::faint});
   return parts;

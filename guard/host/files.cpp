@@ -1,6 +1,7 @@
 #include "guard/host/files.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace ccguard {
 namespace {
@@ -78,23 +79,28 @@ Syscall<> write_all(Host& host, Fd fd, std::string_view bytes) {
 }
 
 Syscall<std::string> read_on(Host& host, Fd fd, std::size_t limit, std::optional<char> stop) {
-  constexpr std::size_t usual_size = 2048;
-  std::string bytes(usual_size, '\0');
+  // Most files fit on the stack, where room costs nothing.
+  std::array<char, 2048> small;
+  std::string large;
+  std::span<char> room = small;
   std::size_t size = 0;
   while (size <= limit) {
-    if (size == bytes.size()) {
+    if (size == room.size()) {
+      if (large.empty()) large.assign(small.data(), size);
       // Room for all of it at once: each doubling would touch fresh pages.
       const auto whole = std::min(host.info(fd).value_or(FileInfo{}).size, limit);
-      bytes.resize(whole >= size ? whole + 1 : 2 * size);
+      large.resize(whole >= size ? whole + 1 : 2 * size);
+      room = large;
     }
-    const auto count = host.read(fd, std::span{bytes}.subspan(size));
+    const auto count = host.read(fd, room.subspan(size));
     if (!count) return error_of(count);
-    const std::string_view piece{&bytes[size], *count};
+    const std::string_view piece{&room[size], *count};
     size += *count;
     if (piece.empty() || (stop && piece.find(*stop) != std::string_view::npos)) break;
   }
-  bytes.resize(size);
-  return bytes;
+  if (large.empty()) return std::string{small.data(), size};
+  large.resize(size);
+  return large;
 }
 
 Result<std::optional<std::string>> read_file(Host& host, const std::string& path,

@@ -1,17 +1,38 @@
 #include "guard/host/memory_host.hpp"
 
+#include <fmt/compile.h>
+
 #include <algorithm>
+#include <stdexcept>
 
 #include "guard/core/result.hpp"
 
 namespace ccguard {
 namespace {
 
+constexpr std::size_t usual_descriptors = 8;
+
 const tl::unexpected<std::errc> no_such_file{std::errc::no_such_file_or_directory};
 
 std::string parent_of(const std::string& path) {
   const auto slash = path.rfind('/');
   return slash == std::string::npos ? "" : path.substr(0, slash);
+}
+
+/// Calls `visit` with the rest of the path of each entry that lies under `prefix`, at any depth.
+void for_each_under(const auto& entries, const std::string& prefix, auto path_of, auto visit) {
+  for (auto entry = entries.lower_bound(prefix); entry != entries.end(); ++entry) {
+    const std::string_view path = path_of(*entry);
+    if (!path.starts_with(prefix)) break;
+    visit(path.substr(prefix.size()));
+  }
+}
+
+auto& find_descriptor(auto& descriptors, Fd fd) {
+  for (auto& open : descriptors) {
+    if (open.fd == fd) return open;
+  }
+  throw std::out_of_range{"no such descriptor"};
 }
 
 }  // namespace
@@ -32,13 +53,16 @@ std::optional<std::string> MemoryMachine::get(const std::string& path) const {
 MemoryHost::MemoryHost(MemoryMachine& machine, Environment environment, std::string input)
     : machine_{machine}, environment_{std::move(environment)}, pid_{++machine.last_pid} {
   machine_.living.insert(pid_);
-  descriptors_[standard_input].file = std::make_shared<MemoryFile>(MemoryFile{std::move(input)});
+  descriptors_.reserve(usual_descriptors);
+  descriptors_.push_back(
+      {standard_input, std::make_shared<MemoryFile>(MemoryFile{std::move(input)})});
 }
 
 void MemoryHost::kill() {
   dead_ = true;
   machine_.living.erase(pid_);
-  while (!descriptors_.empty()) release(descriptors_.begin()->first);
+  for (const Descriptor& open : descriptors_) unlock(open);
+  descriptors_.clear();
 }
 
 Syscall<> MemoryHost::enter(Call call, Fd fd) const {
@@ -48,9 +72,16 @@ Syscall<> MemoryHost::enter(Call call, Fd fd) const {
   return {};
 }
 
-void MemoryHost::release(Fd fd) {
-  const auto node = descriptors_.extract(fd);
-  if (node && node.mapped().file->locked_by == pid_) node.mapped().file->locked_by = 0;
+MemoryHost::Descriptor& MemoryHost::descriptor(Fd fd) {
+  return find_descriptor(descriptors_, fd);
+}
+
+const MemoryFile& MemoryHost::file_of(Fd fd) const {
+  return *find_descriptor(descriptors_, fd).file;
+}
+
+void MemoryHost::unlock(const Descriptor& open) const {
+  if (open.file->locked_by == pid_) open.file->locked_by = 0;
 }
 
 void MemoryHost::sleep(Duration length) {
@@ -70,28 +101,33 @@ std::optional<std::string> MemoryHost::env(const char* name) {
 Syscall<Fd> MemoryHost::open(const std::string& path, OpenMode mode) {
   opening_ = path;
   return enter(Call::open).and_then([&]() -> Syscall<Fd> {
-    if (!machine_.files.contains(path)) {
+    auto found = machine_.files.find(path);
+    if (found == machine_.files.end()) {
       if (mode == OpenMode::read || !machine_.folders.contains(parent_of(path))) {
         return no_such_file;
       }
-      machine_.put(path, "");
+      found = machine_.files.emplace(path, std::make_shared<MemoryFile>()).first;
     }
-    const auto& file = machine_.files.at(path);
-    if (mode == OpenMode::overwrite) file->bytes.clear();
-    descriptors_[++last_fd_] = {file, 0, mode == OpenMode::append};
+    if (mode == OpenMode::overwrite) found->second->bytes.clear();
+    descriptors_.push_back({++last_fd_, found->second, 0, mode == OpenMode::append});
     return last_fd_;
   });
 }
 
 Syscall<> MemoryHost::close(Fd fd) {
   const auto entered = enter(Call::close, fd);
-  release(fd);  // As on Linux, even when it reports an error.
+  // As on Linux, it is closed even when that reports an error.
+  if (const auto open = std::ranges::find(descriptors_, fd, &Descriptor::fd);
+      open != descriptors_.end()) {
+    unlock(*open);
+    descriptors_.erase(open);
+  }
   return entered;
 }
 
 Syscall<> MemoryHost::await_input(Fd fd, Duration timeout) {
   return enter(Call::await_input, fd).and_then([&]() -> Syscall<> {
-    const auto& open = descriptors_.at(fd);
+    const auto& open = descriptor(fd);
     if (!input_stays_open || open.offset < open.file->bytes.size()) return {};
     sleep(timeout);
     return tl::unexpected{std::errc::timed_out};
@@ -100,7 +136,7 @@ Syscall<> MemoryHost::await_input(Fd fd, Duration timeout) {
 
 Syscall<std::size_t> MemoryHost::read(Fd fd, std::span<char> buffer) {
   return enter(Call::read, fd).map([&] {
-    auto& open = descriptors_.at(fd);
+    auto& open = descriptor(fd);
     const auto& bytes = open.file->bytes;
     const auto count =
         bytes.copy(buffer.data(), buffer.size(), std::min(open.offset, bytes.size()));
@@ -114,7 +150,7 @@ void MemoryHost::store(Fd fd, std::string_view bytes) {
     (fd == standard_output ? out : err) += bytes;
     return;
   }
-  auto& open = descriptors_.at(fd);
+  auto& open = descriptor(fd);
   auto& stored = open.file->bytes;
   if (open.appends) open.offset = stored.size();
   if (stored.size() < open.offset) stored.resize(open.offset);
@@ -136,7 +172,7 @@ Syscall<std::size_t> MemoryHost::write(Fd fd, std::string_view bytes) {
 
 Syscall<FileInfo> MemoryHost::info(Fd fd) {
   return enter(Call::info, fd).map([&] {
-    const auto& file = descriptors_.at(fd).file;
+    const auto& file = descriptor(fd).file;
     const bool has_name = std::ranges::any_of(
         machine_.files, [&](const auto& entry) { return entry.second == file; });
     return FileInfo{file->bytes.size(), file->permissions, true, has_name};
@@ -144,18 +180,18 @@ Syscall<FileInfo> MemoryHost::info(Fd fd) {
 }
 
 Syscall<> MemoryHost::truncate(Fd fd, std::size_t size) {
-  return enter(Call::truncate, fd).map([&] { descriptors_.at(fd).file->bytes.resize(size); });
+  return enter(Call::truncate, fd).map([&] { descriptor(fd).file->bytes.resize(size); });
 }
 
 Syscall<> MemoryHost::set_permissions(Fd fd, unsigned permissions) {
   return enter(Call::set_permissions, fd).map([&] {
-    descriptors_.at(fd).file->permissions = permissions;
+    descriptor(fd).file->permissions = permissions;
   });
 }
 
 Syscall<bool> MemoryHost::try_lock(Fd fd) {
   return enter(Call::try_lock, fd).map([&] {
-    int& holder = descriptors_.at(fd).file->locked_by;
+    int& holder = descriptor(fd).file->locked_by;
     if (holder == 0) holder = pid_;
     return holder == pid_;
   });
@@ -163,7 +199,7 @@ Syscall<bool> MemoryHost::try_lock(Fd fd) {
 
 Syscall<std::optional<int>> MemoryHost::lock_holder(Fd fd) {
   return enter(Call::lock_holder, fd).map([&] {
-    const int holder = descriptors_.at(fd).file->locked_by;
+    const int holder = descriptor(fd).file->locked_by;
     return holder == 0 || holder == pid_ ? std::nullopt : std::optional{holder};
   });
 }
@@ -180,19 +216,22 @@ Syscall<> MemoryHost::rename(const std::string& from, const std::string& to) {
 
 Syscall<> MemoryHost::exchange(const std::string& one, const std::string& other) {
   return enter(Call::rename).and_then([&]() -> Syscall<> {
-    if (!machine_.files.contains(one) || !machine_.files.contains(other)) return no_such_file;
-    std::swap(machine_.files[one], machine_.files[other]);
+    const auto first = machine_.files.find(one);
+    const auto second = machine_.files.find(other);
+    if (first == machine_.files.end() || second == machine_.files.end()) return no_such_file;
+    std::swap(first->second, second->second);
     return {};
   });
 }
 
 Syscall<> MemoryHost::remove(const std::string& path) {
   return enter(Call::remove).and_then([&]() -> Syscall<> {
+    if (machine_.files.erase(path) > 0) return {};
     const auto inside = machine_.files.lower_bound(path + '/');
     if (inside != machine_.files.end() && inside->first.starts_with(path + '/')) {
       return tl::unexpected{std::errc::directory_not_empty};
     }
-    if (machine_.files.erase(path) + machine_.folders.erase(path) == 0) return no_such_file;
+    if (machine_.folders.erase(path) == 0) return no_such_file;
     return {};
   });
 }
@@ -211,11 +250,13 @@ Syscall<std::vector<std::string>> MemoryHost::list_directory(const std::string& 
   if (machine_.files.contains(path)) return tl::unexpected{std::errc::not_a_directory};
   if (!machine_.folders.contains(path)) return no_such_file;
   std::vector<std::string> names;
-  const auto add = [&](const std::string& entry) {
-    if (!entry.empty() && parent_of(entry) == path) names.push_back(entry.substr(path.size() + 1));
+  names.reserve(machine_.files.size());
+  const auto add = [&](std::string_view rest) {
+    if (rest.find('/') == std::string_view::npos) names.emplace_back(rest);
   };
-  for (const auto& folder : machine_.folders) add(folder);
-  for (const auto& [file, content] : machine_.files) add(file);
+  const auto prefix = path + '/';
+  for_each_under(machine_.folders, prefix, std::identity{}, add);
+  for_each_under(machine_.files, prefix, [](const auto& file) -> auto& { return file.first; }, add);
   return names;
 }
 
@@ -238,7 +279,7 @@ bool MemoryHost::is_program(const std::string& path) {
 }
 
 std::string MemoryHost::unique_name() {
-  return fmt::format("{}-{}", pid_, ++names_given_);
+  return fmt::format(FMT_COMPILE("{}-{}"), pid_, ++names_given_);
 }
 
 Syscall<> MemoryHost::write_error_of(int pid, std::string_view text) {

@@ -80,7 +80,7 @@ class MemoryHost final : public Host {
   /// For `before_call`: the path that is about to be opened or listed, and the file behind a
   /// descriptor.
   [[nodiscard]] std::string_view opening() const { return opening_; }
-  [[nodiscard]] const MemoryFile& file_of(Fd fd) const { return *descriptors_.at(fd).file; }
+  [[nodiscard]] const MemoryFile& file_of(Fd fd) const;
 
   /// As SIGKILL: its locks are freed, and nothing that its code does from now on has any effect.
   void kill();
@@ -121,13 +121,15 @@ class MemoryHost final : public Host {
 
  private:
   struct Descriptor {
+    Fd fd = 0;
     std::shared_ptr<MemoryFile> file;
     std::size_t offset = 0;
     bool appends = false;
   };
 
   Syscall<> enter(Call call, Fd fd = -1) const;
-  void release(Fd fd);
+  Descriptor& descriptor(Fd fd);
+  void unlock(const Descriptor& open) const;
   void store(Fd fd, std::string_view bytes);
 
   MemoryMachine& machine_;
@@ -136,7 +138,7 @@ class MemoryHost final : public Host {
   int names_given_ = 0;
   bool dead_ = false;
   std::string_view opening_;
-  std::map<Fd, Descriptor> descriptors_;
+  std::vector<Descriptor> descriptors_;
   Fd last_fd_ = standard_error;
 };
 

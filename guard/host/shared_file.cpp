@@ -21,12 +21,14 @@ class Draft {
 
   Syscall<> remove_others() const {
     if (!file_) return error_of(file_);
-    const auto folder = path_.substr(0, path_.rfind('/'));
-    const auto names = host_.list_directory(folder);
+    const auto name_start = path_.rfind('/') + 1;
+    const auto own_name = std::string_view{path_}.substr(name_start);
+    const auto name_prefix = std::string_view{prefix_}.substr(name_start);
+    const auto names = host_.list_directory(path_.substr(0, name_start - 1));
     if (!names) return error_of(names);
     for (const auto& name : *names) {
-      const auto other = fmt::format("{}/{}", folder, name);
-      if (other == path_ || !other.starts_with(prefix_)) continue;
+      if (name == own_name || !name.starts_with(name_prefix)) continue;
+      const auto other = path_.substr(0, name_start) + name;
       const auto removed = host_.remove(other);
       if (!removed && !is_missing(removed.error())) return removed;
     }

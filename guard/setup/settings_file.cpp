@@ -6,12 +6,6 @@
 namespace ccguard {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
-std::string_view without_mark(std::string_view bytes) {
-  return bytes.substr(bytes.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
-}
-
 Result<> check_types(const Json& settings) {
   if (!settings.is_object()) return failure("it is not a JSON object");
   for (const char* key : {"hooks", "env", "statusLine"}) {
@@ -30,7 +24,7 @@ Result<> check_types(const Json& settings) {
 }
 
 Result<Json> parse_settings(std::string_view bytes) {
-  if (trimmed(without_mark(bytes)).empty()) return Json::object();
+  if (trimmed(without_byte_order_mark(bytes)).empty()) return Json::object();
   auto json = parse_json(bytes);
   if (!json) return json;
   // The library takes this byte for the end of the text, so what follows it would be lost.

@@ -3,18 +3,12 @@
 #include <algorithm>
 #include <array>
 
+#include "guard/wire/json_writer.hpp"
 #include "guard/wire/report_format.hpp"
 #include "guard/wire/text.hpp"
 
 namespace ccguard {
 namespace {
-
-constexpr auto event_keys =
-    std::to_array<std::string_view>({"hook_event_name", "session_id", "prompt_id", "agent_id",
-                                     "agent_type", "prompt", "tool_name", "tool_use_id", "trigger",
-                                     // From the mod alone.
-                                     "origin", "command", "joins_turn", "asks_bypass", "started_by",
-                                     "work_in_hand", "held_since_ms"});
 
 /// A hook's payload does not say who submitted a prompt, but most of the client's own open alike.
 constexpr auto client_prompt_openings = std::to_array<std::string_view>(
@@ -77,14 +71,15 @@ bool makes_request(std::string_view command, std::string_view arguments) {
   return command == "compact" || command == "recap";
 }
 
-Point point_of(const Json& payload, std::string_view prompt) {
+Point point_of(const JsonValue& payload, std::string_view prompt) {
   const Point point =
       look_up(event_points, string_of(member(payload, "hook_event_name")), Point::other);
-  if (point == Point::auto_compaction && member(payload, "trigger") == "manual") {
+  const auto trigger = string_of(member(payload, "trigger"));
+  if (point == Point::auto_compaction && trigger == "manual") {
     return Point::manual_compaction;
   }
   // One that is made ahead of time can be made when it is needed.
-  if (point == Point::auto_compaction && member(payload, "trigger") == "precompute") {
+  if (point == Point::auto_compaction && trigger == "precompute") {
     return Point::side_request;
   }
   if (point == Point::command && !makes_request(string_of(member(payload, "command")), prompt)) {
@@ -105,12 +100,14 @@ std::vector<std::string> reported_in(std::string_view prompt) {
     const auto at = prompt.substr(0, prompt.find("<status>")).find(tag);
     if (at == std::string_view::npos) continue;
     const auto rest = prompt.substr(at + tag.size());
-    ids.push_back(identifier_of(rest.substr(0, rest.find('<'))));
+    ids.push_back(identifier_in(rest.substr(0, rest.find('<'))));
   }
   return ids;
 }
 
-Event event_from(const Json& payload) {
+}  // namespace
+
+Event event_from(const JsonValue& payload) {
   const auto text = [&](std::string_view key) { return string_of(member(payload, key)); };
   const auto id = [&](std::string_view key) { return identifier_of(member(payload, key)); };
   const auto prompt = trimmed(text("prompt"));
@@ -121,9 +118,9 @@ Event event_from(const Json& payload) {
       .session_id = id("session_id"),
       .prompt_id = id("prompt_id"),
       .asks_bypass =
-          point != Point::client_prompt &&
-          (prompt.find(bypass_word) != std::string::npos || member(payload, "asks_bypass") == true),
-      .joins_turn = member(payload, "joins_turn") == true,
+          point != Point::client_prompt && (prompt.find(bypass_word) != std::string::npos ||
+                                            member(payload, "asks_bypass").is_true()),
+      .joins_turn = member(payload, "joins_turn").is_true(),
       // A loop goes on only if its first turn gets as far as scheduling the next.
       .runs_by_itself = (!text("origin").empty() && !is_personal_origin(text("origin"))) ||
                         text("command") == "loop",
@@ -133,14 +130,14 @@ Event event_from(const Json& payload) {
       .in_workflow = text("agent_type") == "workflow-subagent",
       .tool = look_up(tool_kinds, text("tool_name"), ToolKind::plain),
       .call_id = id("tool_use_id"),
-      .work_in_hand = member(payload, "work_in_hand") == true,
+      .work_in_hand = member(payload, "work_in_hand").is_true(),
       .held_since = epoch_milliseconds_of(member(payload, "held_since_ms"))};
 }
 
-}  // namespace
-
 Result<Event> parse_event(std::string_view text) {
-  return parse_selected(text, event_keys).map(event_from);
+  return JsonDocument::read_selected(text, event_keys).map([](const JsonDocument& payload) {
+    return event_from(payload.root());
+  });
 }
 
 bool is_personal_origin(std::string_view origin) {
@@ -156,25 +153,31 @@ std::vector<std::string_view> spending_tools() {
 }
 
 std::string stop_reply(Point point, std::string_view message) {
+  JsonWriter reply;
   if (point == Point::typed_prompt || point == Point::manual_compaction) {
-    return to_text({{"decision", "block"}, {"reason", message}}) + '\n';
+    reply.add("decision", "block");
+    reply.add("reason", message);
+  } else {
+    reply.add("continue", false);
+    reply.add("stopReason", message);
   }
-  Json reply{{"continue", false}, {"stopReason", message}};
   if (point == Point::before_tool) {
     // A denial alone makes the model try again; `continue` alone lets the tool run.
-    reply["hookSpecificOutput"] = {
-        {"hookEventName", "PreToolUse"},
-        {"permissionDecision", "deny"},
-        {"permissionDecisionReason",
-         "ccguard: not run, as usage has reached the user's threshold."}};
+    reply.add_object("hookSpecificOutput", [&] {
+      reply.add("hookEventName", "PreToolUse");
+      reply.add("permissionDecision", "deny");
+      reply.add("permissionDecisionReason",
+                "ccguard: not run, as usage has reached the user's threshold.");
+    });
   }
-  return to_text(reply) + '\n';
+  return std::move(reply).line();
 }
 
 std::string mod_reply(Action action, std::string_view message) {
-  Json reply{{"action", action_name(action)}};
-  if (!message.empty()) reply["message"] = message;
-  return to_text(reply) + '\n';
+  JsonWriter reply;
+  reply.add("action", action_name(action));
+  if (!message.empty()) reply.add("message", message);
+  return std::move(reply).line();
 }
 
 std::string_view point_name(Point point) {

@@ -1,18 +1,29 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "guard/core/decision.hpp"
 #include "guard/core/result.hpp"
+#include "guard/wire/json_reader.hpp"
 
 // What the gate reads from a hook or from the mod, and what it answers.
 namespace ccguard {
 
 inline constexpr std::string_view bypass_word = "[guard-bypass]";
 
+/// The members that `event_from` looks at, for a selective reading.
+inline constexpr auto event_keys =
+    std::to_array<std::string_view>({"hook_event_name", "session_id", "prompt_id", "agent_id",
+                                     "agent_type", "prompt", "tool_name", "tool_use_id", "trigger",
+                                     // From the mod alone.
+                                     "origin", "command", "joins_turn", "asks_bypass", "started_by",
+                                     "work_in_hand", "held_since_ms"});
+
 /// Fills in all that the payload says. The rest of an event comes from the environment.
+Event event_from(const JsonValue& payload);
 Result<Event> parse_event(std::string_view text);
 
 /// Whether a prompt whose origin the mod names so may be a person's own.

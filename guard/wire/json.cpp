@@ -1,16 +1,11 @@
 #include "guard/wire/json.hpp"
 
-#include <cctype>
+#include <charconv>
 
-#include "guard/core/window.hpp"
 #include "guard/wire/json_framer.hpp"
-#include "guard/wire/json_pruner.hpp"
 
 namespace ccguard {
 namespace {
-
-/// About the year 5000. Sums of such times are far from overflow.
-constexpr double max_milliseconds = 1e14;
 
 /// The library's message without its "[json.exception...]" tag, or the input that it quotes.
 std::string describe(const Json::exception& error) {
@@ -19,27 +14,19 @@ std::string describe(const Json::exception& error) {
   return std::string{message.substr(0, message.find("; last read"))};
 }
 
-bool is_surrogate_escape(std::string_view text, std::size_t at, std::string_view second_digits) {
-  const auto lower = [&](std::size_t i) {
-    return static_cast<char>(std::tolower(static_cast<unsigned char>(text[at + i])));
-  };
-  return at + 6 <= text.size() && text.substr(at, 2) == "\\u" && lower(2) == 'd' &&
-         second_digits.find(lower(3)) != std::string_view::npos;
+template <class Integer>
+std::optional<Integer> integer_in(std::string_view text) {
+  Integer integer = 0;
+  const char* const last = text.data() + text.size();
+  const auto [end, error] = std::from_chars(text.data(), last, integer);
+  return error == std::errc{} && end == last ? std::optional{integer} : std::nullopt;
 }
 
-/// The client cuts long text between the halves of an emoji, and then writes the half as an escape.
-/// JavaScript reads that; nlohmann/json refuses the whole payload.
-std::string mend_lone_surrogates(std::string text) {
-  constexpr std::string_view high = "89ab";
-  constexpr std::string_view low = "cdef";
-  for (auto at = text.find('\\'); at != std::string::npos; at = text.find('\\', at + 2)) {
-    if (is_surrogate_escape(text, at, high) && is_surrogate_escape(text, at + 6, low)) {
-      at += 6;
-    } else if (is_surrogate_escape(text, at, high) || is_surrogate_escape(text, at, low)) {
-      text.replace(at + 2, 4, "fffd");
-    }
-  }
-  return text;
+/// Of the type that the library's own parser would give it.
+Json tree_of_number(const JsonValue& value) {
+  if (const auto natural = integer_in<std::uint64_t>(value.text)) return *natural;
+  if (const auto negative = integer_in<std::int64_t>(value.text)) return *negative;
+  return value.number;
 }
 
 Result<Json> parse_within_limits(std::string_view text) {
@@ -62,7 +49,9 @@ Result<Json> parse_json(std::string_view text) {
 }
 
 Result<Json> parse_selected(std::string_view text, std::span<const std::string_view> keys) {
-  return prune_json(text, keys).map(mend_lone_surrogates).and_then(parse_within_limits);
+  return JsonDocument::read_selected(text, keys).map([](const JsonDocument& document) {
+    return tree_of(document.root());
+  });
 }
 
 std::string to_text(const Json& value, int indent) {
@@ -79,33 +68,35 @@ std::string_view string_of(const Json& value) {
   return value.is_string() ? value.get_ref<const std::string&>() : std::string_view{};
 }
 
-std::optional<double> number_between(const Json& value, double least, double most) {
-  if (!value.is_number()) return std::nullopt;
-  const auto number = value.get<double>();
-  if (number < least || number > most) return std::nullopt;
-  return number;
-}
-
-std::optional<Duration> milliseconds_of(const Json& value) {
-  const auto number = number_between(value, 0, max_milliseconds);
-  if (!number) return std::nullopt;
-  return Duration{std::llround(*number)};
-}
-
-std::optional<Instant> epoch_milliseconds_of(const Json& value) {
-  const auto since_epoch = milliseconds_of(value);
-  if (!since_epoch) return std::nullopt;
-  return Instant{*since_epoch};
-}
-
-std::optional<Percent> percent_of(const Json& value) {
-  const auto points = number_between(value, 0, max_usage.points());
-  if (!points) return std::nullopt;
-  return Percent::of(*points);
+std::optional<double> number_of(const Json& value) {
+  return value.is_number() ? std::optional{value.get<double>()} : std::nullopt;
 }
 
 Json json_of(Percent percent) {
   return percent.hundredths % 100 == 0 ? Json(percent.hundredths / 100) : Json(percent.points());
+}
+
+Json tree_of(const JsonValue& value) {
+  Json tree;
+  switch (value.kind) {
+    case JsonValue::Kind::null:
+      break;
+    case JsonValue::Kind::boolean:
+      return value.is_true();
+    case JsonValue::Kind::number:
+      return tree_of_number(value);
+    case JsonValue::Kind::string:
+      return value.text;
+    case JsonValue::Kind::array:
+      tree = Json::array();
+      for (const JsonValue& element : JsonChildren{value}) tree.push_back(tree_of(element));
+      break;
+    case JsonValue::Kind::object:
+      tree = Json::object();
+      for (const JsonValue& child : JsonChildren{value}) tree[child.key] = tree_of(child);
+      break;
+  }
+  return tree;
 }
 
 }  // namespace ccguard

@@ -1,5 +1,7 @@
 #include "guard/wire/json_framer.hpp"
 
+#include "guard/wire/json_text.hpp"
+
 namespace ccguard {
 
 Result<std::size_t> JsonFramer::feed(std::string_view bytes) {

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "guard/wire/json_framer.hpp"
+#include "guard/wire/json_text.hpp"
 
 namespace ccguard {
 namespace {
@@ -24,6 +25,8 @@ TEST(PlainText, EndsAtTheFirstQuoteBackslashOrControlCharacter) {
           at, 1, 1, static_cast<char>(byte));
       const bool ends = byte < ' ' || byte == '"' || byte == '\\';
       ASSERT_EQ(plain_text_size(text), ends ? at : text.size()) << byte;
+      const auto ascii = std::string(19, '~').replace(at, 1, 1, static_cast<char>(byte));
+      ASSERT_EQ(plain_ascii_size(ascii), ends || byte > 0x7F ? at : ascii.size()) << byte;
     }
   }
 }
@@ -73,6 +76,9 @@ TEST(ParseSelected, AgreesWithTheLibraryOnEveryOneByteChange) {
         const auto part = parse_selected(text, std::array<std::string_view, 1>{"a"});
         ASSERT_EQ(part.has_value(), whole.is_object()) << text;
         ASSERT_EQ(member(part.value_or(Json{}), "a"), member(whole, "a")) << text;
+        const auto document = JsonDocument::read(text);
+        ASSERT_EQ(document.has_value(), whole.is_object()) << text;
+        ASSERT_TRUE(!document || to_text(tree_of(document->root())) == to_text(whole)) << text;
       }
     }
   }
@@ -89,6 +95,42 @@ TEST(ParseSelected, RefusesNestingPastTheLimit) {
 TEST(ParseSelected, ReadsHalfAnEmojiAsJavaScriptDoes) {
   EXPECT_EQ(selected(R"({"x": "cut \ud83d", "a": "\uDE00\ud83d\ude00\\ud83d"})"),
             "{\"a\":\"\uFFFD\U0001F600\\\\ud83d\"}");
+}
+
+TEST(ParseSelected, MindsBadUtf8OnlyInWhatItKeeps) {
+  EXPECT_EQ(selected("{\"x\": \"\xFF\", \"\xC3\": 1, \"\u00E9\": 2, \"a\": \"\u00E9\"}"),
+            "{\"a\":\"\u00E9\"}");
+  EXPECT_EQ(selected("{\"a\": \"\xFF\"}"), "error: a string is not valid Unicode at byte 7");
+}
+
+TEST(ParseSelected, SkipsAByteOrderMarkAndNamesThePlaceOfAnError) {
+  EXPECT_EQ(selected("\xEF\xBB\xBF {\"a\": 1}\r\n"), R"({"a":1})");
+  EXPECT_EQ(selected(R"({"a": 1,})"), "error: not valid JSON at byte 9");
+  EXPECT_EQ(selected({"{}\0{}", 5}), "error: not valid JSON at byte 3");
+}
+
+TEST(ParseSelected, ReadsNumbersExactlyAndRefusesInfinity) {
+  for (const std::string number : {"18446744073709551615", "-9223372036854775808", "1e2", "-0",
+                                   "56.99999999999999", "1.00000000001e-2147483639"}) {
+    const auto text = "{\"a\":" + number + '}';
+    EXPECT_EQ(selected(text), to_text(Json::parse(text)));
+  }
+  EXPECT_THAT(selected(R"({"a": 9e308})"), HasSubstr("out of range"));
+  EXPECT_EQ(selected(R"({"x": 1e400})"), "error: a number is out of range at byte 7");
+}
+
+TEST(ParseSelected, DoesNotGrowWithRepeatedMembers) {
+  std::string text = "{";
+  for (int count = 0; count < 100'000; ++count) text += R"("a":1,)";
+  EXPECT_THAT(selected(text + R"("b":2})"), HasSubstr("too many repeated members"));
+}
+
+TEST(JsonDocument, FindsTheLastMemberOfANameAndNoneFromFurtherIn) {
+  const auto document = JsonDocument::read_or_null(R"({"a": 1, "x": {"b": [true]}, "a": "\n"})");
+  EXPECT_EQ(string_of(member(document.root(), "a")), "\n");
+  EXPECT_FALSE(document.root().contains("b"));
+  EXPECT_TRUE(member(document.root(), "x").contains("b"));
+  EXPECT_TRUE(JsonDocument::read_or_null(R"({"a": 1)").root().is_null());
 }
 
 TEST(ParseJson, SkipsAByteOrderMarkAndNamesThePlaceOfAnError) {

@@ -1,7 +1,5 @@
 #include "guard/wire/line_cache_format.hpp"
 
-#include <climits>
-
 #include "guard/wire/json.hpp"
 
 namespace ccguard {
@@ -19,8 +17,7 @@ CachedLine decode_cached_line(const Json& json) {
           .payload_fingerprint = text("payload_fingerprint"),
           .asked_at = time("asked_at_ms"),
           .pending = json.contains("pending") ? std::optional{text("pending")} : std::nullopt,
-          .runner_pid =
-              static_cast<int>(number_between(member(json, "runner_pid"), 1, INT_MAX).value_or(0)),
+          .runner_pid = pid_of(member(json, "runner_pid")),
           .started_at = time("started_at_ms")};
 }
 

@@ -126,17 +126,23 @@ Result<Json> parse_config(std::string_view text) {
   });
 }
 
-Result<> apply_entry(Settings& settings, const std::string& key, const Json& value, Origin origin) {
-  if (key == "version") {
-    if (value == config_version) return {};
+/// As `setting_text`, which needs a tree for all but the usual values.
+std::string entry_text(const JsonValue& value) {
+  const bool is_as_typed = value.is_string() || parse_number(value.text);
+  return is_as_typed ? std::string{value.text} : setting_text(tree_of(value));
+}
+
+Result<> apply_entry(Settings& settings, const JsonValue& value, Origin origin) {
+  if (value.key == "version") {
+    if (number_of(value) == config_version) return {};
     return failure("version: this release reads version {}", config_version);
   }
-  return find_setting(key).and_then([&](const SettingSpec* spec) -> Result<> {
+  return find_setting(value.key).and_then([&](const SettingSpec* spec) -> Result<> {
     if (origin == Origin::project && spec >= &specs[all_windows.size()]) {
       return failure("{}: a project may only lower thresholds", spec->key);
     }
     if (value.is_structured()) return failure("{}: expected a number or a string", spec->key);
-    return spec->set(settings, setting_text(value), origin).map_error([&](const std::string& why) {
+    return spec->set(settings, entry_text(value), origin).map_error([&](const std::string& why) {
       return fmt::format("{}: {}", spec->key, why);
     });
   });
@@ -153,6 +159,8 @@ const SettingSpec& threshold_spec_of(Window window) {
 }
 
 Result<const SettingSpec*> find_setting(std::string_view name) {
+  const auto* const exact = std::ranges::find(specs, name, &SettingSpec::key);
+  if (exact != specs.end()) return exact;
   const auto word = folded(name);
   std::vector<std::string_view> keys;
   for (const auto& spec : specs) {
@@ -176,11 +184,18 @@ Result<bool> parse_switch(std::string_view text) {
 }
 
 std::vector<std::string> apply_config(Settings& settings, std::string_view text, Origin origin) {
-  const auto config = parse_config(text);
-  if (!config) return {config.error()};
+  const auto config = JsonDocument::read(text);
+  if (!config) {
+    // The slower parser knows an empty file, and names the line of an error.
+    const auto tree = parse_config(text);
+    if (tree && tree->empty()) return {};
+    return {tree ? config.error() : tree.error()};
+  }
   std::vector<std::string> problems;
-  for (const auto& [key, value] : config->items()) {
-    if (const auto applied = apply_entry(settings, key, value, origin); !applied) {
+  for (const JsonValue& value : JsonChildren{config->root()}) {
+    const bool is_overridden = &member(config->root(), value.key) != &value;
+    if (is_overridden) continue;
+    if (const auto applied = apply_entry(settings, value, origin); !applied) {
       problems.push_back(applied.error());
     }
   }

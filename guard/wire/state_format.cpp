@@ -7,6 +7,7 @@
 #include "guard/core/bypass.hpp"
 #include "guard/core/logins.hpp"
 #include "guard/wire/json.hpp"
+#include "guard/wire/json_writer.hpp"
 
 namespace ccguard {
 namespace {
@@ -15,27 +16,26 @@ constexpr int state_version = 1;
 constexpr std::string_view session_opening = R"({"session":)";
 constexpr std::string_view day_opening = R"(,"day":)";
 
-std::int64_t epoch_ms(Instant instant) {
-  return instant.time_since_epoch().count();
-}
-
 /// The line that starts at `start`, without its newline. A torn line, which has none, is empty.
 std::string_view line_at(std::string_view bytes, std::size_t start) {
   const auto end = bytes.find('\n', start);
   return end == std::string_view::npos ? std::string_view{} : bytes.substr(start, end - start);
 }
 
-Json parsed_line(std::string_view bytes, std::size_t start) {
-  const auto line = line_at(bytes, start);
-  return line.empty() ? Json{} : parse_json(line).value_or(Json{});
+JsonDocument read_line(std::string_view bytes, std::size_t start) {
+  return JsonDocument::read_or_null(line_at(bytes, start));
 }
 
+/// How a session's line begins, with the end of the line before it.
 std::string opening_of(std::string_view id) {
-  return fmt::format("{}{},", session_opening, to_text(id));
+  JsonWriter json;
+  json.add("session", id);
+  std::string opening = std::move(json).line();
+  return opening.replace(opening.rfind('}'), std::string::npos, ",").insert(0, 1, '\n');
 }
 
 std::size_t find_session(std::string_view bytes, std::string_view id) {
-  const auto found = bytes.find('\n' + opening_of(id));
+  const auto found = bytes.find(opening_of(id));
   return found == std::string_view::npos ? found : found + 1;
 }
 
@@ -53,54 +53,48 @@ std::int64_t age_in_days(std::string_view line, Instant now) {
   return day_of(now) - day;
 }
 
-std::optional<int> id_from(const Json& json) {
+std::optional<int> id_from(const JsonValue& json) {
   const auto id = number_between(json, 0, INT_MAX / 2.0);
   return id ? std::optional{static_cast<int>(*id)} : std::nullopt;
 }
 
-std::vector<std::string> ids_from(const Json& json) {
+std::vector<std::string> ids_from(const JsonValue& json) {
   std::vector<std::string> ids;
-  for (const Json& id : json) {
+  for (const JsonValue& id : JsonChildren{json}) {
     if (id.is_string() && ids.size() < max_bypassed_agents) ids.emplace_back(string_of(id));
   }
   return ids;
 }
 
-/// Zero if it is none.
-int pid_from(const Json& json) {
-  return static_cast<int>(number_between(json, 1, INT_MAX).value_or(0));
+void encode(JsonWriter& json, const Reading& reading) {
+  json.add("used", reading.used);
+  json.add("resets_at_ms", reading.resets_at);
 }
 
-Json encode(const Reading& reading) {
-  return {{"used", json_of(reading.used)}, {"resets_at_ms", epoch_ms(reading.resets_at)}};
-}
-
-std::optional<Reading> decode_reading(const Json& json) {
+std::optional<Reading> decode_reading(const JsonValue& json) {
   const auto used = percent_of(member(json, "used"));
   const auto resets_at = epoch_milliseconds_of(member(json, "resets_at_ms"));
   if (!used || !resets_at) return std::nullopt;
   return Reading{*used, *resets_at};
 }
 
-Json encode(const WindowState& state) {
-  Json json = Json::object();
-  if (state.reading) {
-    json = encode(*state.reading);
-    json["observed_at_ms"] = epoch_ms(state.reading->observed_at);
-    json["confirmed_at_ms"] = epoch_ms(state.reading->confirmed_at);
+void encode(JsonWriter& json, const WindowState& state) {
+  if (const auto& reading = state.reading) {
+    encode(json, *reading);
+    json.add("observed_at_ms", reading->observed_at);
+    json.add("confirmed_at_ms", reading->confirmed_at);
   }
-  if (state.snoozed_until) json["snoozed_until_ms"] = epoch_ms(*state.snoozed_until);
-  if (state.block) {
-    json["block"] = {{"threshold", json_of(state.block->threshold)},
-                     {"session", state.block->session_id}};
-    if (const auto until = state.block->paced_until) {
-      json["block"]["paced_until_ms"] = epoch_ms(*until);
-    }
+  json.add("snoozed_until_ms", state.snoozed_until);
+  if (const auto& block = state.block) {
+    json.add_object("block", [&] {
+      json.add("threshold", block->threshold);
+      json.add("session", block->session_id);
+      json.add("paced_until_ms", block->paced_until);
+    });
   }
-  return json;
 }
 
-WindowState decode_window(const Json& json) {
+WindowState decode_window(const JsonValue& json) {
   WindowState state{.snoozed_until = epoch_milliseconds_of(member(json, "snoozed_until_ms"))};
   const auto reading = decode_reading(json);
   const auto observed_at = epoch_milliseconds_of(member(json, "observed_at_ms"));
@@ -109,7 +103,7 @@ WindowState decode_window(const Json& json) {
     state.reading = {*reading, *observed_at, *confirmed_at};
   }
 
-  const Json& block = member(json, "block");
+  const JsonValue& block = member(json, "block");
   if (const auto threshold = percent_of(member(block, "threshold"))) {
     state.block = Block{*threshold, std::string{string_of(member(block, "session"))},
                         epoch_milliseconds_of(member(block, "paced_until_ms"))};
@@ -117,23 +111,27 @@ WindowState decode_window(const Json& json) {
   return state;
 }
 
-void encode_into(Json& json, const Account& account) {
-  json["id"] = account.id;
+void encode(JsonWriter& json, const Account& account) {
+  json.add("id", account.id);
   for (const Window window : all_windows) {
     const auto& state = account.windows[window];
-    if (state != WindowState{}) json[window_traits[window].key] = encode(state);
+    if (state == WindowState{}) continue;
+    json.add_object(window_traits[window].key, [&] { encode(json, state); });
   }
-  if (account.doubt) {
-    json["doubt"] = {{"rival", account.doubt->rival}, {"since_ms", epoch_ms(account.doubt->since)}};
+  if (const auto& doubt = account.doubt) {
+    json.add_object("doubt", [&] {
+      json.add("rival", doubt->rival);
+      json.add("since_ms", doubt->since);
+    });
   }
 }
 
-Account decode_account(const Json& json) {
+Account decode_account(const JsonValue& json) {
   Account account{.id = id_from(member(json, "id")).value_or(0)};
   for (const Window window : all_windows) {
     account.windows[window] = decode_window(member(json, window_traits[window].key));
   }
-  const Json& doubt = member(json, "doubt");
+  const JsonValue& doubt = member(json, "doubt");
   const auto rival = id_from(member(doubt, "rival"));
   const auto since = epoch_milliseconds_of(member(doubt, "since_ms"));
   if (rival && since) account.doubt = {*rival, *since};
@@ -141,62 +139,66 @@ Account decode_account(const Json& json) {
 }
 
 /// The latest login stands in the line itself, as the only one always has.
-Json encode(const Logins& logins) {
-  Json json{{"version", state_version}};
-  for (const Account& account : logins) {
-    encode_into(&account == logins.data() ? json : json["other_logins"].emplace_back(), account);
+std::string logins_line(const Logins& logins) {
+  JsonWriter json;
+  json.add("version", state_version);
+  if (!logins.empty()) encode(json, logins.front());
+  if (logins.size() > 1) {
+    json.add_objects("other_logins", std::span{logins}.subspan(1),
+                     [&](const Account& account) { encode(json, account); });
   }
-  return json;
+  return std::move(json).line();
 }
 
-Json encode(std::string_view id, const Session& session, Instant now) {
-  Json json{{"session", id}};
-  if (session.client_pid != 0) json["client_pid"] = session.client_pid;
-  if (session.account_id) json["account"] = *session.account_id;
-  if (session.vouched_at) json["vouched_at_ms"] = epoch_ms(*session.vouched_at);
-  const auto flag = [&](const char* key, bool is_set) {
-    if (is_set) json[key] = true;
+std::string session_line(std::string_view id, const Session& session, Instant now) {
+  JsonWriter json;
+  json.add("session", id);
+  if (session.client_pid != 0) json.add("client_pid", session.client_pid);
+  json.add("account", session.account_id);
+  json.add("vouched_at_ms", session.vouched_at);
+  const auto flag = [&](std::string_view key, bool is_set) {
+    if (is_set) json.add(key, true);
   };
   flag("had_response", session.had_response);
   flag("had_limits", session.had_limits);
   flag("reports_responses", session.reports_responses);
   flag("lacks_mod", session.lacks_mod);
   flag("announces_agents", session.announces_agents);
-  if (session.api_time) json["api_time_ms"] = session.api_time->count();
+  json.add("api_time_ms", session.api_time);
   const Bypass& bypass = session.bypass;
-  if (bypass.turn) json["bypassed_turn"] = *bypass.turn;
+  json.add("bypassed_turn", bypass.turn);
   flag("answers_report", bypass.answers_report);
-  if (!bypass.agents.empty()) json["bypassed_agents"] = bypass.agents;
-  if (!bypass.workflows.empty()) json["bypassed_workflows"] = bypass.workflows;
-  if (session.told_until) json["told_until_ms"] = epoch_ms(*session.told_until);
-  if (!session.end_reason.empty()) json["end_reason"] = session.end_reason;
-  if (!session.client_version.empty()) json["client_version"] = session.client_version;
+  if (!bypass.agents.empty()) json.add("bypassed_agents", bypass.agents);
+  if (!bypass.workflows.empty()) json.add("bypassed_workflows", bypass.workflows);
+  json.add("told_until_ms", session.told_until);
+  if (!session.end_reason.empty()) json.add("end_reason", session.end_reason);
+  if (!session.client_version.empty()) json.add("client_version", session.client_version);
   for (const Window window : all_windows) {
     if (const auto& last = session.last_shown[window]) {
-      json[window_traits[window].key] = encode(*last);
+      json.add_object(window_traits[window].key, [&] { encode(json, *last); });
     }
   }
-  json["day"] = day_of(now);
-  return json;
+  json.add("day", day_of(now));
+  return std::move(json).line();
 }
 
-Session decode_session(const Json& json) {
+Session decode_session(const JsonValue& json) {
   Session session{.account_id = id_from(member(json, "account")),
                   .vouched_at = epoch_milliseconds_of(member(json, "vouched_at_ms")),
                   .api_time = milliseconds_of(member(json, "api_time_ms")),
-                  .client_pid = pid_from(member(json, "client_pid")),
-                  .had_response = member(json, "had_response") == true,
-                  .had_limits = member(json, "had_limits") == true,
-                  .reports_responses = member(json, "reports_responses") == true,
-                  .lacks_mod = member(json, "lacks_mod") == true,
-                  .announces_agents = member(json, "announces_agents") == true,
-                  .bypass = {.answers_report = member(json, "answers_report") == true,
+                  .client_pid = pid_of(member(json, "client_pid")),
+                  .had_response = member(json, "had_response").is_true(),
+                  .had_limits = member(json, "had_limits").is_true(),
+                  .reports_responses = member(json, "reports_responses").is_true(),
+                  .lacks_mod = member(json, "lacks_mod").is_true(),
+                  .announces_agents = member(json, "announces_agents").is_true(),
+                  .bypass = {.answers_report = member(json, "answers_report").is_true(),
                              .agents = ids_from(member(json, "bypassed_agents")),
                              .workflows = ids_from(member(json, "bypassed_workflows"))},
                   .told_until = epoch_milliseconds_of(member(json, "told_until_ms")),
                   .end_reason = std::string{string_of(member(json, "end_reason"))},
                   .client_version = std::string{string_of(member(json, "client_version"))}};
-  if (const Json& turn = member(json, "bypassed_turn"); turn.is_string()) {
+  if (const JsonValue& turn = member(json, "bypassed_turn"); turn.is_string()) {
     session.bypass.turn = string_of(turn);
   }
   for (const Window window : all_windows) {
@@ -209,26 +211,27 @@ Session decode_session(const Json& json) {
 
 Logins StateFile::logins() const {
   Logins logins;
-  const Json json = parsed_line(bytes_, 0);
-  if (member(json, "version") != state_version) return logins;
+  const auto line = read_line(bytes_, 0);
+  const JsonValue& json = line.root();
+  if (number_of(member(json, "version")) != state_version) return logins;
   Account latest = decode_account(json);
   if (latest == Account{} && !json.contains("id")) return logins;
   logins.push_back(latest);
-  for (const Json& other : member(json, "other_logins")) {
+  for (const JsonValue& other : JsonChildren{member(json, "other_logins")}) {
     if (logins.size() < max_logins) logins.push_back(decode_account(other));
   }
   return logins;
 }
 
 Session StateFile::session(std::string_view id) const {
-  return decode_session(parsed_line(bytes_, find_session(bytes_, id)));
+  return decode_session(read_line(bytes_, find_session(bytes_, id)).root());
 }
 
 std::vector<Session> StateFile::sessions() const {
   std::vector<Session> all;
   for (auto end = bytes_.find('\n'); end != std::string::npos; end = bytes_.find('\n', end + 1)) {
-    if (const Json line = parsed_line(bytes_, end + 1); line.contains("session")) {
-      all.push_back(decode_session(line));
+    if (const auto line = read_line(bytes_, end + 1); line.root().contains("session")) {
+      all.push_back(decode_session(line.root()));
     }
   }
   return all;
@@ -237,7 +240,7 @@ std::vector<Session> StateFile::sessions() const {
 Session StateFile::session_of_client(int pid) const {
   const auto found = bytes_.find(fmt::format(R"(,"client_pid":{},)", pid));
   if (found == std::string::npos) return {};
-  return decode_session(parsed_line(bytes_, bytes_.rfind('\n', found) + 1));
+  return decode_session(read_line(bytes_, bytes_.rfind('\n', found) + 1).root());
 }
 
 bool StateFile::is_fading(std::string_view id, Instant now) const {
@@ -250,14 +253,14 @@ bool StateFile::is_fading(std::string_view id, Instant now) const {
 
 std::string StateFile::with(const Logins& logins, std::string_view id, const Session& session,
                             Instant now) const {
-  std::string bytes = to_text(encode(logins)) + '\n';
+  std::string bytes = logins_line(logins);
   std::size_t count = 0;
   if (session != Session{}) {
-    bytes += to_text(encode(id, session, now)) + '\n';
+    bytes += session_line(id, session, now);
     ++count;
   }
   bytes.reserve(bytes.size() + bytes_.size());
-  const auto own = opening_of(id);
+  const auto own = opening_of(id).erase(0, 1);
   for (auto end = bytes_.find('\n'); end != std::string::npos && count < max_sessions;) {
     const auto line = line_at(bytes_, end + 1);
     end = line.empty() ? bytes_.find('\n', end + 1) : end + 1 + line.size();

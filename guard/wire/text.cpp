@@ -1,10 +1,13 @@
 #include "guard/wire/text.hpp"
 
+#include <fast_float/fast_float.h>
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <limits>
 #include <sstream>
 
 #include "guard/wire/date_library.hpp"
@@ -14,6 +17,19 @@ namespace {
 
 constexpr std::string_view decimal_characters = "0123456789.";
 constexpr Duration longest_span = std::chrono::days{3650};
+
+/// A time in its parts, for fmt. Not date::format: setting up a stream's locale costs more than the
+/// rest of a refusal.
+struct Civil {
+  std::chrono::sys_days day;
+  std::chrono::year_month_day date;
+  std::chrono::hh_mm_ss<Duration> time;
+
+  static Civil of(Instant at) {
+    const auto day = std::chrono::floor<std::chrono::days>(at);
+    return {day, day, std::chrono::hh_mm_ss{at - day}};
+  }
+};
 
 std::optional<Duration> unit_named(std::string_view name) {
   if (name == "s" || name == "sec") return 1s;
@@ -43,41 +59,62 @@ std::optional<double> milliseconds_in(std::string_view text) {
   return total;
 }
 
+/// Most numbers are such. A double holds each exactly, so it needs no rounding.
+std::optional<std::int64_t> short_whole_number(std::string_view text) {
+  if (text.empty() || text.size() > std::numeric_limits<double>::digits10) return std::nullopt;
+  std::int64_t whole = 0;
+  for (const char digit : text) {
+    if (digit < '0' || digit > '9') return std::nullopt;
+    whole = whole * 10 + (digit - '0');
+  }
+  return whole;
+}
+
 }  // namespace
 
+std::string format_points(Percent percent) {
+  const auto size = std::abs(std::int64_t{percent.hundredths});
+  std::string text = fmt::format_int{size / 100}.str();
+  if (percent.hundredths < 0) text.insert(0, 1, '-');
+  if (size % 100 != 0) text += {'.', static_cast<char>('0' + size / 10 % 10)};
+  if (size % 10 != 0) text += static_cast<char>('0' + size % 10);
+  return text;
+}
+
 std::string format_percent(Percent percent) {
-  return fmt::format("{}%", percent.points());
+  return format_points(percent) + '%';
 }
 
 std::string format_span(Duration span) {
   const auto seconds = whole_seconds(std::max(span, Duration{}));
   const auto minutes = seconds / 60;
   const auto hours = minutes / 60;
-  if (minutes == 0) return fmt::format("{}s", seconds);
-  if (hours == 0) return fmt::format("{}m", minutes);
-  if (hours < 24) return fmt::format("{}h{:02}m", hours, minutes % 60);
-  return fmt::format("{}d{}h", hours / 24, hours % 24);
+  if (minutes == 0) return fmt::format(FMT_COMPILE("{}s"), seconds);
+  if (hours == 0) return fmt::format(FMT_COMPILE("{}m"), minutes);
+  if (hours < 24) return fmt::format(FMT_COMPILE("{}h{:02}m"), hours, minutes % 60);
+  return fmt::format(FMT_COMPILE("{}d{}h"), hours / 24, hours % 24);
 }
 
 std::string format_moment(Instant at, Duration utc_offset) {
-  // Not date::format: setting up a stream's locale costs more than the rest of a refusal.
   constexpr std::array weekdays{"Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"};
   constexpr std::array months{"Jan", "Feb", "Mar", "Apr", "May", "Jun",
                               "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
-  const auto day = std::chrono::floor<std::chrono::days>(at + utc_offset);
-  const std::chrono::year_month_day date{day};
-  const std::chrono::hh_mm_ss time{at + utc_offset - day};
+  const auto [day, date, time] = Civil::of(at + utc_offset);
   return fmt::format("{} {} {} {:02}:{:02}", weekdays.at(std::chrono::weekday{day}.c_encoding()),
                      unsigned{date.day()}, months.at(unsigned{date.month()} - 1),
                      time.hours().count(), time.minutes().count());
 }
 
 std::string format_timestamp(Instant at) {
-  return date::format("%FT%TZ", std::chrono::floor<std::chrono::seconds>(at));
+  const auto [day, date, time] = Civil::of(at);
+  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}Z", int{date.year()},
+                     unsigned{date.month()}, unsigned{date.day()}, time.hours().count(),
+                     time.minutes().count(), time.seconds().count());
 }
 
 std::string printable(std::string_view text) {
   std::string safe;
+  safe.reserve(text.size());
   unsigned char previous = 0;
   for (const char character : text) {
     const auto byte = static_cast<unsigned char>(character);
@@ -111,20 +148,26 @@ std::string fingerprint(std::string_view text) {
 }
 
 std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
+  const auto is_blank = [](char each) {
+    return each == ' ' || each == '\t' || each == '\r' || each == '\n';
+  };
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::optional<double> parse_float(std::string_view text) {
+  if (const auto whole = short_whole_number(text)) return static_cast<double>(*whole);
+  double number = 0;
+  const char* const last = text.data() + text.size();
+  const auto [end, error] = fast_float::from_chars(text.data(), last, number);
+  if (error != std::errc{} || end != last || !std::isfinite(number)) return std::nullopt;
+  return number;
 }
 
 std::optional<double> parse_number(std::string_view text) {
-  if (text.empty() || text.find_first_not_of(decimal_characters) != std::string_view::npos) {
-    return std::nullopt;
-  }
-  const std::string terminated{text};
-  char* end = nullptr;
-  const double number = std::strtod(terminated.c_str(), &end);
-  if (*end != '\0') return std::nullopt;
-  return number;
+  const auto is_decimal = [](char each) { return (each >= '0' && each <= '9') || each == '.'; };
+  return std::ranges::all_of(text, is_decimal) ? parse_float(text) : std::nullopt;
 }
 
 Result<Duration> parse_span(std::string_view text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,6 +10,26 @@
 
 // Times and shares as people write and read them.
 namespace ccguard {
+
+/// Some editors put it at the start of a file.
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+constexpr std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+}
+
+/// The parts one after another, with one allocation where `+` would make several.
+inline std::string joined(std::initializer_list<std::string_view> parts) {
+  std::size_t size = 0;
+  for (const auto part : parts) size += part.size();
+  std::string whole(size, '\0');
+  char* end = whole.data();
+  for (const auto part : parts) end += part.copy(end, part.size());
+  return whole;
+}
+
+/// "14", "89.5".
+std::string format_points(Percent percent);
 
 /// "14%", "89.5%".
 std::string format_percent(Percent percent);
@@ -35,6 +56,9 @@ std::string shell_quoted(std::string_view text);
 std::string fingerprint(std::string_view text);
 
 std::string_view trimmed(std::string_view text);
+
+/// A finite number, which may have a sign and an exponent, and nothing after it.
+std::optional<double> parse_float(std::string_view text);
 
 /// A plain decimal number, and nothing after it.
 std::optional<double> parse_number(std::string_view text);

@@ -1,5 +1,6 @@
-// Our framer and selective parser, against nlohmann/json's own parse.
+// Our framer and reader, against nlohmann/json's own parse.
 #include <array>
+#include <regex>
 
 #include "guard/wire/json.hpp"
 #include "guard/wire/json_framer.hpp"
@@ -53,6 +54,13 @@ bool breaks_the_grammar(const std::string& text) try {
   return true;
 }
 
+/// RapidJSON refuses digits or an exponent past a double's range even where the value is within it,
+/// as in 0e400. JavaScript writes no such number.
+bool is_refused_for_its_digits(const std::string& input, std::string_view error) {
+  static const std::regex huge{R"([eE]\+?0*[1-9]\d\d|\d{300})"};
+  return error.starts_with("a number is out of range") && std::regex_search(input, huge);
+}
+
 void check_json(const std::string& input) {
   const auto size = framed_size(input, input.size());
   demand(size == framed_size(input, 1) && size == framed_size(input, 11),
@@ -60,12 +68,16 @@ void check_json(const std::string& input) {
   const auto selected = parse_selected(input, selected_keys);
   const auto whole = parse_json(input);
   demand(!selected || !breaks_the_grammar(input), "the selective parser accepts only JSON");
+  const auto document = JsonDocument::read(input);
+  demand(!document || (whole && tree_of(document->root()) == *whole),
+         "the reader accepts nothing but what the library reads the same");
   if (!whole) return demand(is_plain_text(whole.error()), "an error is safe to print");
   if (whole->is_structured()) {
     demand(size && trimmed(std::string_view{input}.substr(*size)).empty(),
            "the frame ends where the value does");
   }
-  if (whole->is_object()) {
+  if (whole->is_object() && (document || !is_refused_for_its_digits(input, document.error()))) {
+    demand(document.has_value(), "the reader accepts an object");
     demand(selected && *selected == selection_of(*whole), "both parsers agree");
   }
 }

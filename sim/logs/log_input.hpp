@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "guard/host/files.hpp"
+#include "guard/wire/text.hpp"
 #include "sim/logs/utf16.hpp"
 
 namespace ccsim {
@@ -13,7 +14,7 @@ namespace ccsim {
 /// The path that stands for standard input.
 inline constexpr std::string_view stdin_path = "-";
 
-inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+using ccguard::byte_order_mark;
 
 /// The text of a file or a pipe, in UTF-8. Only what was looked at and not yet consumed is kept.
 class LogInput {

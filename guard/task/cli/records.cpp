@@ -41,8 +41,7 @@ Result<std::vector<std::string>> read_items(const std::string& path) {
         "{} has NUL bytes, as UTF-16 or `find -print0` gives; save it as UTF-8, one item a line",
         path);
   }
-  std::string_view rest = text;
-  if (rest.starts_with("\xEF\xBB\xBF")) rest.remove_prefix(3);
+  std::string_view rest = ccguard::without_byte_order_mark(text);
   std::vector<std::string> items;
   while (!rest.empty()) {
     const auto line = rest.substr(0, rest.find_first_of("\r\n"));
