@@ -31,25 +31,26 @@ const Json& member(const Json& object, std::string_view key);
 std::string_view string_of(const Json& value);
 std::optional<double> number_of(const Json& value);
 
-std::optional<double> number_between(const auto& value, double least, double most) {
+inline std::optional<double> number_between(const auto& value, double least, double most) {
   const auto number = number_of(value);
-  return number && *number >= least && *number <= most ? number : std::nullopt;
+  if (!number || *number < least || *number > most) return std::nullopt;
+  return *number;
 }
 
-std::optional<Duration> milliseconds_of(const auto& value) {
+inline std::optional<Duration> milliseconds_of(const auto& value) {
   constexpr double most = 1e14;  // About the year 5000. Sums of such times are far from overflow.
   const auto number = number_between(value, 0, most);
   if (!number) return std::nullopt;
   return Duration{std::llround(*number)};
 }
 
-std::optional<Instant> epoch_milliseconds_of(const auto& value) {
+inline std::optional<Instant> epoch_milliseconds_of(const auto& value) {
   const auto since_epoch = milliseconds_of(value);
   if (!since_epoch) return std::nullopt;
   return Instant{*since_epoch};
 }
 
-std::optional<Percent> percent_of(const auto& value) {
+inline std::optional<Percent> percent_of(const auto& value) {
   const auto points = number_between(value, 0, max_usage.points());
   if (!points) return std::nullopt;
   return Percent::of(*points);

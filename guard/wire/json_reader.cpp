@@ -3,7 +3,7 @@
 #include <rapidjson/reader.h>
 
 #include <algorithm>
-#include <cmath>
+#include <limits>
 
 #include "guard/wire/json.hpp"
 #include "guard/wire/json_framer.hpp"
@@ -19,6 +19,17 @@ constexpr std::size_t max_selected_values = std::size_t{1} << 16;
 constexpr std::size_t usual_values = 20;
 constexpr std::string_view out_of_range = "a number is out of range";
 
+/// Most numbers are such. A double holds each exactly, so it needs no rounding.
+std::optional<std::int64_t> short_whole_number(std::string_view text) {
+  if (text.size() > std::numeric_limits<double>::digits10) return std::nullopt;
+  std::int64_t whole = 0;
+  for (const char digit : text) {
+    if (digit < '0' || digit > '9') return std::nullopt;
+    whole = whole * 10 + (digit - '0');
+  }
+  return whole;
+}
+
 }  // namespace
 
 /// RapidJSON's handler. Each call gives false to end the reading with an error.
@@ -30,7 +41,7 @@ class JsonDocument::Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF
       : text_{text}, source_{text, needs_decoding_}, selection_{selection} {}
 
   Result<JsonDocument> build() && {
-    rapidjson::SkipWhitespace(source_);
+    SkipWhitespace(source_);
     if (source_.Peek() != '{') return failure("not a JSON object");
 
     document_.values_.reserve(usual_values);
@@ -51,8 +62,12 @@ class JsonDocument::Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF
 
   bool RawNumber(const char* start, std::size_t size, bool /*copy*/) {
     if (!keeps_) return true;
-    const auto number = parse_float({start, size});
-    return number ? add(Kind::number, {start, size}, *number) : refuse(out_of_range);
+    const std::string_view text{start, size};
+    if (const auto whole = short_whole_number(text)) {
+      return add(Kind::number, text, static_cast<double>(*whole));
+    }
+    const auto number = parse_float(text);
+    return number ? add(Kind::number, text, *number) : refuse(out_of_range);
   }
 
   bool String(const char* start, std::size_t size, bool /*copy*/) {

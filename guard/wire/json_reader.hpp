@@ -73,7 +73,8 @@ inline std::string_view string_of(const JsonValue& value) {
 }
 
 inline std::optional<double> number_of(const JsonValue& value) {
-  return value.kind == JsonValue::Kind::number ? std::optional{value.number} : std::nullopt;
+  if (value.kind != JsonValue::Kind::number) return std::nullopt;
+  return value.number;
 }
 
 /// A JSON object that has been read. It refers to its text, which must outlive it.

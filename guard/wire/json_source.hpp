@@ -50,6 +50,12 @@ class JsonSource {
   bool* needs_decoding_;
 };
 
+/// RapidJSON calls it between any two tokens, where the client and we write no blank.
+// NOLINTNEXTLINE(readability-identifier-naming)
+[[gnu::always_inline]] inline void SkipWhitespace(JsonSource& source) {
+  if (source.Peek() <= ' ') rapidjson::SkipWhitespace(source);
+}
+
 }  // namespace ccguard
 
 /// It works on a copy, in registers, for the length of a token.

@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <limits>
 #include <sstream>
 
 #include "guard/wire/date_library.hpp"
@@ -57,17 +56,6 @@ std::optional<double> milliseconds_in(std::string_view text) {
     total += *count * static_cast<double>(unit->count());
   }
   return total;
-}
-
-/// Most numbers are such. A double holds each exactly, so it needs no rounding.
-std::optional<std::int64_t> short_whole_number(std::string_view text) {
-  if (text.empty() || text.size() > std::numeric_limits<double>::digits10) return std::nullopt;
-  std::int64_t whole = 0;
-  for (const char digit : text) {
-    if (digit < '0' || digit > '9') return std::nullopt;
-    whole = whole * 10 + (digit - '0');
-  }
-  return whole;
 }
 
 }  // namespace
@@ -157,7 +145,6 @@ std::string_view trimmed(std::string_view text) {
 }
 
 std::optional<double> parse_float(std::string_view text) {
-  if (const auto whole = short_whole_number(text)) return static_cast<double>(*whole);
   double number = 0;
   const char* const last = text.data() + text.size();
   const auto [end, error] = fast_float::from_chars(text.data(), last, number);
