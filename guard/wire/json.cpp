@@ -17,9 +17,9 @@ std::string describe(const Json::exception& error) {
 template <class Integer>
 std::optional<Integer> integer_in(std::string_view text) {
   Integer integer = 0;
-  const char* const last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, integer);
-  return error == std::errc{} && end == last ? std::optional{integer} : std::nullopt;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), integer);
+  return error == std::errc{} && end == text.data() + text.size() ? std::optional{integer}
+                                                                  : std::nullopt;
 }
 
 /// Of the type that the library's own parser would give it.

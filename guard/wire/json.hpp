@@ -1,6 +1,7 @@
 #pragma once
 
 #include <climits>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <span>
@@ -32,9 +33,9 @@ std::string_view string_of(const Json& value);
 std::optional<double> number_of(const Json& value);
 
 inline std::optional<double> number_between(const auto& value, double least, double most) {
-  const auto number = number_of(value);
-  if (!number || *number < least || *number > most) return std::nullopt;
-  return *number;
+  const double number = number_of(value).value_or(NAN);
+  if (number >= least && number <= most) return number;
+  return std::nullopt;
 }
 
 inline std::optional<Duration> milliseconds_of(const auto& value) {

@@ -56,7 +56,8 @@ class JsonDocument::Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF
                    (parsed.IsError() ? parsed.Offset() : source_.Tell()) + 1);
   }
 
-  // NOLINTBEGIN(readability-identifier-naming): RapidJSON names these.
+  // RapidJSON names these, and calls them by the derived type.
+  // NOLINTBEGIN(readability-identifier-naming, bugprone-derived-method-shadowing-base-method)
   bool Null() { return !keeps_ || add(Kind::null); }
   bool Bool(bool truth) { return !keeps_ || add(Kind::boolean, truth ? "true" : "false"); }
 
@@ -93,7 +94,7 @@ class JsonDocument::Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF
   bool StartArray() { return open(Kind::array, !selection_); }
   bool EndObject(std::size_t /*count*/) { return close(); }
   bool EndArray(std::size_t /*count*/) { return close(); }
-  // NOLINTEND(readability-identifier-naming)
+  // NOLINTEND(readability-identifier-naming, bugprone-derived-method-shadowing-base-method)
 
  private:
   using Kind = JsonValue::Kind;
@@ -111,8 +112,9 @@ class JsonDocument::Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF
 
   /// While a value is open, its extent holds the place of the value around it.
   bool open(Kind kind, bool keeps_inside) {
-    if (++depth_ > max_json_depth)
+    if (++depth_ > max_json_depth) {
       return refuse(fmt::format("nested over {} deep", max_json_depth));
+    }
     if (!keeps_) return true;
     keeps_ = keeps_inside;
     if (!keeps_inside) return add(Kind::null);

@@ -67,6 +67,7 @@ struct rapidjson::StreamTraits<ccguard::JsonSource> {
 /// The hook by which RapidJSON speeds through strings in streams of its own.
 template <>
 template <>
+// NOLINTNEXTLINE(readability-identifier-naming)
 inline void rapidjson::Reader::ScanCopyUnescapedString(ccguard::JsonSource& is,
                                                        ccguard::JsonSource& /*os*/) {
   is.skip_text();

@@ -146,9 +146,9 @@ std::string_view trimmed(std::string_view text) {
 
 std::optional<double> parse_float(std::string_view text) {
   double number = 0;
-  const char* const last = text.data() + text.size();
-  const auto [end, error] = fast_float::from_chars(text.data(), last, number);
-  if (error != std::errc{} || end != last || !std::isfinite(number)) return std::nullopt;
+  const auto [end, error] = fast_float::from_chars(text.data(), text.data() + text.size(), number);
+  const bool took_all = error == std::errc{} && end == text.data() + text.size();
+  if (!took_all || !std::isfinite(number)) return std::nullopt;
   return number;
 }
 
