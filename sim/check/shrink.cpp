@@ -136,10 +136,21 @@ Scenario shrink(const Scenario& scenario, const std::function<bool(const Scenari
 Scenario shrink(const Scenario& scenario, const Subject& subject, Invariant broken) {
   // Any smaller world would miss the expectation too, and so say nothing.
   if (broken == Invariant::expectation) return scenario;
-  return shrink(scenario, [&](const Scenario& smaller) {
-    const auto violation = simulate(smaller, subject).violation;
-    return violation && violation->invariant == broken;
-  });
+  const auto fails_at = [&](Level level) {
+    Subject tried = subject;
+    tried.level = level;
+    return [broken, tried](const Scenario& world) {
+      const auto violation = simulate(world, tried).violation;
+      return violation && violation->invariant == broken;
+    };
+  };
+  // A cut brings back a default, which can make a world last for days. Level rules runs that many
+  // times faster, and gives the same trace unless the bytes or an I/O fault matter.
+  if (subject.level == Level::bytes && fails_at(Level::rules)(scenario)) {
+    Scenario small = shrink(scenario, fails_at(Level::rules));
+    if (fails_at(Level::bytes)(small)) return small;
+  }
+  return shrink(scenario, fails_at(subject.level));
 }
 
 std::string repro_command(const Scenario& scenario, const Subject& subject) {
