@@ -50,7 +50,9 @@ function(add_test_program name)
   cmake_parse_arguments(ARG "" "" "SOURCES;LINKS" ${ARGN})
   add_executable(${name} EXCLUDE_FROM_ALL ${ARG_SOURCES})
   target_link_libraries(${name} PRIVATE ${ARG_LINKS} GTest::gmock GTest::gtest_main)
-  target_compile_options(${name} PRIVATE -O0) # They spend more time compiling than running.
+  # At -O2 they would spend more time compiling than running. A sanitized build keeps its -Og: the
+  # linker takes a test's copy of each template, so -O0 here would slow the layers too.
+  target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O0>)
   target_compile_definitions(${name} PRIVATE FIXTURES_DIR="${PROJECT_SOURCE_DIR}/fixtures")
 endfunction()
 
