@@ -78,7 +78,10 @@ class Placement {
     if (is_newer_than(*nearest)) return &supersede(*nearest);
     // An idle session that we see for the first time may be of another login, or merely old.
     const bool first_sight = own() == nullptr && session_.last_shown == Readings{};
-    return first_sight ? &add({.doubt = Account::Doubt{nearest->id, now_}}) : nullptr;
+    // So may a new response that shares no period with any account, as after `forget`.
+    const bool is_stranger = report_.requested_at && likeness(*nearest).shared_periods == 0;
+    return first_sight || is_stranger ? &add({.doubt = Account::Doubt{nearest->id, now_}})
+                                      : nullptr;
   }
 
  private:
@@ -163,7 +166,9 @@ class Placement {
   }
 
   [[nodiscard]] int next_id() const {
-    return logins_.empty() ? 0 : std::ranges::max(logins_, {}, &Account::id).id + 1;
+    // Sessions keep their ids through `forget`, so a fresh start must not hand those out again.
+    if (logins_.empty()) return static_cast<int>(to_epoch(now_) % 1'000'000) * 1000;
+    return std::ranges::max(logins_, {}, &Account::id).id + 1;
   }
 
   Account& add(Account account) {

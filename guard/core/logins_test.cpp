@@ -298,13 +298,24 @@ TEST_F(Folder, ASessionThatShowsTheOtherLoginsMovedResetPutsBothInDoubt) {
 }
 
 TEST_F(Folder, KeepsTheLatestLogins) {
-  for (int i = 0; i < 20; ++i) {
-    Session session;
+  std::vector<Session> sessions(20);
+  for (int i = 0; Session& session : sessions) {
     respond(session, plan(9_pct, one_pm + i * 10min, monday + i * 1h));
+    ++i;
   }
   EXPECT_EQ(logins.size(), max_logins);
-  EXPECT_EQ(find_account(logins, 19), logins.data());
-  EXPECT_EQ(find_account(logins, 0), nullptr);
+  EXPECT_EQ(find_account(logins, *sessions.back().account_id), logins.data());
+  EXPECT_EQ(find_account(logins, *sessions.front().account_id), nullptr);
+}
+
+TEST_F(Folder, AfterForgetASessionIsStillJudgedByItsOwnResponses) {
+  respond(a, plan(50_pct, one_pm));
+  show(a, plan(50_pct, one_pm));
+  logins.clear();
+  respond(b, plan(9_pct, one_pm + 1h, friday));
+  respond(a, plan(95_pct, one_pm), 30s);
+  EXPECT_TRUE(is_blocked(a));
+  EXPECT_FALSE(is_blocked(b));
 }
 
 }  // namespace

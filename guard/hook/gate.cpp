@@ -167,7 +167,9 @@ void Gate::hold(const Context& context, const Ruling& ruling, Instant now) {
   }
   if (!listing_ || !listing_->is_whole()) listing_.emplace(context, current);
 
-  if (event_->asker != Asker::mod || now < next_beat_) return;
+  // A clock that has gone back must not put the next beat off.
+  const bool is_early = now < next_beat_ && next_beat_ <= now + beat_interval(now - current.since);
+  if (event_->asker != Asker::mod || is_early) return;
   next_beat_ = ruling.ends_when_idle ? now : now + beat_interval(now - current.since);
   reply(ruling.ends_when_idle ? std::string{wind_up_reply} : mod_reply(Action::hold));
 }
