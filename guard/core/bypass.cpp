@@ -2,10 +2,15 @@
 
 #include <algorithm>
 
+#include "guard/core/merge.hpp"
+
 namespace ccguard {
 namespace {
 
 using Ids = std::vector<std::string>;
+
+/// Stands for the turn of a command, which has no prompt id.
+constexpr std::string_view command_turn = "command";
 
 bool contains(const Ids& ids, const std::string& id) {
   return std::ranges::find(ids, id) != ids.end();
@@ -52,7 +57,7 @@ void note_client_prompt(Bypass& bypass, const Event& event) {
   if (event.joins_turn || (!event.prompt_id.empty() && event.prompt_id == bypass.turn)) return;
   if (finished > 0) {
     set_turn(bypass, event.prompt_id, true);
-  } else if (event.asker == Asker::hook) {
+  } else if (event.asker == Asker::hook || bypass.turn == command_turn) {
     // The mod tells when a turn ends. Before one begins, several reports may come for it.
     set_turn(bypass, std::nullopt);
   }
@@ -84,6 +89,7 @@ bool is_noteworthy(const Event& event) {
 void note_event(Session& session, const Event& event) {
   Bypass& bypass = session.bypass;
   if (event.asker == Asker::hook_beside_mod) return;  // The mod has told of it.
+  if (event.asker == Asker::mod && event.is_prompt()) await_first_response(session);
   switch (event.point) {
     case Point::typed_prompt:
       return note_typed(bypass, event);
@@ -91,7 +97,8 @@ void note_event(Session& session, const Event& event) {
       return note_client_prompt(bypass, event);
     case Point::command:
       // One that is typed over a running turn is no part of it.
-      if (!event.joins_turn) note_typed(bypass, event);
+      if (event.joins_turn) return;
+      set_turn(bypass, event.asks_bypass ? std::optional<std::string>{command_turn} : std::nullopt);
       return;
     case Point::before_tool:
       return note_call(session, event);

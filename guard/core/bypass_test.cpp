@@ -178,5 +178,14 @@ TEST_F(BypassingWithTheMod, KeepsTheLatestAgents) {
   EXPECT_TRUE(agent_of("1"));
 }
 
+TEST(BypassOfACommand, EndsWhenAReportBeginsATurn) {
+  Session session;
+  const Event step{.point = Point::request, .asker = Asker::mod};
+  note_event(session, {.point = Point::command, .asker = Asker::mod, .asks_bypass = true});
+  EXPECT_TRUE(is_bypassed(session, step));
+  note_event(session, {.point = Point::client_prompt, .asker = Asker::mod, .reported = {"older"}});
+  EXPECT_FALSE(is_bypassed(session, step));
+}
+
 }  // namespace
 }  // namespace ccguard::testing

@@ -94,6 +94,12 @@ void carry_over(Session& session, const Session& cleared, const Report& report) 
   if (session.last_shown != Readings{}) session.account_id = cleared.account_id;
 }
 
+void await_first_response(Session& session) {
+  if (session.reports_responses || session.had_limits) return;
+  session.had_response = false;
+  session.awaits_first_response = true;
+}
+
 bool is_taken_after(Instant then, const Report& report, const Session& session, Instant now) {
   // A slow response was asked for as long ago as it has added to the API time.
   const bool is_dated = report.api_time && session.api_time && now >= then;
@@ -126,11 +132,12 @@ bool merge(Account& account, Session& session, const Report& report, Instant now
     if (!report.requested_at) session.last_shown[window] = reading;
   }
   if (report.requested_at) session.reports_responses = session.had_response = true;
+  // A fork begins with its parent's API time, so beside the mod only a rise shows a response.
+  const auto inherited = session.api_time ? session.api_time : report.api_time;
+  session.had_response |= report.api_time > (session.awaits_first_response ? inherited : 0s);
+  session.awaits_first_response &= !session.had_response;
   if (!report.client_version.empty()) session.client_version = report.client_version;
-  if (report.api_time) {
-    session.api_time = report.api_time;
-    session.had_response |= *report.api_time > 0s;
-  }
+  if (report.api_time) session.api_time = report.api_time;
   return changed;
 }
 

@@ -32,4 +32,8 @@ bool would_replace(const StoredReading& stored, Window window, const Report& rep
 /// Takes a report into one account, each window on its own. True if a stored value changed.
 bool merge(Account& account, Session& session, const Report& report, Instant now);
 
+/// The mod runs in the session. Unless it has told of a response, the API time in the status line
+/// so far is another session's.
+void await_first_response(Session& session);
+
 }  // namespace ccguard

@@ -199,5 +199,27 @@ TEST_F(Merge, ASnoozeUntilTheResetEndsWithItsPeriod) {
   EXPECT_EQ(state().snoozed_until, noon + 9h) << "one for a set time runs on";
 }
 
+TEST(InheritedApiTime, ShowsNoResponseBesideTheModUntilItRises) {
+  for (const bool prompt_is_first : {true, false}) {
+    Account account;
+    Session fork;
+    if (prompt_is_first) await_first_response(fork);
+    merge(account, fork, {.api_time = 5s}, {});
+    if (!prompt_is_first) await_first_response(fork);
+    merge(account, fork, {.api_time = 5s}, {});
+    EXPECT_FALSE(fork.had_response);
+    merge(account, fork, {.api_time = 6s}, {});
+    EXPECT_TRUE(fork.had_response);
+  }
+}
+
+TEST(InheritedApiTime, IsNotSuspectedOfASessionThatHasShownMore) {
+  for (Session session : {Session{.had_response = true, .had_limits = true},
+                          Session{.had_response = true, .reports_responses = true}}) {
+    await_first_response(session);
+    EXPECT_TRUE(session.had_response);
+  }
+}
+
 }  // namespace
 }  // namespace ccguard::testing

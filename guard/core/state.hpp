@@ -75,9 +75,10 @@ struct Session {
   int client_pid = 0;
   bool had_response = false;
   bool had_limits = false;
-  bool reports_responses = false;  ///< The mod runs in it.
-  bool lacks_mod = false;          ///< Its latest prompt came with no sign of the mod.
-  bool announces_agents = false;   ///< The gate hears when one starts.
+  bool reports_responses = false;      ///< The mod runs in it.
+  bool awaits_first_response = false;  ///< The mod has told of a prompt, and of no response yet.
+  bool lacks_mod = false;              ///< Its latest prompt came with no sign of the mod.
+  bool announces_agents = false;       ///< The gate hears when one starts.
   Bypass bypass;
   std::optional<Instant> told_until;  ///< The end of the hold that its stderr has been told of.
   std::string end_reason;  ///< Why the gate ended the run, until the client has been told.

@@ -7,6 +7,10 @@ const SPENDING_TOOLS = '@SPENDING_TOOLS@'
 // A loop that is in one of these may only be waiting for an agent.
 const DELEGATING_TOOLS = ['Agent', 'Skill']
 const WATCHED_TOOLS = [...SPENDING_TOOLS, 'Skill', 'SetGoal']
+// The name of a background session is asked for in the middle of its first response's work.
+const NAMING_REQUEST = 'lowercase label for this job'
+// Shorter than any request of a conversation.
+const SHORT_BODY = 4000
 const MODEL_HOOKS = ['prompt', 'agent']
 // The client gives up on a tool's hook after 20 minutes, and runs the tool.
 const LONGEST_TOOL_HOLD_MS = 19 * 60000
@@ -131,6 +135,16 @@ function reporter($, session_id) {
   }
 }
 
+// For work that may or may not make a request. Only limits that have changed show that it did.
+async function reportingChange($, work) {
+  const limits = async () => JSON.stringify((await $.session.usage().catch(() => ({}))).rateLimits)
+  const report = reporter($, (sessionId ??= await $.session.id()))
+  const before = await limits()
+  const result = await work()
+  if ((await limits()) !== before) await report(true)
+  return result
+}
+
 async function* endTurn(e, message) {
   wasStopped = true
   const end = {stopReason: 'end_turn', usage: null}
@@ -186,7 +200,8 @@ async function onTool($, e, next) {
     }
   }
   hasGoal ||= e.tool === 'SetGoal'
-  return DELEGATING_TOOLS.includes(e.tool) ? during(loop, () => next(e)) : next(e)
+  if (DELEGATING_TOOLS.includes(e.tool)) return during(loop, () => next(e))
+  return reportingChange($, () => next(e))
 }
 
 async function onSpawn($, e, next) {
@@ -238,6 +253,9 @@ async function onPrompt($, e, next) {
   await $.env.set('CC_GUARD_PROMPT_ORIGIN', e.origin.kind)
   await $.env.set('CC_GUARD_MOD', heard && sessionId)
   const result = await withBypass(facts.asks_bypass, () => next(e))
+  // Over a running turn, the client shows only the last line of a refusal.
+  const refusal = result.drop?.match(/^ccguard: .*(\n.+)*/m)?.[0]
+  if (refusal && joinsTurn) show($, refusal)
   if (result.drop !== undefined && !turnIsRunning) await tellOfTurnEnd($)
   return result
 }
@@ -309,7 +327,7 @@ async function onCommand($, e, next) {
   const stop = await cleared($, main, await eventOf($, 'ModCommand', {...command, asks_bypass}))
   if (stop) return {text: withoutName(stop), isTextDisplayOnly: true}
   hasGoal ||= e.command === 'goal' && e.args !== ''
-  const result = await withBypass(asks_bypass, () => next(e))
+  const result = await withBypass(asks_bypass, () => reportingChange($, () => next(e)))
   if (asks_bypass && !turnIsRunning && !main.facts.origin) await tellOfTurnEnd($)
   return result
 }
@@ -333,8 +351,9 @@ async function onFetch($, e, next) {
   if (next.origin.plugin !== 'engine') return next(e)
   const loop = loopOf(e.init?.headers?.['x-claude-code-agent-id'])
   // The client's check of its quota is how a new session learns whose limits it has.
-  const checksQuota = e.init?.body?.length < 1000 && e.init.body.includes('"quota"')
-  if (loop.working || loop.compacting || checksQuota) return next(e)
+  const isShortAndHas = words => e.init?.body?.length < SHORT_BODY && e.init.body.includes(words)
+  if (isShortAndHas('"quota"')) return next(e)
+  if ((loop.working || loop.compacting) && !isShortAndHas(NAMING_REQUEST)) return next(e)
 
   await loop.reported
   const event = await eventOf($, 'ModSideRequest', {asks_bypass: bypassedInputs > 0})

@@ -162,6 +162,7 @@ std::string session_line(std::string_view id, const Session& session, Instant no
   flag("had_response", session.had_response);
   flag("had_limits", session.had_limits);
   flag("reports_responses", session.reports_responses);
+  flag("awaits_first_response", session.awaits_first_response);
   flag("lacks_mod", session.lacks_mod);
   flag("announces_agents", session.announces_agents);
   json.add("api_time_ms", session.api_time);
@@ -190,6 +191,7 @@ Session decode_session(const JsonValue& json) {
                   .had_response = member(json, "had_response").is_true(),
                   .had_limits = member(json, "had_limits").is_true(),
                   .reports_responses = member(json, "reports_responses").is_true(),
+                  .awaits_first_response = member(json, "awaits_first_response").is_true(),
                   .lacks_mod = member(json, "lacks_mod").is_true(),
                   .announces_agents = member(json, "announces_agents").is_true(),
                   .bypass = {.answers_report = member(json, "answers_report").is_true(),

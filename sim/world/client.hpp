@@ -67,6 +67,10 @@ struct Client {
         turn_ends(own_plan.turns.size()) {}
 
   [[nodiscard]] const ClientPlan& setup() const { return world.scenario.client; }
+  /// Draws nothing without a lag, and then does not wait.
+  [[nodiscard]] Task<> dawdle() {
+    if (setup().lag > 0s) co_await world.scheduler.sleep(random.between(0s, setup().lag));
+  }
   [[nodiscard]] bool headless() const { return plan.kind == SessionKind::headless; }
   [[nodiscard]] Provider& provider() const { return world.provider(plan.payer()); }
   [[nodiscard]] bool has_work_in_hand() const { return requests_in_flight + tools_running > 0; }

@@ -256,6 +256,7 @@ Task<TurnEnd> converse(Client& client, Prompt prompt, Progress& progress) {
 
 Task<> report_back(Client& client, Delivery delivery) {
   client.reports.push_back(delivery);
+  co_await client.dawdle();
   Progress nothing_planned;
   const Prompt prompt{Author::report};
   co_await converse(client, prompt, nothing_planned);

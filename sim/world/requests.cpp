@@ -181,6 +181,7 @@ Task<Answer> request(Client& client, Actor& actor, std::optional<Trouble> troubl
 }
 
 Task<Answer> request_step(Client& client, Actor& actor, std::optional<Trouble> trouble) {
+  co_await client.dawdle();
   const GateCall call{.hook = Hook::mod_step};
   const HookResult gate = co_await ask_gate(client, actor, call);
   if (gate.end == HookEnd::client_gone) co_return Answer::client_gone;
@@ -190,6 +191,8 @@ Task<Answer> request_step(Client& client, Actor& actor, std::optional<Trouble> t
 }
 
 Task<Answer> request_aside(Client& client, Actor& actor) {
+  const Instant requested_at = client.world.now();
+  const Readings before = client.latest.readings;
   if (!pay(client, actor, announce(client, actor, false))) co_return Answer::wall;
   const Response response = read_limits(client);
   ++client.requests_in_flight;
@@ -197,7 +200,12 @@ Task<Answer> request_aside(Client& client, Actor& actor) {
   co_await client.world.scheduler.sleep(latency);
   finish_work(client, client.requests_in_flight);
   client.api_time += latency;
-  receive_unreported(client, response);
+  // The mod watches a tool or a command, and can tell of its response only by a change.
+  if (actor.is_aside || response.readings == before || client.exit_code) {
+    receive_unreported(client, response);
+  } else {
+    receive(client, response, actor, requested_at);
+  }
   co_return Answer::answered;
 }
 

@@ -111,6 +111,7 @@ struct ClientPlan {
   Timeouts timeouts;
   bool suggestions = false;  ///< It asks for a next prompt after each answer: a side request.
   bool own_hooks = false;    ///< The user has a status line, and hooks that block nothing.
+  Duration lag{};  ///< The most that the client itself takes to get to a step or a report.
 };
 
 /// What goes wrong with the last request of an attempt.
@@ -232,6 +233,7 @@ struct SessionPlan {
   Credential credential = Credential::login;
   bool pid_1 = false;  ///< As under `docker run`.
   Entrypoint entrypoint = Entrypoint::usual;
+  Duration retries_within = 60s;  ///< The most that its user takes to type a blocked turn again.
 
   [[nodiscard]] Payer payer() const {
     if (api_key || credential == Credential::key_helper) return Payer::api_key;

@@ -112,6 +112,7 @@ void describe(auto& field, ClientPlan& plan) {
   field("timeouts", plan.timeouts);
   field("suggestions", plan.suggestions);
   field("own_hooks", plan.own_hooks);
+  field("lag", plan.lag, 0s, 1h);
 }
 
 void describe(auto& field, AgentPlan& plan) {
@@ -157,6 +158,7 @@ void describe(auto& field, TurnPlan& plan) {
 void describe(auto& field, SessionPlan& plan) {
   field("kind", plan.kind);
   field("entrypoint", plan.entrypoint);
+  field("retries_within", plan.retries_within, 1s, 24h);
   field("start", plan.start, 0s, longest_time);
   field("api_key", plan.api_key);
   field("credential", plan.credential);

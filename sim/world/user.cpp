@@ -82,7 +82,7 @@ Task<TurnEnd> see_turn_through(Client& client, const TurnPlan& plan, Planned pla
 
     const bool blocked = end == TurnEnd::refused || end == TurnEnd::stopped;
     bypass = blocked && !bypass && plan.when_blocked == WhenBlocked::bypass && takes_bypass(kind);
-    Duration pause = client.random.between(1s, 60s);
+    Duration pause = client.random.between(1s, client.plan.retries_within);
     if (!bypass) pause += std::min(world.until_next_reset().value_or(0s), longest_patience);
     if (blocked) world.measures.blocked += pause;
     co_await world.scheduler.sleep(pause);
