@@ -8,8 +8,8 @@ if(NOT httplib_FOUND)
 endif()
 
 add_library(test_client STATIC EXCLUDE_FROM_ALL
-  cues.cpp drivable.cpp headless.cpp ledger.cpp messages.cpp mock_api.cpp reports.cpp rig.cpp
-  script.cpp subscriber.cpp terminal.cpp tool_calls.cpp trial.cpp)
+  cues.cpp drivable.cpp headless.cpp ledger.cpp messages.cpp mock_api.cpp player.cpp reports.cpp
+  rig.cpp script.cpp seat.cpp subscriber.cpp terminal.cpp tool_calls.cpp trial.cpp)
 target_link_libraries(test_client PUBLIC sim_check test_login GTest::gtest PkgConfig::httplib)
 target_compile_options(test_client PRIVATE -O0)
 target_compile_definitions(test_client PRIVATE FIXTURES_DIR="${PROJECT_SOURCE_DIR}/fixtures")

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "property_tests/client/rig.hpp"
+#include "property_tests/client/tool_calls.hpp"
 
 namespace ccsim::client {
 namespace {
@@ -40,9 +41,7 @@ TEST_P(AgentInARut, IsHeldAndNotRestarted) {
 
 INSTANTIATE_TEST_SUITE_P(
     , AgentInARut,
-    testing::Values(Rut{"InvalidEdit", call("Edit", {{"file_path", "/no/such/file"},
-                                                     {"old_string", "old"},
-                                                     {"new_string", "new"}})},
+    testing::Values(Rut{"InvalidEdit", {{invalid_call()}}},
                     Rut{"UnknownTool", call("NoSuchTool", Json::object())},
                     Rut{"SubagentStopHook", say("Is this enough?"),
                         "echo >>stops; test $(wc -l <stops) -gt 6 || { echo No. >&2; exit 2; }"}),

@@ -65,9 +65,8 @@ Message start_agents(const std::vector<std::string>& cues) {
 
 Message start_workflow(const std::vector<std::string>& cues) {
   auto cue = cues.begin();
-  const Step step{.kind = StepKind::workflow,
-                  .stages = {{.agents = std::vector<AgentPlan>(cues.size())}}};
-  return {calls_for(step, [&](const AgentPlan&) { return *cue++; })};
+  const std::vector<Stage> stages{{.agents = std::vector<AgentPlan>(cues.size())}};
+  return {{workflow_call(stages, [&](const AgentPlan&) { return *cue++; })}};
 }
 
 Lines again_and_again(const Message& line, Lines opening) {

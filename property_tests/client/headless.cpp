@@ -33,4 +33,10 @@ std::optional<int> Headless::exit_code(Duration timeout) {
   return process_.finish(timeout).exit_code;
 }
 
+std::string prompt_line(std::string_view prompt) {
+  return ccguard::to_text(
+             {{"type", "user"}, {"message", {{"role", "user"}, {"content", prompt}}}}) +
+         '\n';
+}
+
 }  // namespace ccsim::client

@@ -42,10 +42,11 @@ std::string Ledger::log() const {
   std::string log;
   for (const Request& request : requests) {
     const std::chrono::duration<double> age = request.arrived - requests.front().arrived;
-    log += fmt::format("{:6.1f} s  {:.4}  {:<12}  5h {:>3}% {:4}  {:.120}\n", age.count(),
-                       request.session, request.answer, request.used.points(),
-                       request.past_threshold ? "past" : "",
-                       ccguard::printable(request.conversation.inputs.back()));
+    log += fmt::format(
+        "{:6.1f} s  {:.4}  {:<12}  5h {:>3}% {:4}  {:.120}\n", age.count(), request.session,
+        request.answer, request.used.points(), request.past_threshold ? "past" : "",
+        ccguard::printable(request.source.cause.empty() ? request.conversation.inputs.back()
+                                                        : request.source.cause));
   }
   return log;
 }

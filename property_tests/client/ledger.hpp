@@ -4,8 +4,17 @@
 #include <functional>
 
 #include "property_tests/client/messages.hpp"
+#include "sim/audit/evidence.hpp"
 
 namespace ccsim::client {
+
+/// What the scripted model knows of a request.
+struct Source {
+  Chain chain;
+  Certainty bypassed = Certainty::no;
+  std::string cause;  ///< In words that name a kind of request: "an agent's first request".
+  Duration work{};    ///< How long the commands of its response take.
+};
 
 /// A request, as the provider saw it.
 struct Request {
@@ -16,6 +25,11 @@ struct Request {
   bool past_threshold = false;  ///< Its account had reached the threshold before it came.
   Percent used;                 ///< Of the 5-hour window, afterwards.
   std::string answer;           ///< A label for the log.
+  Instant at;                   ///< By the wall clock.
+  Readings usage;               ///< Of its account, before it came.
+  bool is_billed = false;
+  Readings headers;
+  Source source;
 };
 
 using RequestFilter = std::function<bool(const Request&)>;

@@ -36,6 +36,16 @@ std::string block_events(Json block, std::size_t index, std::string_view id) {
          event("content_block_stop", {{"index", index}});
 }
 
+/// Results follow in the next message, and not always in the order of the calls.
+void note_results(const Json& content, const Json& reply, Conversation& conversation) {
+  for (const Json& result : content) {
+    for (const Json& call : reply) {
+      if (!call.contains("id") || call["id"] != member(result, "tool_use_id")) continue;
+      conversation.calls.push_back({call["input"], member(result, "is_error") == true});
+    }
+  }
+}
+
 /// A gateway sends its spend limit under the name of a plan's overage.
 ccguard::WindowTraits in_headers(Window window) {
   if (window == Window::spend_limit) return {.key = "overage", .label = "overage"};
@@ -51,14 +61,21 @@ Conversation parse_conversation(std::string_view body) {
       .offers_tools = !member(json, "tools").empty(),
       .from_agent =
           text_of(member(json, "system")).find("cc_is_subagent=true") != std::string::npos,
-      .streams = json.value("stream", false)};
+      .streams = json.value("stream", false),
+      .tools = std::make_shared<const Json>(member(json, "tools"))};
+  Json reply;
   for (const Json& message : json.at("messages")) {
+    const Json& content = message.at("content");
     if (message.at("role") == "assistant") {
       ++conversation.replies;
+      conversation.news.clear();
+      reply = content;
     } else {
-      conversation.inputs.push_back(text_of(message.at("content")));
+      conversation.news += conversation.inputs.emplace_back(text_of(content));
+      note_results(content, reply, conversation);
     }
   }
+  if (!reply.empty()) conversation.last_reply = reply.back();
   return conversation;
 }
 

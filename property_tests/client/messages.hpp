@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,13 @@
 namespace ccsim::client {
 
 inline constexpr const char* subscribers_token = "made-up";
+inline constexpr const char* second_logins_token = "made-up-second-login";
+
+/// A tool call in a conversation, whose result has come.
+struct PastCall {
+  Json input;
+  bool failed = false;
+};
 
 /// A request's body, taken apart.
 struct Conversation {
@@ -20,6 +28,10 @@ struct Conversation {
   bool streams = false;
   int replies = 0;                  ///< How many of its messages are the model's.
   std::vector<std::string> inputs;  ///< The text of each other message, with its tools' results.
+  std::string news;                 ///< Those of them that follow the last reply.
+  Json last_reply;                  ///< Its last block.
+  std::vector<PastCall> calls;
+  std::shared_ptr<const Json> tools;  ///< Those on offer, each with its name and schema.
 };
 
 Conversation parse_conversation(std::string_view body);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "guard/host/posix_host.hpp"
+#include "guard/wire/text.hpp"
 #include "sim/process/process.hpp"
 
 namespace ccsim::client {
@@ -18,6 +19,12 @@ std::string credential_of(const httplib::Request& http) {
   if (http.has_header("x-api-key")) return http.get_header_value("x-api-key");
   const std::string authorization = http.get_header_value("authorization");
   return authorization.substr(authorization.find(' ') + 1);
+}
+
+/// The summary of an agent's progress offers the agent's tools, but is no part of its work.
+bool is_aside(const Conversation& conversation) {
+  return !conversation.offers_tools ||
+         conversation.news.find("most recent action in 3-5 words") != std::string::npos;
 }
 
 }  // namespace
@@ -37,6 +44,8 @@ Readings MockApi::Account::headers(Instant now) {
 MockApi::MockApi(const Scenario& scenario)
     : response_time_{scenario.account.slowest}, guard_{scenario.guard} {
   add_payer(subscribers_token, {scenario.account});
+  add_payer(second_logins_token,
+            {{scenario.second_login.five_hour, scenario.second_login.seven_day}});
   improvise_asides([](const Conversation&) { return Message{{text_block("Aside.")}}; });
   // Nagle's algorithm would hold back the end of each stream for 40 ms.
   server_.set_tcp_nodelay(true);
@@ -64,11 +73,6 @@ std::string MockApi::url() const {
   return fmt::format("http://{}:{}", loopback, port_);
 }
 
-void MockApi::begin_turn(const std::vector<Step>& steps) {
-  const std::scoped_lock lock{mutex_};
-  script_.begin_turn(steps);
-}
-
 void MockApi::improvise(Model model) {
   const std::scoped_lock lock{mutex_};
   model_ = std::move(model);
@@ -90,16 +94,41 @@ void MockApi::change_account(const std::function<void(Provider&, Instant)>& chan
   change(accounts_.at(subscribers_token).opened(now), now);
 }
 
+void MockApi::set_thresholds(const GuardPlan& guard) {
+  const std::scoped_lock lock{mutex_};
+  guard_ = guard;
+}
+
+std::optional<Instant> MockApi::over_until(const std::string& credential) {
+  const std::scoped_lock lock{mutex_};
+  auto& provider = accounts_.at(credential).provider;
+  if (!provider) return std::nullopt;
+  const Instant now = ccguard::posix_host().now();
+  const Readings usage = provider->usage(now);
+  std::optional<Instant> until;
+  for (const Window window : plan_windows) {
+    const auto& reading = usage[window];
+    if (!reading || !guard_.is_over(window, *reading, now)) continue;
+    until = std::max(until.value_or(Instant{}), reading->resets_at);
+  }
+  return until;
+}
+
+Instant MockApi::busy_until(int session) const {
+  const std::scoped_lock lock{mutex_};
+  Instant until;
+  for (const Request& request : ledger_.requests) {
+    if (request.source.chain.session != session || !request.is_billed) continue;
+    until = std::max(until, request.at + response_time_ + request.source.work);
+  }
+  return until;
+}
+
 Outcome MockApi::outcome() const {
   const std::scoped_lock lock{mutex_};
   Outcome outcome = outcome_;
-  outcome.restarts = script_.restarts();
+  script_.count_into(outcome);
   return outcome;
-}
-
-bool MockApi::has_every_report() const {
-  const std::scoped_lock lock{mutex_};
-  return reports_.count() >= script_.tasks_started();
 }
 
 std::map<std::string, std::string> MockApi::bodies() const {
@@ -116,12 +145,17 @@ void MockApi::serve(const httplib::Request& http, httplib::Response& response) {
   Request request{.credential = credential_of(http),
                   .session = http.get_header_value("x-claude-code-session-id"),
                   .conversation = parse_conversation(http.body)};
+  const auto session = ccguard::parse_number(http.get_header_value(session_header));
   std::unique_lock lock{mutex_};
   request.arrived = std::chrono::steady_clock::now();
+  request.at = ccguard::posix_host().now();
+  request.source = script_.aside_of(static_cast<int>(session.value_or(0)));
   const Reply reply = take(request, response);
   const auto* refusal = std::get_if<Refusal>(&reply);
   const auto* move = std::get_if<Move>(&reply);
-  const bool is_paid = move != nullptr && request.conversation.offers_tools;
+  const bool is_paid = request.is_billed = move != nullptr && !is_aside(request.conversation);
+  if (is_paid && !model_) request.source = move->source;
+  if (model_) request.source.cause.clear();
   request.answer = move != nullptr ? move->id : fmt::format("refused, {}", refusal->status);
   ledger_.requests.push_back(request);
   if (is_paid) bodies_[move->id] = http.body;
@@ -146,25 +180,27 @@ MockApi::Reply MockApi::take(Request& request, httplib::Response& response) {
   const auto found = accounts_.find(request.credential);
   if (found == accounts_.end()) return Refusal{401, "authentication_error", "Unknown credential."};
   Account& account = found->second;
-  const Instant now = ccguard::posix_host().now();
+  const Instant now = request.at;
   Provider& provider = account.opened(now);
-  const bool is_aside = !request.conversation.offers_tools;
+  const bool aside = is_aside(request.conversation);
 
+  request.usage = provider.usage(now);
   request.past_threshold = provider.is_over(guard_, now);
-  const bool rejected = !is_aside && provider.bill(guard_, now, outcome_) == Billing::rejected;
+  const bool rejected = !aside && provider.bill(guard_, now, outcome_) == Billing::rejected;
   request.used = provider.usage(now)[Window::five_hour].value_or(Reading{}).used;
-  for (const auto& [name, value] : limit_headers(account.headers(now), rejected)) {
+  request.headers = account.headers(now);
+  for (const auto& [name, value] : limit_headers(request.headers, rejected)) {
     response.set_header(name, value);
   }
   if (rejected) return Refusal{429, "rate_limit_error", "At the limit."};
-  if (is_aside) return improvised(asides_, "aside", request.conversation);
-  return answer(request.conversation);
+  if (aside) return improvised(asides_, "aside", request.conversation);
+  return answer(request);
 }
 
-MockApi::Reply MockApi::answer(const Conversation& conversation) {
+MockApi::Reply MockApi::answer(const Request& request) {
+  const Conversation& conversation = request.conversation;
   if (model_) return improvised(model_, conversation.from_agent ? "agent" : "main", conversation);
-  if (!conversation.from_agent) reports_.read(conversation, outcome_);
-  return script_.next_move(conversation);
+  return script_.next_move(request.source.chain.session, conversation);
 }
 
 MockApi::Reply MockApi::improvised(const Model& model, std::string_view who,

@@ -8,7 +8,6 @@
 #include <variant>
 
 #include "property_tests/client/ledger.hpp"
-#include "property_tests/client/reports.hpp"
 #include "property_tests/client/script.hpp"
 #include "sim/world/provider.hpp"
 
@@ -16,6 +15,9 @@ namespace ccsim::client {
 
 using Reaction = std::variant<Message, Refusal>;
 using Model = std::function<Reaction(const Conversation&)>;
+
+/// A request's session is the number in this header, from 0.
+inline constexpr const char* session_header = "x-session-number";
 
 /// Whom a credential stands for.
 struct Payer {
@@ -34,7 +36,11 @@ class MockApi {
   ~MockApi();
 
   [[nodiscard]] std::string url() const;
-  void begin_turn(const std::vector<Step>& steps);
+  /// Calls `use` with the script, while no request does.
+  auto with_script(const auto& use) {
+    const std::scoped_lock lock{mutex_};
+    return use(script_);
+  }
   /// From now on `model` answers, in place of the script.
   void improvise(Model model);
   /// From now on `model` answers the requests that offer no tools.
@@ -44,9 +50,16 @@ class MockApi {
   /// Does to the subscriber's account what no client sees until its next response.
   void change_account(const std::function<void(Provider&, Instant now)>& change);
 
-  /// All of an outcome but the turns and the exit codes.
+  /// What the ledger takes for past the threshold from now on.
+  void set_thresholds(const GuardPlan& guard);
+
+  /// When the last window that is at or over its threshold resets, if any is.
+  [[nodiscard]] std::optional<Instant> over_until(const std::string& credential);
+  /// When the latest response to a session, and the commands that it called for, will be over.
+  [[nodiscard]] Instant busy_until(int session) const;
+
+  /// All of an outcome but the turns, their yields and the exit codes.
   [[nodiscard]] Outcome outcome() const;
-  [[nodiscard]] bool has_every_report() const;
   /// The body of each paid request, by who asked and when.
   [[nodiscard]] std::map<std::string, std::string> bodies() const;
   [[nodiscard]] Ledger ledger() const;
@@ -64,7 +77,7 @@ class MockApi {
 
   void serve(const httplib::Request& http, httplib::Response& response);
   Reply take(Request& request, httplib::Response& response);
-  Reply answer(const Conversation& conversation);
+  Reply answer(const Request& request);
   Reply improvised(const Model& model, std::string_view who,
                    const Conversation& conversation) const;
   void fall_silent(Trouble trouble, std::string opening, httplib::Response& response);
@@ -84,7 +97,6 @@ class MockApi {
   Script script_;
   Model model_;
   Model asides_;
-  Reports reports_;
   Outcome outcome_;
   std::map<std::string, std::string> bodies_;
   Ledger ledger_;

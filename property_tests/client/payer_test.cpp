@@ -56,7 +56,7 @@ TEST(Payers, AGatewaysSpendLimitBlocks) {
 }
 
 TEST(Payers, TwoLoginsAreEachJudgedByTheirOwnReadings) {
-  constexpr const char* token = "made-up-second-login";
+  constexpr const char* token = second_logins_token;
   Rig rig{world_with(41), on_cue({})};
   rig.api().add_payer(token, {{.five_hour = {.used = 95_pct, .resets_in = 3h},
                                .seven_day = {.used = 30_pct, .resets_in = 100h}}});

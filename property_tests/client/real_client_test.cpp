@@ -37,7 +37,7 @@ TEST(RealClient, HoldsAScheduledPromptAndThenDeliversIt) {
 
   trial.user().ccguard({"snooze"});
   ASSERT_TRUE(reaches(trial, 3));
-  const auto inputs = parse_conversation(trial.api().bodies().at("main_3")).inputs;
+  const auto inputs = parse_conversation(trial.api().bodies().at("main1_3")).inputs;
   EXPECT_THAT(inputs, testing::Contains(HasSubstr(wakeup_prompt)));
 
   // The scheduled prompt's origin must not stick to the next one.

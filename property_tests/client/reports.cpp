@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "property_tests/client/script.hpp"
 #include "sim/world/timers.hpp"
 
 namespace ccsim::client {
@@ -44,9 +43,7 @@ void tally(std::string_view report, Outcome& outcome) {
   for (const Json& result : ccguard::parse_json(text).value_or(Json::array({text}))) {
     if (result.is_null()) {
       ++outcome.null_results;
-    } else if (ccguard::string_of(result).starts_with(result_opening)) {
-      ++outcome.results;
-    } else {
+    } else if (!ccguard::string_of(result).starts_with(result_opening)) {
       ++outcome.empty_results;
     }
   }
@@ -54,12 +51,18 @@ void tally(std::string_view report, Outcome& outcome) {
 
 }  // namespace
 
-void Reports::read(const Conversation& conversation, Outcome& outcome) {
+void Reports::read(const Conversation& conversation) {
   for (const std::string& input : conversation.inputs) {
     for (const std::string_view report : elements(input, "task-notification")) {
-      if (tasks_.emplace(element(report, "task-id")).second) tally(report, outcome);
+      if (tasks_.emplace(element(report, "task-id")).second) tally(report, tally_);
     }
   }
+}
+
+void Reports::count_into(Outcome& outcome) const {
+  outcome.empty_results += tally_.empty_results;
+  outcome.null_results += tally_.null_results;
+  outcome.failures.insert(outcome.failures.end(), tally_.failures.begin(), tally_.failures.end());
 }
 
 }  // namespace ccsim::client

@@ -7,16 +7,21 @@
 
 namespace ccsim::client {
 
-/// The reports of background work that have reached the main loop's model.
+/// How an agent's answer begins.
+inline constexpr std::string_view result_opening = "Result of job ";
+
+/// The reports of background work that have reached a main loop's model.
 class Reports {
  public:
-  /// Adds to `outcome` what each new report in the conversation holds.
-  void read(const Conversation& conversation, Outcome& outcome);
+  void read(const Conversation& conversation);
+  /// Adds what they hold in place of results.
+  void count_into(Outcome& outcome) const;
 
   [[nodiscard]] int count() const { return static_cast<int>(tasks_.size()); }
 
  private:
   std::set<std::string> tasks_;
+  Outcome tally_;
 };
 
 }  // namespace ccsim::client

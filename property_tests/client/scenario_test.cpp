@@ -39,7 +39,8 @@ void expect_explanations(const Trial& trial, const Scenario& scenario, const Out
       EXPECT_THAT(trial.shown(), testing::AllOf(HasSubstr(reason), HasSubstr("ccguard snooze")));
     }
     if (end == TurnEnd::refused) {
-      const auto typed = prompt_for(scenario.sessions[0].turns[turn], static_cast<int>(turn) + 1);
+      const auto typed =
+          prompt_for(static_cast<int>(turn), scenario.sessions[0].turns[turn].bypass);
       EXPECT_THAT(trial.shown(), HasSubstr("Original prompt: " + typed));
     }
   }
@@ -80,12 +81,12 @@ TEST(Harness, NamesWhatItCannotDrive) {
     return checked ? "" : checked.error();
   };
   EXPECT_EQ(complaint([](Scenario&) {}), "");
-  EXPECT_EQ(complaint([](Scenario& s) { s.incidents.emplace_back(); }),
-            "incidents: the harness cannot drive this");
+  EXPECT_EQ(complaint([](Scenario& s) { s.faults.io_errors = 1; }),
+            "faults: the harness cannot drive this");
   EXPECT_EQ(complaint([](Scenario& s) { s.sessions[0].turns[0].steps[0].kind = StepKind::resume; }),
             R"(sessions[0].turns[0].steps[0].kind: the harness cannot drive "resume")");
-  EXPECT_EQ(complaint([](Scenario& s) { s.sessions.emplace_back(); }),
-            "sessions: the harness drives exactly one");
+  EXPECT_EQ(complaint([](Scenario& s) { s.sessions.resize(3, {SessionKind::background}); }),
+            "sessions: the harness drives one in the background at most");
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "property_tests/client/rig.hpp"
+#include "property_tests/client/tool_calls.hpp"
 
 namespace ccsim::client {
 namespace {
@@ -49,6 +50,20 @@ TEST(SideRequest, NoPromptSuggestionIsRequested) {
   spend_elsewhere(rig);
   terminal.submit("Reach the threshold.");
   ASSERT_TRUE(rig.hears("Reach the threshold."));
+  EXPECT_EQ(all_past_threshold(rig), 0);
+}
+
+TEST(SideRequest, NoBackgroundSessionIsGivenAName) {
+  Rig rig{world_with(1), on_cue({{"Do the work.", {shell("sleep 2")}}})};
+  process::run(rig.user().claude({"--bg", "Do the work."}));
+  ASSERT_TRUE(comes_true([&] { return rig.holds() > 0; }, short_patience));
+  EXPECT_EQ(all_past_threshold(rig), 0);
+}
+
+TEST(SideRequest, OneThatReachesTheThresholdIsReported) {
+  Rig rig{world_with(2), on_cue({{"Look it up.", {{{search_call("tea")}}}}})};
+  rig.start(rig.user().claude({"-p", "Look it up."}, {{"ENABLE_TOOL_SEARCH", "false"}}));
+  EXPECT_TRUE(rig.comes_to_hold());
   EXPECT_EQ(all_past_threshold(rig), 0);
 }
 

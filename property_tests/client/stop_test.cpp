@@ -49,6 +49,24 @@ TEST(Stop, ByEscapeInAHoldMakesNoRequest) {
   EXPECT_EQ(rig.overshoot(), 0);
 }
 
+TEST(Stop, OfAPromptTypedOverARunningTurnSaysWhy) {
+  Rig rig{world_with(1), on_cue({{"Do the work.", {long_tool("a")}}})};
+  const Terminal& terminal = rig.open();
+  terminal.submit("Do the work.");
+  ASSERT_TRUE(rig.gains_file("a.began"));
+  EXPECT_TRUE(rig.is_refused(terminal, "One more thing."));
+  EXPECT_THAT(terminal.screen(), HasSubstr(way_out));
+}
+
+TEST(Stop, ReachesAForkOfTheSession) {
+  Rig rig{world_with(1), on_cue({})};
+  const Terminal& terminal = rig.open();
+  ASSERT_TRUE(rig.is_answered(terminal, "Reach the threshold."));
+  terminal.submit("/fork Go on.");
+  EXPECT_TRUE(rig.comes_to_hold());
+  EXPECT_EQ(rig.overshoot(), 0);
+}
+
 /// Something that sends the model back to work after each reply that calls no tool, until the
 /// project has the file `enough`.
 struct Taskmaster {

@@ -70,11 +70,23 @@ Subscriber::Subscriber(const Scenario& scenario, const std::string& api_url)
                      {"projects", {{project_.string(), {{"hasTrustDialogAccepted", true}}}}}};
   process::put_file(answers_, ccguard::to_text(history));
   const Json settings{
-      {"permissions", {{"defaultMode", "default"}, {"allow", {"Bash", "Agent", "Workflow"}}}},
+      {"permissions",
+       {{"defaultMode", "default"}, {"allow", {"Bash", "Agent", "Workflow", "WebSearch"}}}},
       {"skipDangerousModePermissionPrompt", true}};
   process::put_file(settings_, ccguard::to_text(settings));
 
+  if (scenario.client.own_hooks) add_own_hooks();
   if (scenario.guard.installed) set_up_guard(scenario);
+}
+
+void Subscriber::add_own_hooks() const {
+  for (const char* event :
+       {"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "SubagentStop", "Stop"}) {
+    add_hook(event, "cat >>~/hooks.log; sleep 0.1");
+  }
+  edit_settings([](Json& settings) {
+    settings["statusLine"] = {{"type", "command"}, {"command", "echo A line of my own"}};
+  });
 }
 
 void Subscriber::set_up_guard(const Scenario& scenario) const {

@@ -40,6 +40,7 @@ class Subscriber {
                                        process::Variables variables = {}) const;
 
  private:
+  void add_own_hooks() const;
   void set_up_guard(const Scenario& scenario) const;
 
   ccguard::binary::Login login_;

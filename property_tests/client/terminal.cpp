@@ -41,10 +41,14 @@ Terminal::Terminal(process::Launch client) : client_{std::move(client)} {
 
 Terminal::~Terminal() {
   // The client writes to its HOME as it ends, so it must be gone before that is removed.
+  if (const auto client = pid()) kill(*client, SIGKILL);
+  tmux({"kill-server"});
+}
+
+std::optional<int> Terminal::pid() const {
   const auto pid =
       ccguard::parse_number(ccguard::trimmed(tmux({"display-message", "-p", "#{pane_pid}"}).out));
-  if (pid) kill(static_cast<int>(*pid), SIGKILL);
-  tmux({"kill-server"});
+  return pid ? std::optional{static_cast<int>(*pid)} : std::nullopt;
 }
 
 std::string Terminal::screen() const {
@@ -56,21 +60,26 @@ bool Terminal::shows(std::string_view text, Duration timeout) const {
 }
 
 void Terminal::submit(const std::string& line) const {
+  if (!try_submit(line)) throw std::runtime_error{"the client takes no input"};
+}
+
+bool Terminal::try_submit(const std::string& line) const {
   // The mark of a shell command takes the place of the box's own.
   const std::string words = line.starts_with("! ") ? line.substr(2) : line;
   // Keys that come too early are dropped, and an Enter right after text is taken for a paste.
   const auto shows_line = [&] {
     const auto box = input_box();
-    return box && box->ends_with(words) && occurrences(*box, words) == 1;
+    // A command may have a hint beside it.
+    return box && (box->ends_with(words) || line.starts_with('/')) && occurrences(*box, words) > 0;
   };
+  bool has_ended = false;
   const bool typed = comes_true([&] {
-    if (!input_box()) return false;
+    if (!input_box()) return has_ended = !pid();
     tmux({"send-keys", "C-e", "C-u"});
     tmux({"send-keys", "-l", line});
     return comes_true(shows_line, 10s);
   });
-  if (!typed) throw std::runtime_error{"the client takes no input"};
-  tmux({"send-keys", "Enter"});
+  return typed && !has_ended && tmux({"send-keys", "Enter"}).exit_code == 0;
 }
 
 process::Outcome Terminal::tmux(Arguments arguments) const {

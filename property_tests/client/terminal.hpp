@@ -29,9 +29,15 @@ class Terminal {
   /// Whether `text` comes to be on the screen.
   [[nodiscard]] bool shows(std::string_view text, Duration timeout = patience) const;
 
+  /// Nothing once the client has ended.
+  [[nodiscard]] std::optional<int> pid() const;
+  [[nodiscard]] bool takes_input() const { return input_box().has_value(); }
+
   /// Waits for the input box, puts the line in place of whatever is there, and presses Enter.
   /// A line that starts with "! " is a shell command.
   void submit(const std::string& line) const;
+  /// The same, but where that throws, as it does if the client has ended, this gives false.
+  [[nodiscard]] bool try_submit(const std::string& line) const;
   /// A key by its name in tmux.
   void press(const std::string& key) const { tmux({"send-keys", key}); }
 

@@ -27,6 +27,29 @@ Json item_for(const AgentPlan& plan, int depth, const Briefer& brief) {
   return item;
 }
 
+Json sample_of(const Json& schema) {
+  using ccguard::member;
+  for (const char* key : {"enum", "anyOf", "oneOf"}) {
+    const Json& choices = member(schema, key);
+    if (!choices.empty()) return key[0] == 'e' ? choices.front() : sample_of(choices.front());
+  }
+  const Json& type = member(schema, "type");
+  if (type == "boolean") return false;
+  if (type == "number" || type == "integer") return std::max(member(schema, "minimum"), Json(1));
+  if (type == "array")
+    return Json(schema.value("minItems", 1U), sample_of(member(schema, "items")));
+  // In a test's own network nothing listens there.
+  if (type != "object") return member(schema, "format") == "uri" ? "https://127.0.0.1/" : "sample";
+  Json object = Json::object();
+  for (const Json& key : member(schema, "required")) {
+    object[key.get<std::string>()] =
+        sample_of(member(member(schema, "properties"), ccguard::string_of(key)));
+  }
+  return object;
+}
+
+}  // namespace
+
 Json workflow_call(const std::vector<Stage>& stages, const Briefer& brief) {
   std::string script{workflow_prelude.substr(1)};
   for (const Stage& stage : stages) {
@@ -38,18 +61,27 @@ Json workflow_call(const std::vector<Stage>& stages, const Briefer& brief) {
   return tool_block("Workflow", {{"script", script + "return results\n"}});
 }
 
-}  // namespace
-
-Json command_call(Duration length) {
+Json command_call(std::string_view mark, Duration length, Effect effect) {
   // The client refuses a command that starts with a long sleep.
-  return tool_block("Bash",
-                    {{"command", fmt::format("echo working; sleep {}", in_seconds(length))}});
+  return tool_block(
+      "Bash", {{"command", fmt::format("true; sleep {}; {} {}{}", in_seconds(length),
+                                       effect == Effect::only_reads ? "echo" : "touch", mark,
+                                       effect == Effect::writes_and_fails ? "; exit 3" : "")}});
 }
 
-Json agent_call(std::string_view prompt) {
-  return tool_block(
-      "Agent",
-      {{"description", "Do a job"}, {"prompt", prompt}, {"subagent_type", "general-purpose"}});
+Json invalid_call() {
+  return tool_block("Edit",
+                    {{"file_path", "/no/such/file"}, {"old_string", "old"}, {"new_string", "new"}});
+}
+
+Json search_call(std::string_view query) {
+  return tool_block("WebSearch", {{"query", query}});
+}
+
+Json agent_call(std::string_view prompt, bool foreground) {
+  Json input{{"description", "Do a job"}, {"prompt", prompt}, {"subagent_type", "general-purpose"}};
+  if (foreground) input["run_in_background"] = false;
+  return tool_block("Agent", std::move(input));
 }
 
 Json wakeup_call() {
@@ -58,18 +90,11 @@ Json wakeup_call() {
       {{"delaySeconds", 60}, {"reason", "To wait"}, {"prompt", wakeup_prompt}, {"noop", false}});
 }
 
-std::vector<Json> calls_for(const Step& step, const Briefer& brief) {
-  std::vector<Json> calls;
-  if (step.kind == StepKind::agents) {
-    for (const AgentPlan& plan : step.agents) calls.push_back(agent_call(brief(plan)));
-  } else if (step.kind == StepKind::workflow) {
-    calls.push_back(workflow_call(step.stages, brief));
-  } else if (step.kind == StepKind::wakeup) {
-    calls.push_back(wakeup_call());
-  } else {
-    calls.push_back(command_call(step.tool_time));
+Json named_call(const std::string& name, const Json& tools) {
+  for (const Json& tool : tools) {
+    if (tool.at("name") == name) return tool_block(name, sample_of(tool.at("input_schema")));
   }
-  return calls;
+  return tool_block(name, Json::object());
 }
 
 }  // namespace ccsim::client

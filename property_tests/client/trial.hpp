@@ -1,19 +1,23 @@
 #pragma once
 
 #include <filesystem>
+#include <list>
 
-#include "property_tests/client/mock_api.hpp"
-#include "property_tests/client/terminal.hpp"
+#include "property_tests/client/player.hpp"
 
 namespace ccsim::client {
 
 /// A file of fixtures/scenarios, by its name without ".json". It throws if that cannot be read.
 Scenario scenario_named(std::string_view name);
 
-/// What is typed for a turn. Turns count from 1.
-std::string prompt_for(const TurnPlan& plan, int turn);
+/// An incident that came about at some time from `began` to `ended`.
+struct Happening {
+  Incident incident;
+  Instant began;
+  Instant ended;
+};
 
-/// One scenario on the real client. Its end prints the screen and the requests.
+/// One scenario on the real client. Its end prints the screens and the requests.
 class Trial {
  public:
   /// Throws if the scenario asks for something that the harness cannot drive.
@@ -22,27 +26,38 @@ class Trial {
   Trial& operator=(const Trial&) = delete;
   ~Trial();
 
-  /// Starts the client, takes each turn, and waits for the background work. An interactive session
-  /// stays open afterwards.
-  Outcome play(Arguments arguments = {}, const process::Variables& variables = {});
+  /// Plays all sessions and incidents side by side, and waits for the background work. A session
+  /// with a person stays open afterwards.
+  Outcome play(const Arguments& arguments = {}, process::Variables variables = {});
 
-  /// The screen, or the stdout and stderr of `claude -p`.
-  [[nodiscard]] std::string shown() const;
-  [[nodiscard]] const std::string& errors() const { return headless_.err; }
+  // What a play has left.
+  [[nodiscard]] const std::vector<Sitting>& sittings() const { return sittings_; }
+  [[nodiscard]] const std::vector<Happening>& happenings() const { return happenings_; }
+  /// The commands that a paid response called for, and that never ran to their end.
+  [[nodiscard]] const Marks& dropped_commands() const { return dropped_; }
+  /// The scenario with the times at which its turns, incidents and resets really came.
+  [[nodiscard]] Scenario as_played() const;
+
+  /// Of the first session: the screen, or the stdout and stderr of `claude -p`.
+  [[nodiscard]] std::string shown() const { return players_.front().seat().shown(); }
+  [[nodiscard]] std::string errors() const { return players_.front().seat().errors(); }
+  [[nodiscard]] const Terminal& terminal() const { return *players_.front().seat().terminal(); }
 
   [[nodiscard]] const MockApi& api() const { return api_; }
   [[nodiscard]] const Subscriber& user() const { return user_; }
-  [[nodiscard]] const Terminal& terminal() const { return terminal_.value(); }
 
  private:
-  TurnEnd run_headless(process::Launch launch);
-  TurnEnd take_turn(const TurnPlan& plan, int turn);
+  void bring_about_incidents();
+  void count_yields(Outcome& outcome);
 
   Scenario scenario_;
   MockApi api_{scenario_};
   Subscriber user_{scenario_, api_.url()};
-  std::optional<Terminal> terminal_;
-  process::Outcome headless_;
+  Venue venue_{api_};
+  std::list<Player> players_;
+  std::vector<Sitting> sittings_;
+  std::vector<Happening> happenings_;
+  Marks dropped_;
 };
 
 }  // namespace ccsim::client

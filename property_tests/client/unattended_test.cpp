@@ -46,11 +46,9 @@ struct Host {
 
 /// As an IDE or the SDK starts the client, with one prompt.
 process::Launch hosted(const Rig& rig, const char* entrypoint) {
-  process::Launch launch = rig.user().claude(
-      {"--input-format", "stream-json", "--output-format", "stream-json", "--verbose"},
-      {{"CLAUDE_CODE_ENTRYPOINT", entrypoint}});
-  const Json prompt{{"type", "user"}, {"message", {{"role", "user"}, {"content", "Do the work."}}}};
-  launch.input = ccguard::to_text(prompt) + '\n';
+  process::Launch launch =
+      rig.user().claude(host_arguments, {{"CLAUDE_CODE_ENTRYPOINT", entrypoint}});
+  launch.input = prompt_line("Do the work.");
   return launch;
 }
 

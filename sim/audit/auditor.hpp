@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 #include <string_view>
+#include <utility>
 
 #include "sim/audit/attribution.hpp"
 #include "sim/audit/evidence.hpp"
@@ -40,6 +41,8 @@ class Auditor {
 
   [[nodiscard]] const ExcuseCounts& excuses() const { return excuses_; }
   [[nodiscard]] const std::optional<Violation>& violation() const { return violation_; }
+  /// Hands the violation over, so that the next one is kept.
+  std::optional<Violation> take_violation() { return std::exchange(violation_, std::nullopt); }
 
  private:
   /// The latest request of a payer, and the latest of any other chain.
