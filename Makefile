@@ -57,6 +57,12 @@ coverage:
 	gcovr build/coverage/guard/core --filter guard/core/ --exclude '.*test' --branches \
 	  --exclude-throw-branches --exclude-unreachable-branches --fail-under-branch 100
 
+# Fails unless the simulator's sweep alone reaches all of guard/core, and most of guard/hook.
+.PHONY: sweep-coverage
+sweep-coverage:
+	@.ci/install-packages build coverage
+	JOBS=$(JOBS) .ci/sweep-coverage
+
 mutants:
 	@.ci/install-packages build test
 	property_tests/mutants/run
@@ -81,7 +87,7 @@ CLIENT_VERSION = 2.1.358
 OLDEST_CLIENT_VERSION = 2.1.287
 client_of = build/client-$(1)/node_modules/$(CLIENT_PACKAGE)/claude
 CLIENT = $(call client_of,$(CLIENT_VERSION))
-.PHONY: client bench-client
+.PHONY: client bench-client hunt
 client:
 	@.ci/install-packages build test client
 	for version in $(CLIENT_VERSION) $(OLDEST_CLIENT_VERSION); do \
@@ -98,6 +104,16 @@ test-client: client
 	cmake --build --preset release -j $(JOBS) --target client_test
 	OLDEST_CLIENT=$(call client_of,$(OLDEST_CLIENT_VERSION)) \
 	  property_tests/client/run build/bin/client_test $(CLIENT) build/client-logs '$(FILTER)'
+
+# Generated worlds on the real client. docs/hunt.md describes the variables.
+SEEDS = $(if $(WORLDS),0,24)
+SEED = 1
+SURVEY = $(if $(WORLDS),no,yes)
+SHRINK = 600
+hunt: client
+	cmake --build --preset release -j $(JOBS) --target hunt
+	$(if $(GUARD),CCGUARD_UNDER_TEST='$(abspath $(GUARD))') build/bin/hunt --client $(CLIENT) \
+	  --seed $(SEED) --seeds $(SEEDS) --survey=$(SURVEY) --shrink $(SHRINK) $(WORLDS)
 
 # `make lint SOURCES=FILE...` checks some files alone.
 lint:
