@@ -2,7 +2,7 @@
 
 #include "guard/hook/gate.hpp"
 #include "guard/hook/server.hpp"
-#include "guard/wire/json.hpp"
+#include "guard/wire/json_reader.hpp"
 #include "sim/world/payloads.hpp"
 
 namespace ccsim {
@@ -12,7 +12,8 @@ namespace {
 std::string last_action(std::string_view out) {
   if (out.empty()) return "pass";
   const auto line = out.substr(out.rfind('\n', out.size() - 2) + 1);
-  const auto reply = ccguard::parse_json(line).value_or(ccguard::Json{});
+  const auto document = ccguard::JsonDocument::read_or_null(line);
+  const auto& reply = document.root();
   const auto action = ccguard::string_of(ccguard::member(reply, "action"));
   const bool has_message = !ccguard::string_of(ccguard::member(reply, "message")).empty();
   return std::string{action == "stop" && !has_message ? "pass" : action};
