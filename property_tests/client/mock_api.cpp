@@ -99,17 +99,17 @@ void MockApi::set_thresholds(const GuardPlan& guard) {
   guard_ = guard;
 }
 
-std::optional<Instant> MockApi::over_until(const std::string& credential) {
+std::optional<Instant> MockApi::over_until() {
   const std::scoped_lock lock{mutex_};
-  auto& provider = accounts_.at(credential).provider;
-  if (!provider) return std::nullopt;
   const Instant now = ccguard::posix_host().now();
-  const Readings usage = provider->usage(now);
   std::optional<Instant> until;
-  for (const Window window : plan_windows) {
-    const auto& reading = usage[window];
-    if (!reading || !guard_.is_over(window, *reading, now)) continue;
-    until = std::max(until.value_or(Instant{}), reading->resets_at);
+  for (auto& [credential, account] : accounts_) {
+    const Readings usage = account.provider ? account.provider->usage(now) : Readings{};
+    for (const Window window : plan_windows) {
+      const auto& reading = usage[window];
+      if (!reading || !guard_.is_over(window, *reading, now)) continue;
+      until = std::min(until.value_or(Instant::max()), reading->resets_at);
+    }
   }
   return until;
 }

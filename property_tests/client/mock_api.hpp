@@ -53,8 +53,9 @@ class MockApi {
   /// What the ledger takes for past the threshold from now on.
   void set_thresholds(const GuardPlan& guard);
 
-  /// When the last window that is at or over its threshold resets, if any is.
-  [[nodiscard]] std::optional<Instant> over_until(const std::string& credential);
+  /// The first reset of a window that is at or over its threshold. It may be of any login, since a
+  /// guard cannot tell whose a new session is.
+  [[nodiscard]] std::optional<Instant> over_until();
   /// When the latest response to a session, and the commands that it called for, will be over.
   [[nodiscard]] Instant busy_until(int session) const;
 

@@ -14,7 +14,7 @@ constexpr Duration looks_stuck = 4s;
 constexpr Duration must_explain = 12s;
 /// Between the turns of a session, and around a dialog, the client may look idle for a moment.
 constexpr Duration settling_time = 2s;
-constexpr int most_tries = 4;
+constexpr int most_tries = 6;
 
 Instant now() {
   return ccguard::posix_host().now();
@@ -46,13 +46,10 @@ class Lasting {
 
 }  // namespace
 
-const char* token_of(const SessionPlan& session) {
-  return session.credential == Credential::second_login ? second_logins_token : subscribers_token;
-}
-
 Player::Player(Venue& venue, const SessionPlan& plan, int session, process::Launch client)
     : venue_{venue}, plan_{plan}, session_{session} {
-  client.environment["CLAUDE_CODE_OAUTH_TOKEN"] = token_of(plan);
+  client.environment["CLAUDE_CODE_OAUTH_TOKEN"] =
+      plan.credential == Credential::second_login ? second_logins_token : subscribers_token;
   client.environment["ANTHROPIC_CUSTOM_HEADERS"] = fmt::format("{}: {}", session_header, session);
   seat_ = take_seat(plan, std::move(client));
 }
@@ -112,7 +109,7 @@ TurnEnd Player::see_through(int turn) {
     }
     bypass = end != TurnEnd::interrupted && !bypass && plan.when_blocked == WhenBlocked::bypass &&
              takes_bypass(plan.kind);
-    const auto reset = venue_.api.over_until(token_of(plan_));
+    const auto reset = venue_.api.over_until();
     if (!bypass && reset > venue_.opened_at + patience) return end;
     pause(1s + (bypass ? 0s : reset.value_or(now()) - now()));
     if (!watch_until([&] { return !seat_->is_in_turn(); })) return end;
@@ -150,7 +147,7 @@ TurnEnd Player::await_end(bool is_scheduled) {
   if (has_escaped_) return TurnEnd::interrupted;
   if (!ends) return TurnEnd::unfinished;
   // With no window over, it is something else that has ended the turn.
-  if (is_explained || venue_.api.over_until(token_of(plan_))) {
+  if (is_explained || venue_.api.over_until()) {
     sitting_.waits.push_back({now(), {session_, is_explained}});
   }
   const bool has_begun =
@@ -195,7 +192,7 @@ bool Player::watch_until(const std::function<bool()>& condition) {
 /// Notes whether a wait is explained, and presses Esc when told to. False if it outlasts the trial.
 bool Player::mind_the_wait() {
   const bool is_told_to_escape = std::exchange(escapes_, venue_.escapes) != escapes_;
-  const auto reset = venue_.api.over_until(token_of(plan_));
+  const auto reset = venue_.api.over_until();
   active_at_ = std::max(active_at_, venue_.api.busy_until(session_));
   if (!reset || !seat_->is_busy()) active_at_ = std::max(active_at_, now());
   const Duration quiet = now() - active_at_;

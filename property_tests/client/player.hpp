@@ -25,8 +25,6 @@ struct Sitting {
   std::optional<int> exit_code;
 };
 
-const char* token_of(const SessionPlan& session);
-
 /// The user of one session. It knows no more of a guard than that its messages name the threshold.
 class Player {
  public:

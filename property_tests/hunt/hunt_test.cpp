@@ -36,6 +36,18 @@ TEST(Worlds, AreScenarioFilesThatTheHarnessDrivesAndBetweenThemHaveEverything) {
   }
 }
 
+TEST(Worlds, OftenBringOutTheFlawsOfAGuardThatGatesTools) {
+  for (const char* name : {"leaky-bypass", "agents-at-tools", "main-at-hooks", "deny-paid-tools"}) {
+    const Design* design = find_design(name);
+    int failures = 0;
+    for (std::uint64_t seed = 1; seed <= 100; ++seed) {
+      const Subject subject{Level::rules, design, design->breaks};
+      if (simulate(draw_world(seed, small_client), subject).violation) ++failures;
+    }
+    EXPECT_GE(failures, 3) << name;
+  }
+}
+
 TEST(Worlds, DifferBetweenReleasesOnlyInNames) {
   for (std::uint64_t seed = 1; seed <= 30; ++seed) {
     const Scenario world = draw_world(seed, small_client);

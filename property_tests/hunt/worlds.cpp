@@ -31,6 +31,7 @@ class Drawing {
   Scenario draw() && {
     world_.account.fastest = world_.account.slowest =
         random_.pick(std::array{100ms, 300ms, 1000ms});
+    choose_kinds();
     world_.client.own_hooks = random_.percent(30);
     world_.client.concurrency = random_.between(1, 4);
     if (random_.percent(30)) world_.guard.mode = Mode::wait;
@@ -50,6 +51,16 @@ class Drawing {
   }
   Duration seconds(int least, int most) { return random_.between(least, most) * 1s; }
   Duration tool_time() { return random_.percent(50) ? 0s : seconds(1, 4); }
+
+  /// A world that does few things does each often enough for them to meet.
+  void choose_kinds() {
+    using enum StepKind;
+    repeat(1, 4, [&] {
+      kinds_.push_back(random_.pick(std::array{tool, tool, failing, invalid, reply, fetch, agents,
+                                               agents, agents, workflow, workflow}));
+    });
+    if (random_.percent(20)) kinds_.push_back(compact);
+  }
 
   /// Somewhere in the work of that login, with a reset soon after the work would have ended.
   void place_threshold(Payer payer, auto& account) {
@@ -79,8 +90,7 @@ class Drawing {
 
   Step draw_step(bool may_compact) {
     using enum StepKind;
-    Step step{.kind = random_.pick(std::array{tool, tool, tool, failing, invalid, reply, fetch,
-                                              agents, agents, agents, workflow, compact})};
+    Step step{.kind = random_.pick(kinds_)};
     if (step.kind == compact) return may_compact ? step : Step{};
     if (step.kind == agents) {
       const bool foreground = random_.percent(30);
@@ -102,7 +112,7 @@ class Drawing {
   TurnPlan draw_turn(bool in_terminal, bool is_first) {
     using enum TurnKind;
     TurnPlan turn{.after = is_first ? 0s : seconds(0, 3),
-                  .bypass = random_.percent(is_first ? 8 : 30),
+                  .bypass = random_.percent(is_first ? 8 : bypass_chance_),
                   .when_blocked = random_.pick(
                       std::array{WhenBlocked::give_up, WhenBlocked::retry, WhenBlocked::bypass})};
     if (in_terminal && !is_first && random_.percent(50)) {
@@ -169,6 +179,8 @@ class Drawing {
   Random random_;
   const Repertoire& repertoire_;
   Scenario world_ = empty_world();
+  std::vector<StepKind> kinds_;
+  int bypass_chance_ = random_.pick(std::array{0, 30, 80});
   bool has_background_ = false;
 };
 
