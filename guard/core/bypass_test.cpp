@@ -178,6 +178,13 @@ TEST_F(BypassingWithTheMod, KeepsTheLatestAgents) {
   EXPECT_TRUE(agent_of("1"));
 }
 
+TEST(BypassOfACommand, EndsWithTheNextCommand) {
+  Session session;
+  note_event(session, {.point = Point::command, .asker = Asker::mod, .asks_bypass = true});
+  note_event(session, {.point = Point::command, .asker = Asker::mod});
+  EXPECT_FALSE(is_bypassed(session, {.point = Point::request, .asker = Asker::mod}));
+}
+
 TEST(BypassOfACommand, EndsWhenAReportBeginsATurn) {
   Session session;
   const Event step{.point = Point::request, .asker = Asker::mod};

@@ -304,16 +304,19 @@ TEST_F(Folder, KeepsTheLatestLogins) {
     ++i;
   }
   EXPECT_EQ(logins.size(), max_logins);
-  EXPECT_EQ(find_account(logins, *sessions.back().account_id), logins.data());
-  EXPECT_EQ(find_account(logins, *sessions.front().account_id), nullptr);
+  EXPECT_EQ(find_account(logins, sessions.back().account_id), logins.data());
+  EXPECT_EQ(find_account(logins, sessions.front().account_id), nullptr);
 }
 
-TEST_F(Folder, AfterForgetASessionIsStillJudgedByItsOwnResponses) {
+TEST_F(Folder, AfterForgetASlowResponseOfAnotherLoginIsKept) {
   respond(a, plan(50_pct, one_pm));
   show(a, plan(50_pct, one_pm));
   logins.clear();
   respond(b, plan(9_pct, one_pm + 1h, friday));
   respond(a, plan(95_pct, one_pm), 30s);
+  EXPECT_EQ(logins.size(), 2);
+  EXPECT_NE(a.account_id, b.account_id);
+  respond(a, plan(96_pct, one_pm));
   EXPECT_TRUE(is_blocked(a));
   EXPECT_FALSE(is_blocked(b));
 }

@@ -37,6 +37,7 @@ TEST(State, EachFieldOfASessionCounts) {
                                  {.had_response = true},
                                  {.had_limits = true},
                                  {.reports_responses = true},
+                                 {.awaits_first_response = true},
                                  {.lacks_mod = true},
                                  {.announces_agents = true},
                                  {.bypass = {.turn = ""}},
