@@ -31,7 +31,7 @@ std::string result_of_job(int job) {
 }
 
 bool asks_for_summary(const Conversation& conversation) {
-  return holds(conversation.inputs.back(), "<summary> block");
+  return holds(conversation.news, "<summary> block");
 }
 
 bool is_web_search(const Conversation& conversation) {
@@ -129,8 +129,9 @@ Headway Script::headway(int session) {
 void Script::count_into(Outcome& outcome) const {
   outcome.results = static_cast<int>(results_.size());
   for (const auto& [number, session] : sessions_) session.reports.count_into(outcome);
-  for (const Job& each : jobs_)
+  for (const Job& each : jobs_) {
     outcome.restarts += std::max(static_cast<int>(each.attempts) - 1, 0);
+  }
 }
 
 Move Script::lead(Session& session, const Conversation& conversation) {
@@ -261,8 +262,9 @@ Move Script::work(int session, const Conversation& conversation) {
     own.has_answered = true;
     if (own.attempts <= plan.troubles.size()) move.trouble = plan.troubles[own.attempts - 1];
   } else if (plan.delegates && conversation.replies == 0) {
-    if (own.delegate == 0)
+    if (own.delegate == 0) {
       own.delegate = add_job({.tools = 1, .tool_time = plan.tool_time}, own.of);
+    }
     job(own.delegate).bypassed = own.bypassed;
     blocks = {agent_call(brief_for(own.delegate), true)};
   } else if (plan.invalid) {

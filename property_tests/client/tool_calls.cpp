@@ -36,8 +36,9 @@ Json sample_of(const Json& schema) {
   const Json& type = member(schema, "type");
   if (type == "boolean") return false;
   if (type == "number" || type == "integer") return std::max(member(schema, "minimum"), Json(1));
-  if (type == "array")
-    return Json(schema.value("minItems", 1U), sample_of(member(schema, "items")));
+  if (type == "array") {
+    return Json::array_t(schema.value("minItems", 1U), sample_of(member(schema, "items")));
+  }
   // In a test's own network nothing listens there.
   if (type != "object") return member(schema, "format") == "uri" ? "https://127.0.0.1/" : "sample";
   Json object = Json::object();

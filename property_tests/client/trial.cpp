@@ -14,7 +14,8 @@ Scenario drivable(Scenario scenario) {
   if (const auto checked = check_drivable(scenario); !checked) {
     throw std::runtime_error{checked.error()};
   }
-  std::ranges::stable_sort(scenario.incidents, {}, &Incident::at);
+  std::ranges::sort(scenario.incidents, {},
+                    [](const Incident& each) { return std::pair{each.at, each.act}; });
   return scenario;
 }
 

@@ -54,12 +54,18 @@ bool is_due(std::string_view mark, client::TurnId id, const Trial& trial, const 
   const auto session = static_cast<std::size_t>(id.session);
   const auto turn = static_cast<std::size_t>(id.turn);
   const client::Sitting& sitting = trial.sittings().at(session);
+  // A command such as /plan may itself forbid the tools of the session's agents.
+  const auto& turns = world.sessions[session].turns;
+  if (mark.starts_with("job") &&
+      std::ranges::count(turns, TurnKind::command, &TurnPlan::kind) > 0) {
+    return false;
+  }
   const auto queues_a_command = [](const Step& step) {
     return step.also > 0 && std::ranges::any_of(step.agents, &AgentPlan::foreground);
   };
-  const bool is_left_in_a_queue =
-      sitting.ends.at(turn) == TurnEnd::ended && mark.starts_with("main") &&
-      std::ranges::any_of(world.sessions[session].turns[turn].steps, queues_a_command);
+  const bool is_left_in_a_queue = sitting.ends.at(turn) == TurnEnd::ended &&
+                                  mark.starts_with("main") &&
+                                  std::ranges::any_of(turns[turn].steps, queues_a_command);
   return !is_left_in_a_queue && std::ranges::count(sitting.escaped_turns, id.turn) == 0;
 }
 

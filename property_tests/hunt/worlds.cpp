@@ -167,8 +167,9 @@ class Drawing {
                       .act = random_.pick(std::array{snooze, snooze, snooze, off, forget,
                                                      set_threshold, uninstall, escape, escape})};
     if (incident.act == snooze && random_.percent(50)) incident.length = seconds(1, 5);
-    if (incident.act == set_threshold)
+    if (incident.act == set_threshold) {
       incident.percent = threshold + Percent::of(random_.between(1, 5));
+    }
     world_.incidents.push_back(incident);
     if (incident.act == off || (incident.act == snooze && random_.percent(40))) {
       world_.incidents.push_back({.at = incident.at + random_.between(500ms, 4s),
