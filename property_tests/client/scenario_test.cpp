@@ -46,9 +46,9 @@ void expect_explanations(const Trial& trial, const Scenario& scenario, const Out
   }
 }
 
-void expect_conformance(const Scenario& scenario, Arguments arguments = {}) {
+void expect_conformance(const Scenario& scenario, const Arguments& arguments = {}) {
   Trial trial{scenario};
-  const Outcome real = trial.play(std::move(arguments));
+  const Outcome real = trial.play(arguments);
   EXPECT_THAT(unmet_expectations(scenario, json_of(real)), testing::IsEmpty());
   EXPECT_EQ(json_of(real).dump(), json_of(simulate(scenario, {}).outcome).dump());
   expect_explanations(trial, scenario, real);
