@@ -51,6 +51,8 @@ class Drawing {
   }
   Duration seconds(int least, int most) { return random_.between(least, most) * 1s; }
   Duration tool_time() { return random_.percent(50) ? 0s : seconds(1, 4); }
+  /// A slow one is still at work when the user types the next prompt.
+  Duration agent_tool_time() { return has_slow_agents_ ? seconds(5, 9) : tool_time(); }
 
   /// A world that does few things does each often enough for them to meet.
   void choose_kinds() {
@@ -79,7 +81,7 @@ class Drawing {
   }
 
   AgentPlan draw_agent() {
-    AgentPlan agent{.tools = random_.between(0, 3), .tool_time = tool_time()};
+    AgentPlan agent{.tools = random_.between(0, 3), .tool_time = agent_tool_time()};
     if (agent.tools == 0) return {};
     const int roll = random_.between(1, 100);
     agent.invalid = roll <= 20;
@@ -182,6 +184,7 @@ class Drawing {
   Scenario world_ = empty_world();
   std::vector<StepKind> kinds_;
   int bypass_chance_ = random_.pick(std::array{0, 30, 80});
+  bool has_slow_agents_ = random_.percent(30);
   bool has_background_ = false;
 };
 
