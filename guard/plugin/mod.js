@@ -9,8 +9,9 @@ const DELEGATING_TOOLS = ['Agent', 'Skill']
 const WATCHED_TOOLS = [...SPENDING_TOOLS, 'Skill', 'SetGoal']
 // The name of a background session is asked for in the middle of its first response's work.
 const NAMING_REQUEST = 'lowercase label for this job'
-// Shorter than any request of a conversation.
-const SHORT_BODY = 4000
+// Both are shorter than any request of a conversation.
+const LONGEST_NAMING_BODY = 4000
+const LONGEST_QUOTA_BODY = 1000
 const MODEL_HOOKS = ['prompt', 'agent']
 // The client gives up on a tool's hook after 20 minutes, and runs the tool.
 const LONGEST_TOOL_HOLD_MS = 19 * 60000
@@ -350,10 +351,11 @@ async function onCompaction($, e, next) {
 async function onFetch($, e, next) {
   if (next.origin.plugin !== 'engine') return next(e)
   const loop = loopOf(e.init?.headers?.['x-claude-code-agent-id'])
+  const bodyHas = (words, longest) => e.init?.body?.length < longest && e.init.body.includes(words)
   // The client's check of its quota is how a new session learns whose limits it has.
-  const isShortAndHas = words => e.init?.body?.length < SHORT_BODY && e.init.body.includes(words)
-  if (isShortAndHas('"quota"')) return next(e)
-  if ((loop.working || loop.compacting) && !isShortAndHas(NAMING_REQUEST)) return next(e)
+  if (bodyHas('"quota"', LONGEST_QUOTA_BODY)) return next(e)
+  const isNaming = bodyHas(NAMING_REQUEST, LONGEST_NAMING_BODY)
+  if ((loop.working || loop.compacting) && !isNaming) return next(e)
 
   await loop.reported
   const event = await eventOf($, 'ModSideRequest', {asks_bypass: bypassedInputs > 0})
