@@ -1,7 +1,8 @@
 add_layer(task_core
-  SOURCES breaker.cpp client_stream.cpp item_text.cpp manifest.cpp runner.cpp
+  SOURCES activity.cpp breaker.cpp client_stream.cpp finalization.cpp item_text.cpp journal.cpp
+          landing_line.cpp manifest.cpp pacing.cpp records.cpp runner.cpp step.cpp
   LINKS guard_wire)
 
 add_tests(task_core_test
-  SOURCES client_stream_test.cpp manifest_test.cpp runner_test.cpp
+  SOURCES client_stream_test.cpp item_text_test.cpp manifest_test.cpp runner_test.cpp
   LINKS task_core)

@@ -1,231 +1,573 @@
+// An item's way through a run:
+//
+//   queue -> check -> work -> verify -> hooks -> message -> landing line -> the branch
+//
+// Steps run side by side, one at each desk. All decisions, and all commits, are made here in turn.
 #include "guard/task/core/runner.hpp"
 
 #include <algorithm>
 #include <deque>
 
+#include "guard/task/core/finalization.hpp"
+#include "guard/task/core/landing_line.hpp"
+#include "guard/task/core/pacing.hpp"
+#include "guard/task/core/records.hpp"
 #include "guard/wire/text.hpp"
 
 namespace cctask {
 namespace {
 
 using ccguard::printable;
-using State = Breaker::State;
+using Stage = LandingLine::Stage;
 
 constexpr Duration first_backoff = 1s;
 constexpr int most_doublings = 6;
 
-/// The provider's clock may be behind ours.
-constexpr Duration reset_margin = 2s;
-/// For a limit whose reset is unknown, or past already.
-constexpr Duration limit_recheck = 60s;
+bool overlap(const PathSet& one, const PathSet& other) {
+  return std::ranges::any_of(one, [&](const std::string& path) { return other.contains(path); });
+}
 
-/// False once the user has interrupted.
-using GoesOn = Result<bool>;
+enum class Phase : std::uint8_t {
+  resting,    ///< Before an attempt.
+  running,    ///< A step, outside the line.
+  finished,   ///< It may join the line when no other item claims its files.
+  in_line,
+  recording,  ///< It needs only its entry in the manifest.
+};
+
+/// An item at a desk.
+struct Job {
+  std::string item;
+  Phase phase = Phase::resting;
+  Step step = Step::setup;
+  Instant since;
+
+  int failed_attempts = 0;
+  Instant not_before;
+  std::string feedback;
+  bool is_checked = false;
+  bool is_trial = false;
+  /// The files on which it has conflicted. While it is done again no other change to them lands, so
+  /// no item is paid for again and again.
+  PathSet claim;
+
+  // Of the present attempt.
+  AttemptRecord record;
+  Ending last;
+  bool is_thawed = false;
+  bool work_is_done = false;
+  PathSet conflicts;
+  std::string status;  ///< To be recorded. If it is empty, the item has failed.
+
+  [[nodiscard]] bool holds_claim() const { return !claim.empty() && phase != Phase::resting; }
+};
 
 class Runner {
  public:
   Runner(Workshop& workshop, Manifest manifest, Breaker breaker, const Policy& policy)
-      : shop_{workshop}, manifest_{std::move(manifest)}, breaker_{breaker}, policy_{policy} {
-    const auto queued = manifest_.queued();
-    queue_.assign(queued.begin(), queued.end());
+      : shop_{workshop},
+        manifest_{std::move(manifest)},
+        policy_{policy},
+        pacing_{workshop, policy, breaker, manifest_.task_id()},
+        jobs_(static_cast<std::size_t>(policy.jobs)),
+        is_set_up_(jobs_.size()) {
+    enqueue(manifest_.queued());
   }
 
   RunEnd run() {
     const bool had_work = !queue_.empty() || wants_finalizing();
-    GoesOn goes_on = true;
-    while (goes_on == true && !queue_.empty()) goes_on = work_on(std::string{queue_.front()});
-    if (goes_on == true && wants_finalizing()) goes_on = finalize();
-
-    if (!goes_on) {
-      announce("halted",
-               fmt::format("{}\nMend that, and run the same command again.", goes_on.error()));
-      return RunEnd::halted;
+    for (;;) {
+      const auto wait = pacing_.wait();
+      begin_attempts(wait);
+      const bool has_moved = advance_line() || record_one();
+      if (!has_moved && std::ranges::none_of(jobs_, &std::optional<Job>::has_value)) break;
+      show(is_busy_ ? Wait{std::string{user_is_busy}} : wait);
+      for (Instant latest = has_moved ? shop_.now() : next_look(wait);
+           std::visit([this](auto&& news) { return take(news); }, shop_.await(latest));) {
+        latest = shop_.now();
+      }
     }
-    if (!*goes_on) {
+    if (wants_finalizing() && takes_items()) {
+      const auto finalized = finalize(shop_, manifest_, policy_);
+      interrupted_ = !succeeds(finalized) || !*finalized;
+    }
+    if (halted_) return RunEnd::halted;
+    if (interrupted_) {
       shop_.say("Interrupted. The same command goes on from here.");
       return RunEnd::interrupted;
     }
-    const auto failed = manifest_.count(Standing::failed);
-    auto summary = fmt::format("{} of {} items are completed.",
-                               manifest_.count(Standing::completed), manifest_.total());
-    if (failed > 0) {
-      summary += fmt::format(" {} failed{}: see `cctask status`, and `cctask run --retry-failed`.",
-                             failed, policy_.has_finalize ? ", so --finalize has not run" : "");
-    }
-    had_work ? announce("finished", summary) : shop_.say(summary);
-    return failed > 0 ? RunEnd::finished_with_failures : RunEnd::finished;
+    return sum_up(had_work);
   }
 
  private:
-  /// One attempt at the first item, and all that follows from it.
-  GoesOn work_on(const std::string& item) {
-    shop_.show_progress(manifest_, item);
-    if (policy_.has_check) {
-      const auto checked = shop_.run(Role::check, item);
-      if (!checked) return error_of(checked);
-      if (checked->verdict == Verdict::done) {
-        return record(manifest_.complete(item, "skipped", shop_.now()));
-      }
-      if (checked->verdict != Verdict::command_failed) return answer(item, *checked);
-    }
-    if (const GoesOn admitted = await_admission(); admitted != true) return admitted;
+  // Beginning.
 
-    auto attempt = shop_.run(Role::work, item);
-    if (attempt && attempt->verdict == Verdict::done && policy_.has_verify) {
-      attempt = shop_.run(Role::verify, item);
-    }
-    return attempt.and_then([&](const Attempt& ended) { return answer(item, ended); });
-  }
-
-  GoesOn await_admission() {
-    if (breaker_.state == State::open) {
-      if (!shop_.wait_until(breaker_.trial_at(policy_.cooldown, shop_.now()),
-                            "the circuit breaker is open")) {
-        return false;
-      }
-      breaker_.state = State::half_open;
-      if (const auto saved = shop_.save(breaker_); !saved) return error_of(saved);
-    }
-    return shop_.await_guard();
-  }
-
-  GoesOn answer(const std::string& item, const Attempt& attempt) {
-    if (attempt.verdict == Verdict::done) {
-      // The commit first: a stop in between must not cost the item.
-      return record(manifest_.complete(item, "ok", shop_.now())).and_then([&](bool) {
-        return close_breaker();
-      });
-    }
-    if (const auto frozen = set_aside(item, attempt); !frozen) return error_of(frozen);
-    switch (attempt.verdict) {
-      case Verdict::too_large:
-      case Verdict::out_of_scope:
-        // The fault is the item's, and the API has shown that it works.
-        return record(manifest_.fail(item, attempt.reason, shop_.now())).and_then([&](bool) {
-          return close_breaker();
-        });
-      case Verdict::usage_limit:
-        return shop_.wait_until(attempt.resets_at > shop_.now() ? *attempt.resets_at + reset_margin
-                                                                : shop_.now() + limit_recheck,
-                                attempt.reason);
-      case Verdict::local_fault:
-        return tl::unexpected{attempt.reason};
-      case Verdict::interrupted:
-        return false;
-      default:
-        return after_failure(item, attempt);
-    }
-  }
-
-  GoesOn after_failure(const std::string& item, const Attempt& attempt) {
-    const bool was_trial = breaker_.state == State::half_open;
-    breaker_.record_failure(policy_.threshold, shop_.now());
-    if (const auto saved = shop_.save(breaker_); !saved) return error_of(saved);
-    const bool open = breaker_.state == State::open;
-    if (open && !was_trial) {
-      announce("the circuit breaker opened",
-               fmt::format("{} failures in a row, the last on {}: {}. The next trial is in {}.",
-                           breaker_.fail_count, printable(item), attempt.reason,
-                           ccguard::format_span(policy_.cooldown)));
-    }
-    failed_trials_ += was_trial ? 1 : 0;
-
-    if (open && attempt.verdict == Verdict::api_error) {
-      // It looks like an outage, which is not the item's fault. In case it is, another goes next.
+  void enqueue(const std::vector<std::string>& items) {
+    for (const auto& item : items) {
+      if (taken_ == policy_.limit) return;
+      ++taken_;
       queue_.push_back(item);
-      move_on();
-    } else if (++failed_attempts_ >= policy_.attempts) {
-      if (const GoesOn recorded = record(manifest_.fail(item, attempt.reason, shop_.now()));
-          !recorded) {
-        return recorded;
-      }
-    } else if (!open) {
-      const Duration backoff =
-          first_backoff * (1 << std::min(failed_attempts_ - 1, most_doublings));
-      return shop_.wait_until(shop_.now() + backoff + shop_.jitter(backoff / 2), "backing off");
     }
-    // Not in mid-item: a new run counts attempts afresh, so a hopeless item would never be failed.
-    if (failed_trials_ < policy_.trials || failed_attempts_ > 0 || queue_.empty()) return true;
-    return failure("{} trials in a row have failed, the last with {}", failed_trials_,
-                   attempt.reason);
   }
 
-  Result<> set_aside(const std::string& item, const Attempt& attempt) {
-    shop_.say(fmt::format("{}: {}", printable(item), attempt.reason));
-    const auto branch = shop_.freeze(item, attempt.reason);
-    if (!branch) {
-      return failure("{}; then its edits could not be set aside: {}", attempt.reason,
-                     branch.error());
+  [[nodiscard]] bool takes_items() const { return !stopping_ && !halted_ && !interrupted_; }
+
+  [[nodiscard]] bool any_job(const auto& fits) const {
+    return std::ranges::any_of(jobs_, [&](const auto& job) { return job && fits(*job); });
+  }
+
+  void begin_attempts(const std::optional<Wait>& wait) {
+    for (DeskId desk = 0; desk < jobs_.size(); ++desk) {
+      if (jobs_[desk] && jobs_[desk]->phase == Phase::resting) {
+        const bool gives_way = halted_ || interrupted_ || (stopping_ && wait);
+        gives_way ? jobs_[desk].reset() : begin(desk, wait.has_value());
+      }
     }
-    if (*branch || attempt.verdict == Verdict::silent) {
-      announce("work frozen",
-               fmt::format("{}: {}. {}", printable(item), attempt.reason,
-                           *branch ? fmt::format("Its edits are on the branch {}.", **branch)
-                                   : "It had made no edit."));
+    // Items in hand come first, as one of them may have to be the trial.
+    for (DeskId desk = 0; desk < jobs_.size() && !queue_.empty() && takes_items(); ++desk) {
+      if (jobs_[desk]) continue;
+      jobs_[desk] = Job{.item = std::move(queue_.front()), .since = shop_.now()};
+      queue_.pop_front();
+      begin(desk, wait.has_value());
     }
-    return {};
+  }
+
+  void begin(DeskId desk, bool must_wait) {
+    Job& job = at(desk);
+    if (job.not_before > shop_.now()) return;
+    if (!is_set_up_[desk]) return start(desk, Step::setup);
+    const auto frozen = shop_.finished_work(job.item);
+    if (policy_.has_check && !job.is_checked) return start(desk, Step::check);
+    if (!frozen && (must_wait || !may_work(job))) return;
+
+    job.is_checked = false;
+    job.is_thawed = frozen.has_value();
+    job.work_is_done = false;
+    job.record = {.item = job.item, .began = shop_.now(), .counts = !frozen};
+    shop_.say(fmt::format("{}{}: {}", tally(), printable(job.item),
+                          frozen ? "taking up " + *frozen
+                                 : fmt::format("attempt {}", job.failed_attempts + 1)));
+    frozen ? start(desk, Step::thaw, *frozen) : start(desk, Step::work, job.feedback);
+  }
+
+  bool may_work(Job& job) {
+    const bool is_contested = any_job([&](const Job& other) {
+      return (other.holds_claim() && overlap(job.claim, other.claim)) ||
+             (other.phase == Phase::in_line && overlap(job.claim, other.last.changed));
+    });
+    if (is_contested) return false;
+    if (!pacing_.wants_trial() || job.is_trial) return true;
+    if (any_job([](const Job& other) { return other.is_trial; })) return false;
+    job.is_trial = true;
+    return succeeds(pacing_.begin_trial());
+  }
+
+  void start(DeskId desk, Step step, std::string text = {}) {
+    Job& job = at(desk);
+    if (job.phase != Phase::in_line) job.phase = Phase::running;
+    job.step = step;
+    job.since = shop_.now();
+    shop_.start(desk, {step, job.item, std::move(text), {"progress", job.item, "ok"}});
+    if (interrupted_) shop_.cancel(desk);
+  }
+
+  // News. Each gives whether there may be more.
+
+  static bool take(NoNews /*news*/) { return false; }
+
+  bool take(Interrupt /*news*/) {
+    interrupted_ = true;
+    for (DeskId desk = 0; desk < jobs_.size(); ++desk) shop_.cancel(desk);
+    return true;
+  }
+
+  bool take(const Request& request) {
+    if (request.kind == Request::Kind::stop) {
+      stopping_ = true;
+      shop_.say("Stopping after the items in hand.");
+      shop_.reply("The run will end after the items in hand.");
+      return true;
+    }
+    std::vector<std::string> queued;
+    shop_.reply(carry_out(request, lander(), manifest_, queued));
+    for (const auto& item : queued) unchanged_.erase(item);
+    enqueue(queued);
+    return true;
+  }
+
+  bool take(StepEnded& news) {
+    const DeskId desk = news.desk;
+    Job& job = at(desk);
+    const Attempt attempt = judge(news.ending, policy_, shop_.now());
+    job.last = std::move(news.ending);
+    job.since = shop_.now();
+    if (job.step == Step::work) note_work(job, attempt);
+    if (job.phase == Phase::in_line) {
+      line_.mark(desk, attempt.verdict == Verdict::done ? Stage::passed : Stage::failed);
+    } else if (attempt.verdict == Verdict::done) {
+      go_on(desk);
+    } else {
+      answer_failure(desk, attempt);
+    }
+    return true;
+  }
+
+  void note_work(Job& job, const Attempt& attempt) {
+    const ClientStream& stream = job.last.stream;
+    job.record.last_words = stream.last_words();
+    job.record.cost = stream.cost();
+    job.record.denials = stream.denials();
+    job.record.session_id = stream.session_id();
+    job.record.kept = job.last.kept;
+    if (attempt.verdict != Verdict::usage_limit) pacing_.note_progress();
+    // It has finished before it could be cut off, but the next must wait.
+    if (const auto credits = stream.credits_in_use(); credits && !policy_.allows_credits) {
+      pacing_.note_limit(*credits);
+    }
+  }
+
+  /// After a step that went well.
+  void go_on(DeskId desk) {
+    Job& job = at(desk);
+    switch (job.step) {
+      case Step::setup:
+        is_set_up_[desk] = true;
+        job.phase = Phase::resting;
+        return;
+      case Step::check:
+        job.record = {.item = job.item, .began = shop_.now(), .counts = false};
+        return record_as(desk, "skipped");
+      case Step::work:
+      case Step::thaw:
+        job.work_is_done = true;
+        job.status = job.last.has_edits() || job.is_thawed ? "ok" : "unchanged";
+        if (policy_.has_verify) return start(desk, Step::verify);
+        [[fallthrough]];
+      case Step::verify:
+        return job.status == "ok" ? start(desk, Step::hooks) : record_as(desk, job.status);
+      case Step::hooks:
+        return start(desk, Step::message);
+      default:
+        job.phase = Phase::finished;
+    }
+  }
+
+  // Failing.
+
+  void answer_failure(DeskId desk, const Attempt& attempt) {
+    Job& job = at(desk);
+    job.phase = Phase::resting;
+    if (attempt.verdict == Verdict::interrupted || attempt.verdict == Verdict::local_fault) {
+      if (job.step >= Step::work) end_attempt(desk, attempt.reason, job.work_is_done, false);
+      if (attempt.verdict == Verdict::local_fault) halt(attempt.reason);
+      return jobs_[desk].reset();
+    }
+    if (job.step == Step::setup) return halt(attempt.reason);
+    if (job.step == Step::check && attempt.verdict == Verdict::command_failed) {
+      job.is_checked = true;
+      return;
+    }
+    if (job.step == Step::check) job.record = {.item = job.item, .began = shop_.now()};
+
+    const bool counts = attempt.verdict != Verdict::usage_limit && job.step != Step::thaw;
+    end_attempt(desk, attempt.reason, false, counts);
+    if (attempt.verdict == Verdict::usage_limit) return pacing_.note_limit(attempt);
+    if (!counts) return;
+    ++job.failed_attempts;
+    if (attempt.verdict == Verdict::api_error) return answer_api_error(desk, attempt);
+
+    if (attempt.verdict == Verdict::too_large || attempt.verdict == Verdict::out_of_scope) {
+      // The fault is the item's, and the API has shown that it works.
+      succeeds(pacing_.note_success(std::exchange(job.is_trial, false)));
+    } else if (attempt.verdict == Verdict::gave_up || job.failed_attempts >= policy_.attempts) {
+      count_toward_breaker(job, attempt);
+    } else {
+      job.feedback = feedback_on(job.last, attempt);
+      return;
+    }
+    record_as(desk, "");
+  }
+
+  void answer_api_error(DeskId desk, const Attempt& attempt) {
+    Job& job = at(desk);
+    count_toward_breaker(job, attempt);
+    if (pacing_.wants_trial()) {
+      // It looks like an outage, which is not the item's fault. In case it is, another goes next.
+      queue_.push_back(job.item);
+      return jobs_[desk].reset();
+    }
+    if (job.failed_attempts >= policy_.attempts) return record_as(desk, "");
+    const Duration backoff =
+        first_backoff * (1 << std::min(job.failed_attempts - 1, most_doublings));
+    job.not_before = shop_.now() + backoff + shop_.jitter(backoff / 2);
+    shop_.say(fmt::format("{}: backing off for {}", printable(job.item),
+                          ccguard::format_span(job.not_before - shop_.now())));
+  }
+
+  void count_toward_breaker(Job& job, const Attempt& attempt) {
+    succeeds(pacing_.note_failure(std::exchange(job.is_trial, false), job.item, attempt.reason));
+    const bool has_more =
+        attempt.verdict == Verdict::api_error || manifest_.count(Standing::queued) > 1;
+    if (pacing_.is_out_of_trials() && has_more) {
+      halt(fmt::format("{} trials in a row have failed, the last with {}", policy_.trials,
+                       attempt.reason));
+    }
+  }
+
+  /// Of one that does not land.
+  void end_attempt(DeskId desk, const std::string& reason, bool finished, bool counts) {
+    Job& job = at(desk);
+    job.record.reason = reason;
+    job.record.counts &= counts;
+    close_record(job);
+    const auto branch = shop_.set_aside(desk, reason, finished);
+    if (!branch) return halt("an attempt's edits could not be set aside: " + branch.error());
+    shop_.say(fmt::format("{}: {}{}", printable(job.item), reason.substr(0, reason.find(":\n")),
+                          *branch ? fmt::format(". Its edits are on the branch {}", **branch) : ""));
+  }
+
+  void close_record(Job& job) {
+    job.record.length = shop_.now() - job.record.began;
+    job.record.log = job.last.log;
+    shop_.record(job.record);
+  }
+
+  /// No attempt begins after it. Those under way are paid for, so they may finish.
+  void halt(const std::string& why) {
+    if (std::exchange(halted_, true)) return;
+    announce(shop_, manifest_.task_id(), "halted",
+             fmt::format("{}\nMend that, and run the same command again.", why));
+  }
+
+  bool succeeds(const auto& result) {
+    if (!result) halt(result.error());
+    return result.has_value();
+  }
+
+  // Landing. Each gives whether anything has moved.
+
+  bool advance_line() {
+    for (DeskId desk = 0; desk < jobs_.size(); ++desk) {
+      if (!jobs_[desk] || jobs_[desk]->phase != Phase::finished || is_claimed(at(desk))) continue;
+      at(desk).phase = Phase::in_line;
+      line_.join(desk);
+    }
+    for (const auto& place : line_.places()) {
+      if (place.is_stale) shop_.cancel(place.desk);
+    }
+    if (const auto next = line_.next_rebase()) {
+      rebase(*next);
+      return true;
+    }
+    if (line_.places().empty()) return false;
+    const auto first = line_.places().front();
+    if (first.stage == Stage::passed) return land_first(first.desk);
+    if (first.stage != Stage::failed) return false;
+
+    line_.let_first_go();
+    Job& job = at(first.desk);
+    job.conflicts.empty() ? answer_failure(first.desk, judge(job.last, policy_, shop_.now()))
+                          : do_again(first.desk);
+    return true;
+  }
+
+  [[nodiscard]] bool is_claimed(const Job& job) const {
+    return job.claim.empty() && any_job([&](const Job& other) {
+             return other.holds_claim() && overlap(other.claim, job.last.changed);
+           });
+  }
+
+  void rebase(LandingLine::Rebase next) {
+    Job& job = at(next.desk);
+    const auto move = shop_.rebase(next.desk, next.onto);
+    job.conflicts = move ? move->paths : PathSet{};
+    if (!move) job.last.trouble = move.error();
+    if (!move || move->kind == Move::Kind::conflict) return line_.mark(next.desk, Stage::failed);
+    if (move->kind == Move::Kind::done) return line_.mark(next.desk, Stage::passed);
+    line_.mark(next.desk, Stage::verifying);
+    start(next.desk, Step::verify);
+  }
+
+  bool land_first(DeskId desk) {
+    Job& job = at(desk);
+    const auto move = commit(desk, desk);
+    if (move && move->kind == Move::Kind::busy && !interrupted_) return false;
+    if (move && move->kind == Move::Kind::unverified) {
+      line_.begin_again();
+      return true;
+    }
+    line_.let_first_go();
+    if (move && move->kind == Move::Kind::done) return true;
+
+    line_.begin_again();
+    if (move && move->kind == Move::Kind::conflict) {
+      job.conflicts = move->paths;
+      do_again(desk);
+    } else if (move && move->kind == Move::Kind::blocked) {
+      waiting_.insert(job.item);
+      note_good_work(job);
+      end_attempt(desk,
+                  "it waits to land, as you have uncommitted changes in " + some_of(move->paths),
+                  true, true);
+      jobs_[desk].reset();
+    } else {
+      answer_failure(desk, move ? Attempt{Verdict::interrupted, "interrupted"}
+                                : Attempt{Verdict::local_fault, move.error()});
+    }
+    return true;
+  }
+
+  void do_again(DeskId desk) {
+    Job& job = at(desk);
+    const auto reason = fmt::format("it conflicts with a newer commit in {}, so it is done again",
+                                    some_of(job.conflicts));
+    job.claim.merge(job.last.changed);
+    job.conflicts.clear();
+    job.phase = Phase::resting;
+    end_attempt(desk, reason, false, false);
+  }
+
+  void record_as(DeskId desk, std::string status) {
+    at(desk).status = std::move(status);
+    at(desk).phase = Phase::recording;
+    succeeds(shop_.set_aside(desk, "", false));
+  }
+
+  bool record_one() {
+    const auto job = std::ranges::find_if(
+        jobs_, [](const auto& each) { return each && each->phase == Phase::recording; });
+    if (job == jobs_.end()) return false;
+    const auto move = commit(static_cast<DeskId>(job - jobs_.begin()), std::nullopt);
+    if (succeeds(move) && move->kind == Move::Kind::busy && !interrupted_) return false;
+    job->reset();
+    return true;
+  }
+
+  /// If that is done, the desk is free.
+  Result<Move> commit(DeskId desk, std::optional<DeskId> edits_of) {
+    Job& job = at(desk);
+    const bool has_failed = job.status.empty();
+    const Subject subject = has_failed ? manifest_.fail(job.item, job.record.reason, shop_.now())
+                                       : manifest_.complete(job.item, job.status, shop_.now());
+    auto move = commit_change(lander(), manifest_, subject, edits_of);
+    is_busy_ = move && move->kind == Move::Kind::busy;
+    if (!move || move->kind != Move::Kind::done) return move;
+
+    ++recorded_;
+    if (job.status == "unchanged") unchanged_.insert(job.item);
+    if (!has_failed) close_record(job);
+    if (!has_failed && job.status != "skipped") note_good_work(job);
+    const auto left = time_left();
+    shop_.say(fmt::format("{}{}: {}{}", tally(), printable(job.item), subject.status,
+                          left ? fmt::format(" (about {} left)", ccguard::format_span(*left)) : ""));
+    jobs_[desk].reset();
+    return move;
+  }
+
+  void note_good_work(const Job& job) {
+    if (!job.is_thawed) succeeds(pacing_.note_success(job.is_trial));
+  }
+
+  Lander lander() { return std::bind_front(&Workshop::land, &shop_); }
+
+  // Telling.
+
+  [[nodiscard]] Instant next_look(const std::optional<Wait>& wait) const {
+    const Instant now = shop_.now();
+    Instant next = is_busy_ ? now + busy_recheck : Instant::max();
+    if (wait) next = std::min(next, wait->until.value_or(next));
+    for (const auto& job : jobs_) {
+      if (!job || job->phase != Phase::resting) continue;
+      if (halted_ || interrupted_) return now;
+      if (job->not_before > now) next = std::min(next, job->not_before);
+    }
+    return next;
+  }
+
+  [[nodiscard]] std::string tally() const {
+    const auto failed = manifest_.count(Standing::failed);
+    return fmt::format("[{}/{}{}] ", manifest_.count(Standing::completed) + failed,
+                       manifest_.total(), failed > 0 ? fmt::format(", {} failed", failed) : "");
+  }
+
+  [[nodiscard]] std::optional<Duration> time_left() const {
+    const auto left = taken_ - recorded_ - std::ssize(waiting_);
+    // Until each worker has finished one, the pace is not known.
+    if (recorded_ < policy_.jobs || left <= 0) return std::nullopt;
+    return (shop_.now() - began_ - pacing_.time_waited()) * left / recorded_;
+  }
+
+  void show(std::optional<Wait> wait) {
+    Activity activity{.since = began_,
+                      .stopping = !takes_items(),
+                      .wait = std::move(wait),
+                      .total = manifest_.total(),
+                      .completed = manifest_.count(Standing::completed),
+                      .failed = manifest_.count(Standing::failed),
+                      .time_left = time_left()};
+    pacing_.tell_of(activity.wait);
+    for (DeskId desk = 0; desk < jobs_.size(); ++desk) {
+      if (jobs_[desk]) activity.workers.push_back({at(desk).item, doing(desk), at(desk).since});
+    }
+    shop_.show(activity);
+  }
+
+  std::string doing(DeskId desk) {
+    const Job& job = at(desk);
+    const bool is_verifying = std::ranges::any_of(line_.places(), [&](const auto& place) {
+      return place.desk == desk && place.stage == Stage::verifying;
+    });
+    if (job.phase == Phase::running || is_verifying) return std::string{name_of(job.step, policy_)};
+    return job.phase == Phase::resting ? "waiting to begin" : "waiting to land";
+  }
+
+  RunEnd sum_up(bool had_work) {
+    const auto failed = manifest_.count(Standing::failed);
+    auto summary = fmt::format("{} of {} items are completed.",
+                               manifest_.count(Standing::completed), manifest_.total());
+    if (!unchanged_.empty()) {
+      summary += fmt::format(" {} changed nothing: {}.", unchanged_.size(), some_of(unchanged_));
+    }
+    if (!waiting_.empty()) {
+      summary += fmt::format(
+          " {} not landed, because of uncommitted changes of yours: {}. Commit or stash those, and "
+          "run again.",
+          waiting_.size(), some_of(waiting_));
+    }
+    if (failed > 0) {
+      summary += fmt::format(" {} failed{}: see `cctask report`, and `cctask run --retry-failed`.",
+                             failed, policy_.has_finalize ? ", so --finalize has not run" : "");
+    }
+    const bool has_more = manifest_.count(Standing::queued) > waiting_.size();
+    had_work ? announce(shop_, manifest_.task_id(), has_more ? "stopped" : "finished", summary)
+             : shop_.say(summary);
+    return failed > 0 || !waiting_.empty() ? RunEnd::finished_with_failures : RunEnd::finished;
   }
 
   [[nodiscard]] bool wants_finalizing() const {
-    return policy_.has_finalize && manifest_.count(Standing::failed) == 0 &&
+    return policy_.has_finalize && manifest_.count(Standing::completed) == manifest_.total() &&
            manifest_.finalization() != Finalization::done;
   }
 
-  /// It cannot be repeated, so its start is recorded first, and a start with no end needs a person.
-  GoesOn finalize() {
-    if (manifest_.finalization() == Finalization::begun) {
-      return failure(
-          "--finalize was cut off, so it may have taken effect. In the manifest, rename "
-          "\"finalize_started_at\" to \"finalized_at\" if it did, and remove that key if it did "
-          "not");
-    }
-    const auto mark = [&](Finalization stage) {
-      return shop_.checkpoint(manifest_, manifest_.set_finalization(stage, shop_.now()));
-    };
-    const auto attempt =
-        mark(Finalization::begun).and_then([&] { return shop_.run(Role::finalize, ""); });
-    if (!attempt) return error_of(attempt);
-    if (attempt->verdict == Verdict::done) return mark(Finalization::done).map([] { return true; });
-
-    if (const auto frozen = set_aside("--finalize", *attempt); !frozen) return error_of(frozen);
-    if (attempt->verdict == Verdict::interrupted) return false;
-    const bool ended_by_itself =
-        attempt->verdict != Verdict::silent && attempt->verdict != Verdict::out_of_scope;
-    if (const auto undone = ended_by_itself ? mark(Finalization::not_begun) : Result<>{}; !undone) {
-      return error_of(undone);
-    }
-    return failure("--finalize failed: {}", attempt->reason);
-  }
-
-  GoesOn record(const std::string& subject) {
-    move_on();
-    return shop_.checkpoint(manifest_, subject).map([] { return true; });
-  }
-
-  void move_on() {
-    queue_.pop_front();
-    failed_attempts_ = 0;
-  }
-
-  GoesOn close_breaker() {
-    failed_trials_ = 0;
-    if (std::exchange(breaker_, {}) == Breaker{}) return true;
-    return shop_.save(breaker_).map([] { return true; });
-  }
-
-  void announce(std::string_view what, const std::string& body) {
-    const auto subject = fmt::format("{}: {}", printable(manifest_.task_id()), what);
-    shop_.say(fmt::format("{}. {}", subject, body));
-    shop_.notify(subject, body);
-  }
+  Job& at(DeskId desk) { return jobs_[desk].value(); }
 
   Workshop& shop_;
   Manifest manifest_;
-  Breaker breaker_;
   const Policy& policy_;
+  Pacing pacing_;
+  LandingLine line_{policy_.has_verify};
   std::deque<std::string> queue_;
-  int failed_attempts_ = 0;  ///< Of the first item.
-  int failed_trials_ = 0;
+  std::vector<std::optional<Job>> jobs_;
+  std::vector<bool> is_set_up_;
+  Instant began_ = shop_.now();
+  int taken_ = 0;
+  int recorded_ = 0;
+  PathSet waiting_;
+  PathSet unchanged_;
+  bool is_busy_ = false;
+  bool stopping_ = false;
+  bool halted_ = false;
+  bool interrupted_ = false;
 };
 
 }  // namespace

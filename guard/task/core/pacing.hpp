@@ -1,0 +1,52 @@
+#pragma once
+
+#include "guard/task/core/workshop.hpp"
+
+namespace cctask {
+
+/// Tells the user, on the terminal and by a notice.
+void announce(Workshop& shop, std::string_view task_id, std::string_view what,
+              const std::string& body);
+
+/// When work may begin, for all workers together: the breaker, usage limits and the guard.
+class Pacing {
+ public:
+  Pacing(Workshop& shop, const Policy& policy, Breaker breaker, std::string task_id)
+      : shop_{shop}, policy_{policy}, breaker_{breaker}, task_id_{std::move(task_id)} {}
+
+  /// What keeps all new work back now.
+  std::optional<Wait> wait();
+
+  /// Whether the next attempt must be the breaker's one trial.
+  [[nodiscard]] bool wants_trial() const { return breaker_.state != Breaker::State::closed; }
+  Result<> begin_trial();
+
+  // Once the breaker has opened, only a trial tells anything: other attempts began before.
+  Result<> note_success(bool is_trial);
+  Result<> note_failure(bool is_trial, const std::string& item, const std::string& reason);
+  void note_limit(const Attempt& attempt);
+
+  [[nodiscard]] bool is_out_of_trials() const { return failed_trials_ >= policy_.trials; }
+
+  /// Tells of a new wait, and sends a notice of a long one.
+  void tell_of(const std::optional<Wait>& wait);
+  /// The next wait is a new one, and not the last one drawn out.
+  void note_progress() { stalled_since_.reset(); }
+
+  [[nodiscard]] Duration time_waited() const { return waited_; }
+
+ private:
+  Workshop& shop_;
+  const Policy& policy_;
+  Breaker breaker_;
+  std::string task_id_;
+  Wait limit_;
+  int failed_trials_ = 0;
+  std::optional<Wait> told_;
+  Instant told_at_;
+  Duration waited_{};
+  std::optional<Instant> stalled_since_;
+  bool stall_is_announced_ = false;
+};
+
+}  // namespace cctask
