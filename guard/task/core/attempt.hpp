@@ -4,17 +4,15 @@
 
 namespace cctask {
 
-/// What a process is run for.
-enum class Role : std::uint8_t { check, work, verify, finalize };
-
 enum class Verdict : std::uint8_t {
   done,
   too_large,     ///< The output or the context limit.
   out_of_scope,  ///< Far too long, or too many turns.
+  gave_up,       ///< The model said that it cannot do the item.
   api_error,
   command_failed,
   silent,
-  local_fault,  ///< Something on this machine needs mending.
+  local_fault,  ///< Something in the command, the account or this machine needs mending.
   usage_limit,
   interrupted,
 };
