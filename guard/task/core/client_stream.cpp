@@ -178,8 +178,7 @@ void ClientStream::take_notice(const Json& event, std::string_view line) {
         member(event, "owned_by_subagent") != true && member(event, "status") != "stopped";
   } else if (subtype == "background_tasks_changed") {
     const Json whole = whole_event(line);
-    const Json& tasks = member(whole, "tasks");
-    has_background_work_ = std::any_of(tasks.begin(), tasks.end(), is_background_work);
+    has_background_work_ = std::ranges::any_of(member(whole, "tasks"), is_background_work);
   }
 }
 
