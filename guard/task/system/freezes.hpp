@@ -2,23 +2,21 @@
 
 #include "guard/task/system/place.hpp"
 
-// Branches that hold unfinished work. Making one uses an index of our own, so it touches neither
-// the user's branch nor their index, and works while that is locked.
+// Branches that hold work that has not landed. They touch neither the user's branch nor their index.
 namespace cctask {
 
 struct Freeze {
   std::string branch;
   std::string item;
+  std::string reason;
+  bool is_finished = false;  ///< Its item waits only to land.
+  std::string kept;          ///< The folder of its ignored files, from the manifest's.
 };
 
-/// Saves `changes` on top of HEAD as `freeze/{task_id}-{time}`.
+/// Saves `tree` on top of `base` as `freeze/{task_id}-{time}`, and gives that name.
 Result<std::string> make_freeze(const Place& place, std::string_view task_id,
-                                const std::vector<Change>& changes, std::string_view item,
-                                std::string_view reason);
-
-/// Takes the `changes` that `make_freeze` has just saved out of the work tree.
-Result<> clear_frozen(const Place& place, const std::string& branch,
-                      const std::vector<Change>& changes);
+                                const std::string& base, const std::string& tree,
+                                const Freeze& freeze);
 
 /// If it fails, the user is told, and the branch is still here.
 bool push_freeze(const Place& place, const std::string& remote, const std::string& branch);
@@ -26,11 +24,10 @@ bool push_freeze(const Place& place, const std::string& remote, const std::strin
 /// The oldest first.
 Result<std::vector<Freeze>> list_freezes(const Place& place, std::string_view task_id);
 
-/// Puts a freeze on top of the present branch as one commit. On a conflict nothing changes. False
-/// if there was no need, as the branch or the work tree has all its changes.
-Result<bool> rebase_freeze(const Place& place, const Freeze& freeze);
-
 /// Removes the branch, and gives the hidden ref that still holds its commit.
-Result<std::string> retire_freeze(const Place& place, const Freeze& freeze);
+Result<std::string> retire_freeze(const Place& place, const std::string& branch);
+
+/// The hidden refs of a task's retired freezes, each as a `branch`.
+Result<std::vector<Freeze>> list_retired_freezes(const Place& place, std::string_view task_id);
 
 }  // namespace cctask
