@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
-#include "sim/process/process.hpp"
+#include "guard/process/process.hpp"
 #include "sim/process/scratch_directory.hpp"
 
 namespace ccguard::bench {

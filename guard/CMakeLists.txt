@@ -1,5 +1,6 @@
 add_subdirectory(core)
 add_subdirectory(wire)
+add_subdirectory(process)
 add_subdirectory(host)
 add_subdirectory(hook)
 add_subdirectory(plugin)

@@ -199,9 +199,7 @@ class PosixHost final : public Host {
         [&](const Descriptor& stream) { return write_all(*this, stream.fd(), text); });
   }
 
-  Syscall<> spawn(const Detached& program) override {
-    return run_orphaned([&] { become(program); });
-  }
+  Syscall<> spawn(const Detached& program) override { return start_orphaned(program); }
 
   Syscall<> detach(std::function<void(Host&)> work) override {
     return run_orphaned([&] { work(*this); });

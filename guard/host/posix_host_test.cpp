@@ -18,6 +18,12 @@ TEST(PosixHost, CapturesAProgramThatReadsAllOfItsInputOrNone) {
   EXPECT_EQ(shell_output("echo mine; exit 1"), "");
 }
 
+TEST(PosixHost, CapturesInOurDirectoryAndCutsAtTheLimit) {
+  EXPECT_EQ(shell_output("[ . -ef '" + *posix_host().real_path(".") + "' ] && echo ours"),
+            "ours\n");
+  EXPECT_EQ(shell_output("printf %0200d 0; sleep 600"), std::string(100, '0'));
+}
+
 TEST(PosixHost, KillsAProgramThatHangs) {
   EXPECT_EQ(shell_output("sleep 600", 50ms), tl::unexpected{std::errc::timed_out});
 }

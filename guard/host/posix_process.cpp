@@ -1,7 +1,6 @@
 #include "guard/host/posix_process.hpp"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,16 +9,14 @@
 #endif
 
 #include <array>
-#include <csignal>
 #include <cstdlib>
 
 #include "guard/core/result.hpp"
 #include "guard/host/posix_calls.hpp"
+#include "guard/process/process.hpp"
 
 namespace ccguard {
 namespace {
-
-constexpr int exit_not_started = 127;
 
 /// `to` takes the place of `from`.
 void move_descriptor(Fd from, Fd to) {
@@ -32,46 +29,17 @@ void silence(Fd stream) {
   move_descriptor(open("/dev/null", O_RDWR), stream);
 }
 
-/// A process of its own writes it, since a pipe holds little and the program may read none of it.
-void feed_standard_input(const std::string& input) {
-  std::array<Fd, 2> ends{};
-  if (pipe(ends.data()) == -1) _exit(exit_not_started);
-  if (!input.empty() && fork() == 0) {
-    close(ends[0]);
-    _exit(write(ends[1], input.data(), input.size()) == -1 ? 1 : 0);
+process::Launch launch_of(const Detached& program) {
+  process::Launch launch{.argv = program.argv,
+                         .environment = process::inherited_environment(),
+                         .directory = {},
+                         .input = program.input,
+                         .own_session = true};
+  for (const std::string& variable : program.extra_environment) {
+    const auto sign = variable.find('=');
+    launch.environment[variable.substr(0, sign)] = variable.substr(sign + 1);
   }
-  close(ends[1]);
-  move_descriptor(ends[0], standard_input);
-}
-
-/// Takes what has come so far. False at the end of the stream.
-bool drain(Fd fd, std::string& output, std::size_t limit) {
-  std::array<char, 4096> buffer;
-  while (output.size() < limit) {
-    const auto wanted = std::min(buffer.size(), limit - output.size());
-    const auto count = counted([&] { return read(fd, buffer.data(), wanted); });
-    if (count.value_or(0) == 0) return !count;
-    output.append(buffer.data(), *count);
-  }
-  return true;
-}
-
-/// Goes by the end of the process, not of the stream, which a child of its own may hold open.
-Syscall<std::string> collect(pid_t child, Fd fd, Duration timeout, std::size_t limit) {
-  constexpr int poll_milliseconds = 5;
-  const auto deadline = std::chrono::steady_clock::now() + timeout;
-  std::string output;
-  while (output.size() < limit && std::chrono::steady_clock::now() < deadline) {
-    int status = 0;
-    const bool ended = waitpid(child, &status, WNOHANG) != 0;
-    pollfd request{drain(fd, output, limit) ? fd : -1, POLLIN, 0};
-    if (ended) return status == 0 ? output : "";
-    poll(&request, 1, poll_milliseconds);
-  }
-  kill(-child, SIGKILL);
-  waitpid(child, nullptr, 0);
-  if (output.size() < limit) return tl::unexpected{std::errc::timed_out};
-  return output;
+  return launch;
 }
 
 /// The very stream that the process has, be it a socket. Most systems allow this only to root.
@@ -95,8 +63,9 @@ bool output_would_overwrite_errors(int pid) {
     return false;
   }
   const Descriptor info{open(fmt::format("/proc/{}/fdinfo/1", pid).c_str(), O_RDONLY | O_CLOEXEC)};
-  std::string text;
-  drain(info.fd(), text, 256);
+  std::array<char, 256> buffer;
+  const auto count = counted([&] { return read(info.fd(), buffer.data(), buffer.size()); });
+  const std::string text{buffer.data(), count.value_or(0)};
   constexpr std::string_view label = "flags:";
   const auto at = text.find(label);
   return at == std::string::npos ||
@@ -129,34 +98,32 @@ Syscall<> run_orphaned(const std::function<void()>& work) {
   });
 }
 
-void become(Detached program) {
-  feed_standard_input(program.input);
-  (void)std::signal(SIGPIPE, SIG_DFL);
-  for (auto& variable : program.extra_environment) putenv(variable.data());
-  std::vector<char*> argv;
-  argv.reserve(program.argv.size() + 1);
-  for (auto& argument : program.argv) argv.push_back(argument.data());
-  argv.push_back(nullptr);
-  execvp(argv[0], argv.data());
-  _exit(exit_not_started);
+Syscall<> start_orphaned(const Detached& program) {
+  return run_orphaned([&] {
+    process::Launch launch = launch_of(program);
+    launch.input_is_whole = true;
+    launch.null_streams = {standard_output, standard_error};
+    const auto child = process::Process::start(std::move(launch));
+    _exit(child ? 0 : 1);  // The end of the scope would kill it.
+  });
 }
 
 Syscall<std::string> capture_output(const Detached& program, Duration timeout, std::size_t limit) {
-  std::array<Fd, 2> ends{};
-  if (const auto made = succeeded([&] { return pipe(ends.data()); }); !made) return error_of(made);
-  const auto child = checked(fork);
-  if (child == 0) {
-    setsid();
-    close(ends[0]);
-    move_descriptor(ends[1], standard_output);
-    silence(standard_error);
-    become(program);
-  }
-  close(ends[1]);
-  fcntl(ends[0], F_SETFL, O_NONBLOCK);
-  auto output = child.and_then([&](pid_t pid) { return collect(pid, ends[0], timeout, limit); });
-  close(ends[0]);
-  return output;
+  std::string output;
+  Result<std::unique_ptr<process::Process>> child;
+  process::Launch launch = launch_of(program);
+  launch.null_streams = {standard_error};
+  launch.on_output = [&](int, std::string_view bytes) {
+    output += bytes.substr(0, limit - output.size());
+    if (output.size() == limit) (*child)->kill();
+  };
+  child = process::Process::start(std::move(launch));
+  if (!child) return tl::unexpected{std::errc::no_child_process};
+  // It goes by the end of the process, not of the stream, which a child of its own may hold open.
+  const bool ended = (*child)->exits_within(timeout);
+  if (output.size() == limit) return output;
+  if (!ended) return tl::unexpected{std::errc::timed_out};
+  return (*child)->outcome().exit_code == 0 ? output : "";
 }
 
 }  // namespace ccguard

@@ -12,8 +12,8 @@ namespace ccguard {
 /// waits for whoever holds our stdout, and signals our process group and our descendants.
 Syscall<> run_orphaned(const std::function<void()>& work);
 
-/// Replaces a forked child with the program.
-[[noreturn]] void become(Detached program);
+/// As `Host::spawn`.
+Syscall<> start_orphaned(const Detached& program);
 
 /// As `Host::capture`.
 Syscall<std::string> capture_output(const Detached& program, Duration timeout, std::size_t limit);

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "guard/process/process.hpp"
 #include "property_tests/binary/payloads.hpp"
-#include "sim/process/process.hpp"
 #include "sim/process/scratch_directory.hpp"
 
 namespace ccguard::binary {

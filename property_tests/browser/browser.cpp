@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "sim/process/process.hpp"
+#include "guard/process/process.hpp"
 #include "sim/process/scratch_directory.hpp"
 
 namespace ccguard::process {

@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "guard/process/process.hpp"
 #include "property_tests/browser/browser.hpp"
-#include "sim/process/process.hpp"
 #include "sim/process/scratch_directory.hpp"
 
 namespace ccguard::process {

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "guard/host/posix_host.hpp"
+#include "guard/process/process.hpp"
 #include "guard/wire/text.hpp"
-#include "sim/process/process.hpp"
 
 namespace ccsim::client {
 namespace {

@@ -4,7 +4,7 @@
 #include <iterator>
 #include <sstream>
 
-#include "sim/process/process.hpp"
+#include "guard/process/process.hpp"
 
 namespace ccguard {
 namespace {

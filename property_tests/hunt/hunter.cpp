@@ -7,11 +7,11 @@
 #include <mutex>
 #include <set>
 
+#include "guard/process/process.hpp"
 #include "property_tests/client/drivable.hpp"
 #include "sim/check/report.hpp"
 #include "sim/check/shrink.hpp"
 #include "sim/engine/parallel.hpp"
-#include "sim/process/process.hpp"
 #include "sim/process/scratch_directory.hpp"
 #include "sim/world/schema.hpp"
 

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
+#include "guard/process/process.hpp"
 #include "sim/probe/full_payloads.hpp"
-#include "sim/process/process.hpp"
 #include "sim/world/guard.hpp"
 
 // What the real client would make of a guard's runs, and what is wrong with that.

@@ -3,8 +3,8 @@
 #include <map>
 #include <set>
 
+#include "guard/process/process.hpp"
 #include "sim/probe/full_payloads.hpp"
-#include "sim/process/process.hpp"
 #include "sim/process/scratch_directory.hpp"
 
 namespace ccsim::probe {

@@ -3,38 +3,23 @@
 #include <chrono>
 #include <csignal>
 #include <cstddef>
-#include <filesystem>
 #include <functional>
-#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
-#include <vector>
 
+#include "guard/core/result.hpp"
 #include "guard/host/descriptor.hpp"
+#include "guard/process/launch.hpp"
 
-// Real processes, for the probe, tests and benchmarks. A system failure throws std::system_error.
+// Child processes, for every program and test of the project.
 namespace ccguard::process {
-
-using Clock = std::chrono::steady_clock;
-using Variables = std::map<std::string, std::string>;
 
 /// Long enough that only a hang reaches it, under a sanitizer on a busy machine too.
 inline constexpr std::chrono::seconds patience{120};
 
-struct Launch {
-  std::vector<std::string> argv;  ///< The first is a path: PATH is not searched.
-  Variables environment;          ///< All of it. Nothing is inherited.
-  std::filesystem::path directory = "/";
-  std::string input;
-  bool input_stays_open = false;
-  std::filesystem::path input_file;  ///< If set, stdin is this file instead of a pipe.
-  std::vector<int> closed_streams;   ///< Those of 0, 1 and 2 that it starts without.
-  bool own_group =
-      false;  ///< A kill then reaches its children too, and the terminal's Ctrl-C does not.
-  std::size_t output_limit = std::string::npos;  ///< What a stream has beyond this is dropped.
-};
+struct Spawned;
 
 struct Outcome {
   std::optional<int> exit_code;  ///< Nothing if a signal ended it.
@@ -49,8 +34,13 @@ struct Outcome {
 };
 
 /// A child process, killed at the end of its scope. Its streams move only during calls on it.
+/// Any number of threads may each have their own. From the first start on, we ignore SIGPIPE.
 class Process {
  public:
+  /// The error reads "cannot run NAME: CAUSE".
+  static Result<std::unique_ptr<Process>> start(Launch launch);
+
+  /// Throws std::system_error if it cannot start.
   explicit Process(Launch launch);
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
@@ -61,28 +51,41 @@ class Process {
   /// More input, if it stays open.
   void send(std::string_view bytes);
 
+  /// Its input ends after what has been sent.
+  void close_input();
+
   /// Does nothing once the process has been waited for, as its pid may be another's by then.
   void kill(int signal = SIGKILL) const;
 
   /// Whether it has ended and, as Claude Code demands of a hook, nobody holds its output open.
   bool ends_within(Clock::duration timeout);
 
+  /// Whether the process itself has ended, whoever still holds its output. What it wrote has been
+  /// read by then. It sleeps meanwhile, and no flood of output keeps it beyond the timeout.
+  bool exits_within(Clock::duration timeout);
+
+  /// Whole only after the end.
+  [[nodiscard]] const Outcome& outcome() const { return outcome_; }
+
   /// Waits for the end, and kills it if that does not come in time.
   Outcome finish(Clock::duration timeout = patience);
 
  private:
-  void write_input();
-  void move_streams(Clock::duration timeout);
-  bool reap(int wait_options);
+  Process(Launch&& launch, Spawned child);
 
-  std::string input_;
+  void write_input();
+  std::size_t read_output(int stream);
+  void read_what_is_left();
+  void move_streams(Clock::duration timeout, int end_notice);
+  bool reap(int wait_options);
+  void end();
+
+  Launch launch_;
   std::size_t input_written_ = 0;
-  bool input_stays_open_;
-  bool own_group_;
-  std::size_t output_limit_;
   Descriptor in_;
   Descriptor out_;
   Descriptor err_;
+  Descriptor end_notice_;
   Clock::time_point started_;
   int pid_ = 0;
   bool reaped_ = false;
