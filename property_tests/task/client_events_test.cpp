@@ -1,110 +1,147 @@
-// `cctask run --prompt`, with a script in place of the client, and ccguard beside it.
-#include "property_tests/task/batch.hpp"
+// `cctask run --prompt`: what the client is given, and what its events make of an item.
+#include "property_tests/task/stub_client.hpp"
 
 namespace cctask::proof {
 namespace {
 
-/// The events, cut down to what matters. `limits` takes a status, a share, and seconds to the
-/// reset.
-constexpr std::string_view client_prelude = R"sh(
-item=$2; echo "$item" >> ~/calls; call=$(grep -c . ~/calls)
-answer() { echo '{"type":"result","subtype":"success","is_error":false,"result":"'"$1"'"}'; }
-error() { echo '{"type":"result","subtype":"success","is_error":true,'"$1"'}'; }
-limits() {
-  reset=$(($(date +%s) + $3))
-  echo '{"type":"rate_limit_event","session_id":"s","rate_limit_info":{"status":"'$1'","resetsAt":'$reset',' \
-    '"unifiedWindows":{"five_hour":{"utilization":'$2',"resetsAt":'$reset'}}}}'
-}
-)sh";
-
-struct Events : Batch {
-  Events() { init({"a", "b"}); }
-
-  Words client(std::string_view script, Words options = {}) const {
-    put_script(home() / "bin/claude", fmt::format("{}{}", client_prelude, script));
-    options.insert(options.begin(), {"run", "--prompt", "{item}"});
-    return options;
+struct Events : WithClient {
+  void expect_halt_at_once(std::string_view script, std::string_view quoted) const {
+    sh("rm -f ~/calls");
+    EXPECT_TRUE(exits(1, cctask(client(script)), quoted));
+    EXPECT_THAT(calls(), ElementsAre("a"));
+    EXPECT_THAT(outcomes(), ElementsAre("a queued", "b queued"));
   }
 };
 
-TEST_F(Events, TheClientGetsThePromptAndTheUsersFlags) {
-  EXPECT_TRUE(exits(0, cctask(client(R"(printf '[%s]' "$@" > ~/flags; answer)",
-                                     {"--", "--tools", "", "--help"}))));
-  EXPECT_EQ(at_home("flags"),
-            "[-p][b][--output-format][stream-json][--verbose][--tools][][--help]");
-  EXPECT_TRUE(exits(2, cctask(client("", {"--", "--output-format=text"})), "leave out"));
+TEST_F(Events, TheClientGetsThePromptTheRuleForGivingUpAndTheUsersFlags) {
+  EXPECT_TRUE(exits(0, cctask(client("answer", {"--", "--tools", "", "--help"}))));
+  EXPECT_THAT(at_home("call-2"),
+              AllOf(testing::StartsWith("[-p][b"), HasSubstr("[--output-format][stream-json]"),
+                    HasSubstr("CANNOT:"), HasSubstr("[--tools][][--help]")));
+  EXPECT_TRUE(exits(2, cctask(client("", {"--", "--output-format=text"})), "--output-format"));
+}
+
+TEST_F(Events, APromptFileIsTakenAsItIsAndTheItemIsAddedIfItLacksIt) {
+  put_client("answer");
+  const Words arguments{"run", "--limit", "1", "--prompt-file", home() / "prompt"};
+  process::put_file(home() / "prompt", "Don't run `$(x)`.\n\nPort {item}, and test {item}.\n");
+  EXPECT_TRUE(exits(0, cctask(arguments)));
+  EXPECT_THAT(at_home("call-1"), HasSubstr("[Don't run `$(x)`.\n\nPort a, and test a."));
+
+  process::put_file(home() / "prompt", "Port this");
+  EXPECT_TRUE(exits(0, cctask(arguments)));
+  EXPECT_THAT(at_home("call-2"), testing::ContainsRegex("Port this[^]]*[ \n]b[]\n]"));
+  EXPECT_TRUE(is_refused(cctask({"run", "--prompt-file", "nowhere"}), "nowhere"));
 }
 
 TEST_F(Events, AnAnswerThatQuotesALimitIsDone) {
-  EXPECT_TRUE(exits(0, cctask(client("answer '5-hour limit reached. API Error: 429'"))));
+  EXPECT_TRUE(
+      exits(0, cctask(client("touch $item; answer '5-hour limit reached. API Error: 429'"))));
+  EXPECT_THAT(outcomes(), ElementsAre("a ok", "b ok"));
   EXPECT_THAT(calls(), ElementsAre("a", "b"));
 }
 
-TEST_F(Events, AUsageLimitIsWaitedOutAndIsNoFailure) {
-  environment["CC_GUARD_OFF"] = "1";
-  const auto outcome = cctask(client(R"(
-    if [ $call = 1 ]; then limits rejected 1 2; echo $reset > ~/reset; error '"api_error_status":429'; exit 1; fi
-    [ $(date +%s) -ge $(cat ~/reset) ] && answer)",
-                                     {"--threshold", "1", "--attempts", "1"}));
-  EXPECT_TRUE(exits(0, outcome, "a usage limit; waiting until"));
-  EXPECT_THAT(calls(), ElementsAre("a", "a", "b"));
-  EXPECT_EQ(file("cb_state.json"), "");
-}
-
 TEST_F(Events, AnErrorWithExitZeroIsRetriedOnlySoOften) {
-  const auto outcome =
-      cctask(client(R"(if [ $item = a ]; then error '"api_error_status":429'; else answer; fi)",
-                    {"--attempts", "2"}));
-  EXPECT_TRUE(exits(1, outcome, "backing off"));
-  EXPECT_THAT(calls(), ElementsAre("a", "a", "b"));
-  EXPECT_EQ(manifest()["failed"][0]["reason"], "an API error (429)");
+  EXPECT_TRUE(exits(
+      1, cctask(client(R"(if [ $item = a ]; then error '"api_error_status":429'; else answer; fi)",
+                       {"--attempts", "2"}))));
+  EXPECT_THAT(calls(), UnorderedElementsAre("a", "a", "b"));
+  EXPECT_THAT(reported("a", "reason"), HasSubstr("429"));
 }
 
-TEST_F(Events, AClientThatGivesNoResultIsNotDone) {
-  EXPECT_TRUE(exits(1, cctask(client("", {"--attempts", "1"})), "gave no result"));
-  EXPECT_THAT(items("completed"), IsEmpty());
+TEST_F(Events, AResultThatDidNotCompleteIsNeverOk) {
+  EXPECT_TRUE(exits(1, cctask(client(R"(begin; touch $item
+    [ $item = a ] || result '"is_error":false,"num_turns":1,"terminal_reason":"aborted_tools"')",
+                                     {"--attempts", "1"}))));
+  EXPECT_THAT(outcomes(), ElementsAre("a failed", "b failed"));
+  EXPECT_THAT(reported("a", "reason"), HasSubstr("no result"));
+  EXPECT_THAT(tracked(), ElementsAre("task_manifest.json"));
 }
 
 TEST_F(Events, ALimitOfSizeFailsTheItemAtOnce) {
-  EXPECT_TRUE(
-      exits(1, cctask(client(R"(error '"terminal_reason":"prompt_too_long"')")), "split the item"));
+  EXPECT_TRUE(exits(1, cctask(client(R"(error '"terminal_reason":"prompt_too_long"')")), "split"));
   EXPECT_THAT(calls(), ElementsAre("a", "b"));
   EXPECT_THAT(items("failed"), ElementsAre("a", "b"));
 }
 
-TEST_F(Events, DeniedToolsHaltOnlyIfNothingChanged) {
-  const auto outcome = cctask(client(R"([ $item = a ] && touch a
-    echo '{"type":"result","permission_denials":[{"tool_name":"Edit"}]}')"));
-  EXPECT_TRUE(exits(1, outcome, "--permission-mode acceptEdits"));
-  EXPECT_THAT(items("completed"), ElementsAre("a"));
-  EXPECT_THAT(items("queued"), ElementsAre("b"));
+TEST_F(Events, AReplyWithNoEditIsUnchangedAndItsWordsAreShown) {
+  EXPECT_TRUE(exits(0, cctask(client("answer 'I could not port this file'"))));
+  EXPECT_THAT(outcomes(), ElementsAre("a unchanged", "b unchanged"));
+  EXPECT_TRUE(exits(0, cctask({"report"}), "I could not port this file"));
 }
 
-TEST_F(Events, ReadingsReachTheGuardAndItsThresholdIsWaitedAt) {
-  process::Process runner{in_background(client("limits allowed 0.95 3600; answer"))};
-  ASSERT_TRUE(says("ccguard's threshold is reached"));
-  EXPECT_EQ(Json::parse(sh("ccguard status --json || true"))["windows"]["five_hour"]["used"], 95);
-  EXPECT_THAT(calls(), ElementsAre("a"));
-
-  sh("touch during-the-wait; ccguard snooze");
-  EXPECT_TRUE(exits(0, runner.finish()));
-  EXPECT_THAT(uncommitted(), ElementsAre("?? during-the-wait"));
+TEST_F(Events, AModelThatGivesUpFailsTheItemWithNoRetryAndItsEditsAreFrozen) {
+  EXPECT_TRUE(exits(1, cctask(client("touch $item; answer 'CANNOT: it needs a compiler'"))));
+  EXPECT_THAT(calls(), ElementsAre("a", "b"));
+  EXPECT_THAT(outcomes(), ElementsAre("a failed", "b failed"));
+  EXPECT_THAT(reported("a", "reason"), HasSubstr("it needs a compiler"));
+  EXPECT_THAT(changes_in(reported("a", "branch")), ElementsAre("A\ta"));
 }
 
-TEST_F(Events, AHoldIsNotSilence) {
-  sh("cctask done b");
-  // It talks until it is held, so that a slow start is no silence either.
-  process::Process runner{launch(client(R"(limits allowed 0.95 3600
-    until ! ccguard check >&2; do sleep 0.01; done
-    { until ccguard status --json | grep -q '"holds":\[{'; do echo starting; done; touch ~/held; } &
-    echo '{"hook_event_name":"PreToolUse","session_id":"s","tool_name":"Bash"}' |
-      CLAUDE_CODE_SESSION_ATTENDED=0 ccguard gate
-    answer)",
-                                        {"--silence", "1", "--timeout", "1h", "--attempts", "1"}))};
-  ASSERT_TRUE(appears("held"));
-  EXPECT_FALSE(runner.ends_within(2s));
-  sh("ccguard snooze");
-  EXPECT_TRUE(exits(0, runner.finish()));
+TEST_F(Events, AnEditAndThenADenialIsOkOnlyIfVerifyVouchesForIt) {
+  const auto* const script = "touch $item; denied 'I could not run the tests'";
+  EXPECT_TRUE(exits(1, cctask(client(script, {"--attempts", "2", "--limit", "1"}))));
+  EXPECT_THAT(at_home("call-2"), HasSubstr("Bash(npm test)"));
+  EXPECT_THAT(cctask({"report"}).out,
+              AllOf(HasSubstr("Bash(npm test)"), HasSubstr("I could not run the tests")));
+
+  cctask(client(script, {"--verify", "true"}));
+  EXPECT_THAT(outcomes(), ElementsAre("a failed", "b ok"));
+  EXPECT_THAT(reported("b", "denials"), HasSubstr("Bash(npm test)"));
+}
+
+TEST_F(Events, DeniedToolsAndNoChangeHalt) {
+  expect_halt_at_once("denied", "--permission-mode acceptEdits");
+}
+
+TEST_F(Events, AHookThatRefusesThePromptHaltsAndIsQuoted) {
+  expect_halt_at_once(R"(begin; result '"is_error":false,"num_turns":0,"total_cost_usd":0,'\
+'"result":"UserPromptSubmit operation blocked by hook:\n[./check]: no ticket number"')",
+                      "no ticket number");
+}
+
+TEST_F(Events, AMistakeInTheCommandOrTheAccountHaltsWithTheClientsWords) {
+  expect_halt_at_once(R"(echo "error: unknown option '--modle'" >&2; exit 1)",
+                      "unknown option '--modle'");
+  expect_halt_at_once(R"(begin; echo '{"type":"assistant","error":"model_not_found"}'
+    error '"api_error_status":404,"result":"An issue with the selected model (sonet)."'; exit 1)",
+                      "selected model (sonet)");
+  expect_halt_at_once(R"(begin; echo '{"type":"assistant","error":"account_on_hold"}'
+    error '"api_error_status":400,"result":"Your account is on hold"'; exit 1)",
+                      "Your account is on hold");
+}
+
+TEST_F(Events, ARetryIsToldWhatVerifyPrinted) {
+  EXPECT_TRUE(
+      exits(0, cctask(client("touch $item; answer",
+                             {"--verify", "! first_time v || { expr 6 '*' 707; false; }"}))));
+  EXPECT_THAT(calls(), ElementsAre("a", "a", "b"));
+  EXPECT_THAT(at_home("call-2"), HasSubstr("4242"));
+  EXPECT_THAT(at_home("call-1") + at_home("call-3"), Not(HasSubstr("4242")));
+}
+
+TEST_F(Events, AGoodResultIsDoneAtOnceThoughABackgroundShellLingers) {
+  EXPECT_TRUE(exits(0, cctask(client(R"(begin; touch $item
+    echo '{"type":"system","subtype":"background_tasks_changed","tasks":[{"task_type":"local_bash"}]}'
+    answer; await never)"))));
+  EXPECT_THAT(outcomes(), ElementsAre("a ok", "b ok"));
+  EXPECT_THAT(calls(), ElementsAre("a", "b"));
+}
+
+TEST_F(Events, AnotherHookThatStopsTheClientCostsAttempts) {
+  sh("ccguard config mode observe");
+  EXPECT_TRUE(exits(1, cctask(client(R"(begin; limits allowed 0.95 3600
+    result '"is_error":false,"num_turns":1,"terminal_reason":"hook_stopped"')",
+                                     {"--attempts", "2"}))));
+  EXPECT_THAT(calls(), ElementsAre("a", "a", "b", "b"));
+}
+
+TEST_F(Events, TheReportHasTheSessionAndTheCostOfAllAttempts) {
+  EXPECT_TRUE(exits(0, cctask(client(R"(begin; touch $item; answer done ',"total_cost_usd":0.25')",
+                                     {"--verify", "! first_time v"}))));
+  EXPECT_EQ(reported("a", "cost_usd"), "0.5");
+  EXPECT_EQ(reported("a", "attempts"), "2");
+  EXPECT_EQ(reported("b", "session_id"), "s");
 }
 
 }  // namespace

@@ -8,7 +8,8 @@ using Commands = Batch;
 
 TEST_F(Commands, EachHasHelpWithAnExampleEvenOutsideARepository) {
   folder = home();
-  for (const char* name : {"init", "run", "done", "fail", "status", "freeze", "thaw", "check"}) {
+  for (const char* name : {"init", "run", "done", "fail", "status", "freeze", "thaw", "check",
+                           "add", "redo", "stop", "report", "clean"}) {
     EXPECT_TRUE(exits(0, cctask({name, "--help"}), fmt::format("Example:\n  cctask {}", name)));
   }
   EXPECT_TRUE(exits(0, cctask({"--help"}), "Example:"));
@@ -18,15 +19,20 @@ TEST_F(Commands, EachHasHelpWithAnExampleEvenOutsideARepository) {
 TEST_F(Commands, WrongUseExitsTwoAndChangesNothing) {
   EXPECT_TRUE(exits(1, cctask({"status"}), "cctask init"));
   init({"a"});
-  for (const Words& arguments : std::vector<Words>{{},
-                                                   {"dance"},
-                                                   {"run"},
-                                                   {"run", "--threshold", "0", "--", "true"},
-                                                   {"run", "--silence", "soon", "--", "true"},
-                                                   {"done", "z"},
-                                                   {"fail", "a"},
-                                                   {"init", "--id", "u"},
-                                                   {"init", "--id", "u", "--from", "nowhere"}}) {
+  for (const Words& arguments :
+       std::vector<Words>{{},
+                          {"dance"},
+                          {"run"},
+                          {"run", "--threshold", "0", "--", "true"},
+                          {"run", "--silence", "soon", "--", "true"},
+                          {"run", "--jobs", "0", "--", "true"},
+                          {"run", "--limit", "-1", "--", "true"},
+                          {"run", "--prompt", "x", "--prompt-file", "task_manifest.json"},
+                          {"redo"},
+                          {"done", "z"},
+                          {"fail", "a"},
+                          {"init", "--id", "u"},
+                          {"init", "--id", "u", "--from", "nowhere"}}) {
     EXPECT_TRUE(exits(2, cctask(arguments))) << fmt::to_string(fmt::join(arguments, " "));
   }
   EXPECT_THAT(subjects(), ElementsAre("plan: t (1 items)"));
@@ -53,17 +59,42 @@ TEST_F(Commands, RepeatingDoneOrFailChangesNothing) {
   EXPECT_EQ(everything(), before);
   EXPECT_THAT(subjects(),
               ElementsAre("plan: t (2 items)", "progress: a (reviewed)", "progress: b (failed)"));
-  EXPECT_TRUE(exits(0, cctask({"status"}), "Failed: b: no tests\nFrozen: freeze/t-"));
+  EXPECT_THAT(sh("cctask status"), AllOf(HasSubstr("b: no tests"), HasSubstr("freeze/t-")));
 }
 
 TEST_F(Commands, DoneAfterARefusedCommitTakesInTheMending) {
   init({"a"});
   put_hook("pre-commit", "git show :a | grep -q tidy");
   sh("echo untrimmed > a");
-  EXPECT_TRUE(exits(1, cctask({"done", "a"}), "hook exited 1"));
-  sh("echo tidy | tee a helper; cctask done a");
+  EXPECT_TRUE(exits(1, cctask({"done", "a"}), "pre-commit"));
+  sh("echo tidy | tee a helper; git add helper; cctask done a");
   EXPECT_THAT(subjects(), ElementsAre("plan: t (1 items)", "progress: a (ok)"));
   EXPECT_THAT(uncommitted(), IsEmpty());
+}
+
+TEST_F(Commands, DoneTakesANewFileOnlyIfItIsStagedOrIsTheItemAndNamesTheRest) {
+  commit_all("echo 1 > tracked");
+  init({"a", "b"});
+  sh("echo 2 | tee a staged tracked .env; git add staged");
+  EXPECT_TRUE(exits(0, cctask({"done", "a"}), ".env"));
+  EXPECT_THAT(changes_in("HEAD"),
+              ElementsAre("A\ta", "A\tstaged", "M\ttask_manifest.json", "M\ttracked"));
+  sh("echo 3 | tee b tracked");
+  EXPECT_TRUE(exits(0, cctask({"fail", "b", "why"}), ".env"));
+  EXPECT_THAT(changes_in(freezes().at(0)), ElementsAre("A\tb", "M\ttracked"));
+  EXPECT_THAT(uncommitted(), ElementsAre("?? .env"));
+}
+
+TEST_F(Commands, DoneRefusesAnItemThatHadEditsOfMineAndNamesASharedFileThatHad) {
+  commit_all("echo 1 | tee a b index");
+  sh("echo mine | tee a index");
+  init({"a", "b"});
+  sh("echo more | tee -a a b index");
+  EXPECT_TRUE(exits(1, cctask({"done", "a"}), "commit"));
+  EXPECT_TRUE(exits(0, cctask({"done", "b"}), "index"));
+  EXPECT_THAT(outcomes(), ElementsAre("a queued", "b ok"));
+  EXPECT_THAT(uncommitted(), ElementsAre(" M a", " M index"));
+  sh("git commit -qam mine; cctask done a");
 }
 
 TEST_F(Commands, ADamagedBreakerIsNamed) {

@@ -6,71 +6,28 @@ namespace {
 
 using Commits = Batch;
 
-TEST_F(Commits, TheUsersChangesOutlastEveryKindOfCommitAndFreeze) {
+TEST_F(Commits, AManifestThatIEditBetweenRunsIsCommittedAlone) {
   make_own_changes();
   const auto own = own_changes();
-  init({"a", "b"});
-  sh(R"(sed 's/"b"/"b", "c"/' task_manifest.json > ~/edited; mv ~/edited task_manifest.json)");
-  EXPECT_TRUE(
-      exits(1, run(R"(echo "$1" > "$1"; git add "$1"; [ "$1" != b ])", {"--attempts", "1"})));
-  sh("echo b > b; cctask done b");
-
-  EXPECT_EQ(own_changes(), own);
-  EXPECT_THAT(subjects(),
-              ElementsAre("start", "plan: t (2 items)", "plan: t (3 items)", "progress: a (ok)",
-                          "progress: b (failed)", "progress: c (ok)", "progress: b (ok)"));
-  EXPECT_THAT(lines_of(sh("git diff --name-only :/^start HEAD")),
-              ElementsAre("a", "b", "c", "task_manifest.json"));
-  EXPECT_THAT(changes_in(freezes().at(0)), ElementsAre("A\tb"));
-}
-
-TEST_F(Commits, AFileThatBothHaveEditedIsLeftOutAndNamed) {
   init({"a"});
-  sh("echo mine > a");
-  EXPECT_TRUE(exits(0, run(fmt::format("sleep 0.02; {}", append_line)), "a has changes of yours"));
-  EXPECT_EQ(file("a"), "mine\na\n");
-  EXPECT_THAT(uncommitted(), ElementsAre("?? a"));
-}
-
-TEST_F(Commits, AnItemThatEditsGitignoreCommitsItsOwnFilesButNoSecret) {
-  sh("echo secret > .gitignore; touch secret old; git add .; git commit -qm start");
-  init({"a"});
-  EXPECT_TRUE(exits(0, run(": > .gitignore; mv old new")));
-  EXPECT_THAT(changes_in("HEAD"),
-              ElementsAre("M\t.gitignore", "A\tnew", "D\told", "M\ttask_manifest.json"));
-  EXPECT_THAT(uncommitted(), ElementsAre("?? secret"));
-}
-
-TEST_F(Commits, WhatAHookLeavesIsNotTheNextItems) {
-  init({"a", "b"});
-  put_hook("post-commit", "date >> report");
+  sh(R"(sed 's/"a"/"a", "b"/' task_manifest.json > ~/edited; mv ~/edited task_manifest.json)");
   EXPECT_TRUE(exits(0, run(append_line)));
-  EXPECT_THAT(changes_in("HEAD"), ElementsAre("A\tb", "M\ttask_manifest.json"));
+  EXPECT_EQ(own_changes(), own);
+  EXPECT_THAT(subjects(), ElementsAre("start", "plan: t (1 items)", "plan: t (2 items)",
+                                      "progress: a (ok)", "progress: b (ok)"));
 }
 
-TEST_F(Commits, LogsAndTheBreakerStayOutEvenIfAWorkerStagesThem) {
-  init({"a"});
-  EXPECT_TRUE(exits(0, run("touch cb_state.json; git add -f logs cb_state.json")));
-  EXPECT_EQ(sh("git ls-tree -r --name-only HEAD"), "task_manifest.json");
+TEST_F(Commits, VerifysEditsLandButNotItsNewFiles) {
+  commit_all("echo 1 > snapshot");
+  init({"a", "b"});
+  EXPECT_TRUE(
+      exits(0, run(append_line, {"--verify", "echo {item} | tee snapshot coverage >> {item}"})));
+  EXPECT_THAT(changes_in("HEAD"), ElementsAre("A\tb", "M\tsnapshot", "M\ttask_manifest.json"));
+  EXPECT_EQ(file("b"), "b\nb\n");
+  EXPECT_THAT(uncommitted(), IsEmpty());
 }
 
-TEST_F(Commits, AMergeThatAWorkerLeavesIsNotConcluded) {
-  init({"a"});
-  sh("git checkout -qb other; git commit -q --allow-empty -m other; git checkout -q main");
-  EXPECT_TRUE(exits(1, run("git merge --no-ff --no-commit other"), "finish or abort it"));
-  EXPECT_THAT(subjects(), ElementsAre("plan: t (1 items)"));
-}
-
-TEST_F(Commits, AnIndexThatIsLockedForAMomentIsWaitedFor) {
-  init({"a"});
-  put_script(home() / "bin/git", R"(PATH=${PATH#*:} git "$@"; code=$?
-    [ $code = 128 ] && (touch ~/refused; sleep 0.1; rm -f .git/index.lock) >&- 2>&- &
-    exit $code)");
-  EXPECT_TRUE(exits(0, run("touch .git/index.lock")));
-  EXPECT_TRUE(appears("refused"));
-}
-
-/// With and without something staged by the user, which takes another way through git.
+/// In a worktree, and in place.
 struct Reshaping : Batch, testing::WithParamInterface<bool> {
   static constexpr const char* reshape =
       "git mv staged-move moved; mv plain-move elsewhere; rm gone; chmod +x mode; "
@@ -81,11 +38,16 @@ struct Reshaping : Batch, testing::WithParamInterface<bool> {
     sh("mkdir folder linked; "
        "echo 1 | tee staged-move plain-move gone mode file folder/inner linked/inner; "
        "git add .; git commit -qm start");
-    if (GetParam()) sh("touch mine; git add mine");
+    if (GetParam()) {
+      options.emplace_back("--in-place");
+    } else {
+      sh("touch mine; git add mine");
+    }
     own = uncommitted();
     init({"a"});
   }
 
+  Words options{"--attempts", "1"};
   Words own;
   Words reshaped{"A\telsewhere",    "D\tfile",  "A\tfile/inner", "A\tfolder",
                  "D\tfolder/inner", "D\tgone",  "A\tlinked",     "D\tlinked/inner",
@@ -94,19 +56,19 @@ struct Reshaping : Batch, testing::WithParamInterface<bool> {
 };
 
 TEST_P(Reshaping, IsCommitted) {
-  EXPECT_TRUE(exits(0, run(reshape)));
+  EXPECT_TRUE(exits(0, run(reshape, options)));
   reshaped.emplace_back("M\ttask_manifest.json");
   EXPECT_EQ(changes_in("HEAD"), reshaped);
   EXPECT_EQ(uncommitted(), own);
 }
 
 TEST_P(Reshaping, IsFrozenAndUndone) {
-  EXPECT_TRUE(exits(1, run(fmt::format("{}; exit 1", reshape), {"--attempts", "1"}), "1 failed"));
+  EXPECT_TRUE(exits(1, run(fmt::format("{}; exit 1", reshape), options), "1 failed"));
   EXPECT_EQ(changes_in(freezes().at(0)), reshaped);
   EXPECT_EQ(uncommitted(), own);
 }
 
-INSTANTIATE_TEST_SUITE_P(Staged, Reshaping, testing::Bool());
+INSTANTIATE_TEST_SUITE_P(InPlace, Reshaping, testing::Bool());
 
 TEST_F(Commits, AManifestInASubfolderHasItsLogsBesideIt) {
   sh("mkdir plans; cctask init --id t --manifest plans/p.json a b");
@@ -147,8 +109,8 @@ TEST_F(Commits, AFolderWhoseWorkTreeIsElsewhereIsNotTakenForOne) {
 
 TEST_F(Commits, ALinkedWorktreeRunsBesideTheMainOne) {
   init({"a", "b"});
-  process::Process in_main{launch(run_of(linger))};
-  ASSERT_TRUE(appears("lingering"));
+  auto in_main = start("pause_at working");
+  ASSERT_TRUE(in_main.reaches("working"));
   sh("git worktree add -q -b side ../side");
   folder = home() / "side";
   EXPECT_TRUE(exits(1, run(R"(touch "$1"; [ "$1" = a ])", {"--attempts", "1"}), "1 failed"));

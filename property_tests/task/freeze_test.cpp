@@ -4,9 +4,7 @@
 namespace cctask::proof {
 namespace {
 
-struct Freezing : Batch {
-  Freezing() { init({"a", "b"}); }
-};
+using Freezing = Pair;
 
 TEST_F(Freezing, SavesEverythingAndTouchesNothingEvenUnderALeftoverLock) {
   make_own_changes();
@@ -28,7 +26,8 @@ TEST_F(Freezing, WithNoWorkMakesNoBranch) {
 }
 
 TEST_F(Freezing, IsPushedOnlyOnRequestAndAloneOnly) {
-  sh("git init -q --bare ~/remote; git remote add origin ~/remote; touch a; cctask fail a why");
+  sh("git init -q --bare ~/remote; git remote add origin ~/remote; touch a; cctask fail a why; "
+     "git config push.followTags true; git tag -am private v1");
   EXPECT_EQ(sh("git ls-remote origin"), "");
   EXPECT_TRUE(exits(1, run("touch b; false", {"--attempts", "1", "--push", "origin"})));
   EXPECT_EQ(sh("git ls-remote origin | cut -f 2"), "refs/heads/" + freezes().at(1));
@@ -37,7 +36,7 @@ TEST_F(Freezing, IsPushedOnlyOnRequestAndAloneOnly) {
 TEST_F(Freezing, AFailedPushLosesNothingAndStopsNothing) {
   const auto outcome =
       run(R"(touch "$1"; [ "$1" = b ])", {"--attempts", "1", "--push", home() / "nowhere"});
-  EXPECT_TRUE(exits(1, outcome, "is safe here, but could not be pushed"));
+  EXPECT_TRUE(exits(1, outcome, "could not be pushed"));
   EXPECT_THAT(items("completed"), ElementsAre("b"));
   EXPECT_THAT(changes_in(freezes().at(0)), ElementsAre("A\ta"));
 
@@ -48,9 +47,9 @@ TEST_F(Freezing, AFailedPushLosesNothingAndStopsNothing) {
 
 TEST_F(Freezing, CtrlCEndsAPushThatHangs) {
   sh("git init -q --bare ~/remote");
-  put_hook("pre-push", linger);
-  process::Process runner{launch(run_of("touch a; false", {"--push", home() / "remote"}))};
-  ASSERT_TRUE(appears("lingering"));
+  put_hook("pre-push", "pause_at pushing");
+  auto runner = start("touch a; false", {"--push", home() / "remote"});
+  ASSERT_TRUE(runner.reaches("pushing"));
   runner.kill(SIGINT);
   const auto outcome = runner.finish();
   EXPECT_TRUE(exits(130, outcome, "is safe here"));
@@ -62,7 +61,7 @@ TEST_F(Freezing, ThawRebasesUnfinishedWorkAndDiscardsTheRest) {
      "done b");
   sh("touch mine; git add mine");
   const auto discarded = freezes().at(1);
-  EXPECT_TRUE(exits(0, cctask({"thaw"}), "discarded, as the item is completed"));
+  EXPECT_TRUE(exits(0, cctask({"thaw"}), "discarded"));
   EXPECT_EQ(subjects().back(), "thaw: a");
   EXPECT_THAT(changes_in("HEAD"), ElementsAre("A\ta"));
   EXPECT_EQ(file("a") + file("b"), "half\nwhole\n");
@@ -83,15 +82,53 @@ TEST_F(Freezing, ThawOfWhatIsStillInTheWorkTreeCommitsNothing) {
 
 TEST_F(Freezing, ThawChangesNothingOnAConflict) {
   sh("echo frozen > a; cctask fail a why; echo mine > a");
-  EXPECT_TRUE(exits(1, cctask({"thaw"}), "is left as it is"));
+  EXPECT_TRUE(exits(1, cctask({"thaw"})));
   sh("git add a; git commit -qm mine");
-  EXPECT_TRUE(exits(1, cctask({"thaw"}), "conflicts"));
+  EXPECT_TRUE(exits(1, cctask({"thaw"}), "conflict"));
   EXPECT_EQ(file("a"), "mine\n");
   EXPECT_EQ(subjects().back(), "mine");
   EXPECT_THAT(uncommitted(), IsEmpty());
 
   EXPECT_TRUE(exits(0, cctask({"thaw", freezes().at(0), "--discard"})));
   EXPECT_THAT(freezes(), IsEmpty());
+}
+
+TEST_F(Freezing, ABranchNamedFreezeIsNoObstacle) {
+  sh("git branch freeze");
+  EXPECT_TRUE(exits(1, run("touch $1; [ $1 = b ]", {"--attempts", "1"})));
+  EXPECT_THAT(outcomes(), ElementsAre("a failed", "b ok"));
+  EXPECT_THAT(reported("a", "branch"), testing::StartsWith("cctask-freeze/t-"));
+  EXPECT_TRUE(exits(0, cctask({"thaw"})));
+  EXPECT_THAT(tracked(), Contains("a"));
+}
+
+TEST_F(Freezing, ThawLandsOnlyWhatPassesTheLastRunsVerify) {
+  EXPECT_TRUE(exits(1, run(append_line, {"--attempts", "1", "--verify", "grep -f ~/good {item}"})));
+  sh("echo b > ~/good");
+  EXPECT_TRUE(exits(1, cctask({"thaw"}), "--verify"));
+  EXPECT_THAT(tracked(), ElementsAre("b", "task_manifest.json"));
+  EXPECT_THAT(freezes(), SizeIs(1));
+
+  EXPECT_TRUE(exits(0, cctask({"thaw", "--verify", "grep a a"})));
+  EXPECT_EQ(file("a"), "a\n");
+  EXPECT_THAT(worktrees(), IsEmpty());
+}
+
+TEST_F(Freezing, ThawLandsNothingThatAHookRefuses) {
+  sh("touch a; cctask fail a why");
+  put_hook("pre-commit", "[ ! -e a ]");
+  EXPECT_TRUE(exits(1, cctask({"thaw"}), "pre-commit"));
+  EXPECT_THAT(tracked(), ElementsAre("task_manifest.json"));
+  EXPECT_THAT(freezes(), SizeIs(1));
+}
+
+TEST_F(Freezing, ThawMakesAWaitingItemOk) {
+  sh("echo mine > a");
+  EXPECT_TRUE(exits(1, run(append_line)));
+  sh("rm a");
+  EXPECT_TRUE(exits(0, cctask({"thaw"})));
+  EXPECT_THAT(outcomes(), ElementsAre("a ok", "b ok"));
+  EXPECT_EQ(file("a"), "a\n");
 }
 
 }  // namespace

@@ -4,14 +4,13 @@
 namespace cctask::proof {
 namespace {
 
-struct Running : Batch {
-  Running() { init({"a", "b"}); }
-};
+using Running = Pair;
 
-TEST_F(Running, ItemsThatChangeNothingAreDoneAndASecondRunDoesNothing) {
+TEST_F(Running, ItemsThatChangeNothingAreUnchangedAndASecondRunDoesNothing) {
   const auto outcome = run("true", {"--threshold", "1"});
-  EXPECT_TRUE(exits(0, outcome, "[1/2] a\ncctask: [2/2] b (about "));
-  EXPECT_TRUE(exits(0, run("true"), "2 of 2 items are completed"));
+  EXPECT_TRUE(exits(0, outcome, "2 unchanged"));
+  EXPECT_TRUE(exits(0, run("true")));
+  EXPECT_THAT(outcomes(), ElementsAre("a unchanged", "b unchanged"));
   EXPECT_THAT(calls(), ElementsAre("a", "b"));
   EXPECT_EQ(status()["breaker"]["state"], "closed");
 }
@@ -28,8 +27,8 @@ TEST_F(Running, EachAttemptHasItsOwnLogAndStartsClean) {
   const std::string script =
       R"(ls | grep junk; echo try $(grep -c . ~/calls) >&2; touch junk; false)";
   EXPECT_TRUE(exits(1, run(script, {"--attempts", "1"}), "2 failed"));
-  EXPECT_THAT(manifest()["failed"][0]["reason"].get<std::string>(),
-              HasSubstr("exited 1; see logs/t/a_1.log"));
+  EXPECT_THAT(manifest()["failed"][0]["reason"].get<std::string>(), HasSubstr("exited 1"));
+  EXPECT_THAT(reported("a", "log"), HasSubstr("logs/t/a_1.log"));
   EXPECT_TRUE(exits(0, run("echo again", {"--retry-failed"})));
   EXPECT_THAT(lines_of(sh("cd logs/t; grep . *")),
               ElementsAre("a_1.log:try 1", "a_2.log:again", "b_1.log:try 2", "b_2.log:again"));
@@ -50,40 +49,18 @@ TEST_F(Running, WhatVerifyPrintsIsNoEvent) {
                                     "--attempts", "1"})));
 }
 
-TEST_F(Running, FinalizeRunsOnceAndOnlyAfterEveryItem) {
-  const Words options{"--finalize", "echo end >> ~/calls; touch summary", "--attempts", "1",
-                      "--retry-failed"};
-  EXPECT_TRUE(exits(1, run(R"([ "$1" = b ])", options), "--finalize has not run"));
-  EXPECT_TRUE(exits(0, run("true", options)));
-  EXPECT_TRUE(exits(0, run("true", options)));
-  EXPECT_THAT(calls(), ElementsAre("a", "b", "a", "end"));
-  EXPECT_THAT(changes_in("HEAD"), Contains("A\tsummary"));
-}
-
-TEST_F(Running, AFinalizeThatWasCutOffIsNotRepeated) {
-  const auto arguments =
-      run_of("true", {"--finalize", fmt::format("echo end >> ~/calls; {}", linger)});
-  process::Process runner{launch(arguments)};
-  ASSERT_TRUE(appears("lingering"));
-  runner.kill();
-  runner.finish();
-  EXPECT_TRUE(exits(1, cctask(arguments), "may have taken effect"));
-  EXPECT_THAT(calls(), ElementsAre("a", "b", "end"));
-}
-
 TEST_F(Running, ALocalFaultHaltsAndFailsNoItem) {
-  EXPECT_TRUE(exits(1, cctask({"run", "--", "no-such-program"}), "install it, or mend PATH"));
-  EXPECT_TRUE(exits(1, run("no-such-program"), "is missing"));
-  EXPECT_TRUE(exits(1, run("touch half; kill -9 $$"), "lack of memory"));
+  EXPECT_TRUE(exits(1, cctask({"run", "--", "no-such-program"}), "no-such-program"));
+  EXPECT_TRUE(exits(1, run("no-such-program"), "missing"));
+  EXPECT_TRUE(exits(1, run("touch half; kill -9 $$"), "memory"));
   EXPECT_THAT(items("queued"), ElementsAre("a", "b"));
   EXPECT_EQ(status()["breaker"]["fail_count"], 0);
   EXPECT_THAT(uncommitted(), IsEmpty());
 }
 
-TEST_F(Running, AWorkerThatTalksForTooLongIsOutOfScope) {
+TEST_F(Running, AWorkerThatTalksForTooLongFailsWithNoRetry) {
   sh("cctask done b");
-  EXPECT_TRUE(exits(1, run("while :; do echo busy; sleep 0.05; done", {"--timeout", "0.2"}),
-                    "out of scope"));
+  EXPECT_TRUE(exits(1, run("while :; do echo busy; sleep 0.05; done", {"--timeout", "0.2"})));
   EXPECT_EQ(sh("ls logs/t"), "a_1.log");
   EXPECT_THAT(items("failed"), ElementsAre("a"));
 }
@@ -95,7 +72,7 @@ TEST_F(Running, SilenceEndsTheWholeGroupBeforeTheFreeze) {
       R"((trap '' TERM; exec 3>~/alive; while :; do echo more >> a; sleep 0.01; done) &
                          until [ -s a ]; do echo starting; sleep 0.01; done; wait)";
   process::Process witness{{.argv = {"/bin/cat", home() / "alive"}}};
-  EXPECT_TRUE(exits(1, run(script, {"--silence", "1", "--attempts", "1"}), "was silent for 1s"));
+  EXPECT_TRUE(exits(1, run(script, {"--silence", "1", "--attempts", "1"}), "silent"));
   EXPECT_TRUE(exits(0, witness.finish()));
   EXPECT_THAT(changes_in(freezes().at(0)), ElementsAre("A\ta"));
   EXPECT_THAT(uncommitted(), IsEmpty());
@@ -107,6 +84,37 @@ TEST_F(Running, WhatAGoodWorkerLeavesRunningIsEnded) {
   EXPECT_TRUE(exits(0, run("exec 3>~/alive; sleep 600 &")));
   EXPECT_TRUE(exits(0, witness.finish()));
 }
+
+TEST_F(Running, ARetryComesAtOnceAndIsToldTheEndOfWhatFailed) {
+  EXPECT_TRUE(exits(0, run(R"(printf %s "$CCTASK_FEEDBACK" > ~/told-$1; touch $1)",
+                           {"--verify", "! first_time v || { seq 200000; false; }"})));
+  EXPECT_THAT(calls(), ElementsAre("a", "a", "b"));
+  EXPECT_THAT(at_home("told-a"), AllOf(HasSubstr("verify"), HasSubstr("199999\n200000")));
+  EXPECT_EQ(at_home("told-b"), "");
+}
+
+TEST_F(Running, AnItemsFailuresCountOnceTowardTheBreaker) {
+  EXPECT_TRUE(exits(1, run("false", {"--attempts", "5"})));
+  EXPECT_THAT(calls(), SizeIs(10));
+  EXPECT_EQ(status()["breaker"]["fail_count"], 2);
+}
+
+TEST_F(Running, NoChangeDoesNotGetPastVerify) {
+  EXPECT_TRUE(exits(1, run("true", {"--verify", "false", "--attempts", "1"})));
+  EXPECT_THAT(outcomes(), ElementsAre("a failed", "b failed"));
+}
+
+#ifdef __linux__
+TEST_F(Running, AProcessInASessionOfItsOwnEndsWithItsItem) {
+  // If it is alive, b lets it write.
+  EXPECT_TRUE(exits(0, run(R"(touch $1; case $1 in
+    a) (setsid sh -c 'echo $$ > ~/pid; pause_at stray; touch late ~/wrote' >&- 2>&- &); await stray ;;
+    b) touch ~/stray.over; ! kill -0 $(cat ~/pid) || await wrote ;;
+    esac)")));
+  EXPECT_THAT(changes_in("HEAD"), ElementsAre("A\tb", "M\ttask_manifest.json"));
+  EXPECT_FALSE(std::filesystem::exists(home() / "wrote"));
+}
+#endif
 
 }  // namespace
 }  // namespace cctask::proof

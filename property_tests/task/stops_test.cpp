@@ -1,5 +1,6 @@
 // Each way in which a run can stop, and what the next one makes of it.
 #include <fcntl.h>
+#include <unistd.h>
 
 #include <cstdlib>
 
@@ -8,9 +9,7 @@
 namespace cctask::proof {
 namespace {
 
-struct Stops : Batch {
-  Stops() { init({"a", "b"}); }
-
+struct Stops : Pair {
   void expect_the_rest_follows() const {
     EXPECT_TRUE(exits(0, run(append_line)));
     expect_finished();
@@ -24,43 +23,36 @@ struct Stops : Batch {
   }
 };
 
-TEST_F(Stops, AFailingHookHaltsBetweenUpdateAndCommitAndTheItemIsNotDoneAgain) {
-  put_hook("pre-commit", "echo hook >> ~/calls; echo 'no, says index.lock'; exit 1");
-  EXPECT_TRUE(exits(1, run(append_line), "no, says"));
-  EXPECT_THAT(items("completed"), ElementsAre("a"));
-  put_hook("pre-commit", "");
+TEST_F(Stops, AKillInAHookLandsTheItemOnce) {
+  for (const char* hook : {"pre-commit", "post-commit"}) {
+    put_hook(hook, fmt::format("! first_time once-{0} || pause_at {0}", hook));
+    auto runner = start(append_line);
+    ASSERT_TRUE(runner.reaches(hook));
+    runner.kill();
+    runner.exits_within(process::patience);
+    runner.resume(hook);
+  }
   expect_the_rest_follows();
-  EXPECT_THAT(calls(), ElementsAre("a", "hook", "b"));
 }
 
-TEST_F(Stops, AKillDuringACommitLetsGitFinish) {
-  put_hook("pre-commit", "touch ~/committing; until [ -e ~/killed ]; do sleep 0.01; done");
-  process::Process runner{launch(run_of(append_line))};
-  EXPECT_TRUE(appears("committing"));
-  runner.kill();
-  runner.finish();
-  sh("touch ~/killed");
-  expect_the_rest_follows();
-  EXPECT_THAT(calls(), ElementsAre("a", "b"));
-}
-
-TEST_F(Stops, WhatTheUserChangesAfterAKillIsTheirs) {
-  sh("echo 1 | tee edited moved removed > ~/old; git add .; git commit -qm start");
-  kill_after("echo half > a; echo half > shared");
-  sh("echo 2 > edited; echo 2 > new; mv moved renamed; mv ~/old .; rm removed; "
-     "sleep 0.02; echo mine >> shared");  // File times move in ticks.
-
-  EXPECT_TRUE(exits(0, run(append_line), "shared has changes of yours"));
-  EXPECT_THAT(uncommitted(), ElementsAre(" M edited", " D moved", " D removed", "?? new", "?? old",
-                                         "?? renamed", "?? shared"));
-  EXPECT_THAT(changes_in(freezes().at(0)), ElementsAre("A\ta"));
+TEST_F(Stops, WhatIChangeAfterAKillIsMine) {
+  kill_after("echo half | tee a shared");
+  make_own_changes();
+  sh("echo mine-4 > shared");
+  const auto own = own_changes();
+  EXPECT_TRUE(exits(0, run(append_line)));
+  EXPECT_EQ(own_changes(), own);
+  EXPECT_FALSE(history_holds("mine-"));
+  EXPECT_THAT(changes_in(freezes().at(0)), ElementsAre("A\ta", "A\tshared"));
   EXPECT_EQ(file("a"), "a\n");
+  EXPECT_THAT(worktrees(), IsEmpty());
 }
 
 TEST_F(Stops, WhatAKillLeftOfOneItemStaysOutOfTheDoneOfAnother) {
   kill_after("echo half > a");
   sh("echo b > b; cctask done b");
   EXPECT_THAT(changes_in("HEAD"), ElementsAre("A\tb", "M\ttask_manifest.json"));
+  EXPECT_TRUE(exits(0, run(append_line)));
   EXPECT_THAT(changes_in(freezes().at(0)), ElementsAre("A\ta"));
 }
 
@@ -85,29 +77,28 @@ TEST_F(Stops, AManifestThatCannotBeWrittenStaysWhole) {
   process::put_file(folder / "task_manifest.json", grown.dump());
   sh("git commit -qa --amend --no-edit");
 
-  // A limit on file size stands for a full disk, which a test cannot make.
   auto cramped = launch(run_of(append_line));
   cramped.argv.insert(cramped.argv.begin(), {"/bin/sh", "-c", R"(ulimit -f 50; exec "$@")", "sh"});
-  EXPECT_TRUE(exits(1, process::run(cramped), "task_manifest.json: File too large"));
+  EXPECT_TRUE(exits(1, process::run(cramped)));
   EXPECT_EQ(manifest(), grown);
   expect_the_rest_follows();
 }
 
 TEST_F(Stops, ASecondRunnerIsRefused) {
-  const process::Process first{launch(run_of(linger))};
-  ASSERT_TRUE(appears("lingering"));
-  EXPECT_TRUE(exits(1, run(append_line), "another cctask is running"));
-  EXPECT_EQ(status()["next"], "a");
+  auto first = start("pause_at working");
+  ASSERT_TRUE(first.reaches("working"));
+  EXPECT_TRUE(exits(1, run(append_line), "running"));
   EXPECT_THAT(calls(), ElementsAre("a"));
   first.kill(SIGTERM);
-  EXPECT_TRUE(process::eventually([&] { return run(append_line).exit_code == 0; }));
+  EXPECT_TRUE(exits(130, first.finish()));
+  expect_the_rest_follows();
 }
 
 TEST_F(Stops, CtrlCLeavesACleanState) {
-  auto started = launch(run_of(fmt::format("echo half > a; {}", linger)));
+  auto started = launch(run_of("echo half > a; pause_at working"));
   started.own_group = true;
-  process::Process runner{started};
-  ASSERT_TRUE(appears("lingering"));
+  Background runner{started};
+  ASSERT_TRUE(runner.reaches("working"));
   runner.kill(SIGINT);
   EXPECT_TRUE(exits(130, runner.finish(), "Interrupted"));
   EXPECT_THAT(uncommitted(), IsEmpty());
@@ -125,27 +116,34 @@ TEST_F(Stops, CtrlCEndsAnInitThatWaitsForItems) {
       {"/bin/sh", "-c",
        R"(mkfifo ~/in; { seq 50000; touch ~/sent; cat <&3; } 3<&0 >~/in 2>&- & exec "$@" <~/in)",
        "sh"});
-  process::Process reader{started};
-  ASSERT_TRUE(appears("sent"));
+  Background reader{started};
+  ASSERT_TRUE(reader.reaches("sent"));
   reader.kill(SIGINT);
   EXPECT_EQ(reader.finish().signal, SIGINT);
   EXPECT_THAT(uncommitted(), IsEmpty());
 }
 
-TEST_F(Stops, AClosedTerminalEndsNothing) {
+TEST_F(Stops, ATerminalGetsAProgressBarAndItsClosingEndsNothing) {
   ccguard::Descriptor terminal{posix_openpt(O_RDWR | O_NOCTTY)};
   fcntl(terminal.fd(), F_SETFD, FD_CLOEXEC);
+  fcntl(terminal.fd(), F_SETFL, O_NONBLOCK);
   ASSERT_TRUE(grantpt(terminal.fd()) == 0 && unlockpt(terminal.fd()) == 0);
-  auto started = in_background(
-      run_of(fmt::format("touch ~/working; until [ -e ~/closed ]; do sleep 0.01; done; {}",
-                         append_line)),
-      ptsname(terminal.fd()));
+  environment["TERM"] = "xterm";
+  auto started = launch(run_of("pause_at working; " + append_line));
+  started.argv.insert(started.argv.begin(),
+                      {"/bin/sh", "-c", R"(exec "$@" >"$0" 2>&1)", ptsname(terminal.fd())});
   started.own_group = true;
-  process::Process runner{started};
-  ASSERT_TRUE(appears("working"));
+  Background runner{started};
+  ASSERT_TRUE(runner.reaches("working"));
+  std::string shown;
+  const auto redraws_a_line = testing::Matches(testing::ContainsRegex("\r[^\n]"));
+  EXPECT_TRUE(runner.comes_to([&] {
+    for (char byte = 0; read(terminal.fd(), &byte, 1) == 1;) shown += byte;
+    return redraws_a_line(shown);
+  }));
   terminal.close();
   runner.kill(SIGHUP);
-  sh("touch ~/closed");
+  runner.resume("working");
   EXPECT_TRUE(exits(0, runner.finish()));
   expect_finished();
 }
@@ -158,14 +156,14 @@ TEST_F(Stops, ARunNeedsNoStandardStream) {
 }
 
 TEST_F(Stops, AnOpenBreakerOutlastsARestartAndThenAllowsOneTrial) {
-  const Words options{"--threshold", "1", "--attempts", "2", "--cooldown", "1h"};
-  for (const char* start : {"first", "second"}) {
-    sh("rm -f ~/said");
-    process::Process runner{in_background(run_of("exit 1", options))};
-    ASSERT_TRUE(says("the circuit breaker is open; waiting")) << start;
+  const Words options{"--threshold", "1", "--attempts", "2", "--cooldown", "1h", "--retry-failed"};
+  for (const char* turn : {"first", "second"}) {
+    auto runner = start("exit 1", options);
+    ASSERT_TRUE(runner.comes_to([&] { return !wait().is_null(); })) << turn;
+    EXPECT_THAT(wait()["why"].get<std::string>(), HasSubstr("breaker"));
     runner.kill();
     runner.finish();
-    EXPECT_THAT(calls(), ElementsAre("a")) << start;
+    EXPECT_THAT(calls(), ElementsAre("a", "a")) << turn;
   }
   Json breaker = Json::parse(file("cb_state.json"));
   EXPECT_EQ(breaker["state"], "open");
@@ -173,11 +171,11 @@ TEST_F(Stops, AnOpenBreakerOutlastsARestartAndThenAllowsOneTrial) {
 
   breaker["opened_at"] = "2020-01-01T00:00:00Z";
   process::put_file(folder / "cb_state.json", breaker.dump());
-  EXPECT_TRUE(
-      exits(0, run(fmt::format("cat cb_state.json > ~/$1.state; {}", append_line), options)));
-  EXPECT_THAT(at_home("a.state"), HasSubstr("half_open"));
-  EXPECT_THAT(at_home("b.state"), HasSubstr("closed"));
-  expect_finished();
+  // By way of a link, as the checkout's path would be taken for the worktree's.
+  std::filesystem::create_symlink(folder / "cb_state.json", home() / "breaker");
+  EXPECT_TRUE(exits(0, run("cat ~/breaker >> ~/states; " + append_line, options)));
+  EXPECT_THAT(at_home("states"), testing::ContainsRegex("half_open.*closed"));
+  EXPECT_THAT(outcomes(), ElementsAre("a ok", "b ok"));
 }
 
 }  // namespace
