@@ -2,6 +2,7 @@
 // for each test, and HAVOC_SEED the first one's seed. A seed fixes the scene and the blows; where
 // they fall also depends on the machine's timing.
 #include <cstdlib>
+#include <iostream>
 
 #include "property_tests/task/havoc/scene.hpp"
 
@@ -31,7 +32,7 @@ class Round : public Scene {
     kill_descendants();
     runner_.reset();
     reap_orphans();
-    if (testing::Test::HasFailure()) fmt::print("{}", story);
+    if (testing::Test::HasFailure() || std::uncaught_exceptions() > 0) std::cout << story;
   }
 
   void play() {
