@@ -1,29 +1,29 @@
 #include "guard/task/system/freezes.hpp"
 
 #include <algorithm>
-#include <sstream>
 
 #include "guard/task/core/item_text.hpp"
-#include "guard/task/system/commits.hpp"
+#include "guard/task/system/file_moves.hpp"
 #include "guard/wire/text.hpp"
 
 namespace cctask {
 namespace {
 
 using ccguard::printable;
+using ccguard::to_text;
 
 constexpr Duration push_patience = 60s;
 constexpr std::size_t stamp_size = std::string_view{"20270102-154000"}.size();
+constexpr std::string_view branches = "refs/heads/";
+constexpr std::string_view retired = "refs/cctask/";
 
-std::string branch_stem(std::string_view task_id) {
-  return fmt::format("freeze/{}-", safe_name(task_id));
+/// The second is for where a branch named "freeze" leaves no room for the first.
+std::array<std::string, 2> branch_stems(std::string_view task_id) {
+  const auto stem = fmt::format("freeze/{}-", safe_name(task_id));
+  return {stem, "cctask-" + stem};
 }
 
-std::string retired_ref(const std::string& branch) {
-  return "refs/cctask/" + branch;
-}
-
-std::string stamp(Instant at) {
+std::string freeze_stamp(Instant at) {
   std::string text = ccguard::format_timestamp(at);
   std::erase_if(text, [](char character) {
     return character == '-' || character == ':' || character == 'Z';
@@ -31,73 +31,87 @@ std::string stamp(Instant at) {
   return text.replace(text.find('T'), 1, "-");
 }
 
-/// Two freezes in one second get successive seconds.
-Result<std::string> unused_branch(const Place& place, std::string_view task_id) {
-  const auto stem = branch_stem(task_id);
-  return place.git
-      .run({"for-each-ref", "--format=%(refname)", "refs/heads/" + stem + '*',
-            retired_ref(stem) + '*'})
-      .map([&](const std::string& taken) {
-        Instant at = place.host.now();
-        while (taken.find(stem + stamp(at)) != std::string::npos) at += 1s;
-        return stem + stamp(at);
-      });
+/// Its time is after that of every other, so that their order is that of their names.
+std::string unused_branch(const Place& place, std::string_view task_id) {
+  const bool is_crowded = !must(place.git.resolve(fmt::format("{}freeze", branches))).empty();
+  const auto stem = branch_stems(task_id).at(is_crowded ? 1 : 0);
+  const auto taken = [&](std::string_view space) {
+    return fmt::format("{}{}{}-{}", space, stem, "????????", "??????");
+  };
+  const auto names = must(place.git.run(
+      {"for-each-ref", "--format=%(refname)%00", taken(branches), taken(retired)}));
+  std::string latest;
+  for (const auto& name : split_at_nuls(names)) {
+    latest = std::max(latest, name.substr(name.size() - stamp_size));
+  }
+  Instant at = place.host.now();
+  if (latest >= freeze_stamp(at)) {
+    const auto part = [&](std::size_t from) { return latest.substr(from, 2); };
+    at = ccguard::parse_timestamp(fmt::format("{}{}-{}-{}T{}:{}:{}Z", part(0), part(2), part(4),
+                                              part(6), part(9), part(11), part(13)))
+             .value_or(at) +
+         1s;
+  }
+  // A git that was killed leaves the lock of the name that it was making.
+  while (is_there(fmt::format("{}/{}{}{}.lock", place.git.common_folder, branches, stem,
+                              freeze_stamp(at)))) {
+    at += 1s;
+  }
+  return stem + freeze_stamp(at);
 }
 
-/// Whether the work tree has all that `tree` would change in HEAD.
-Result<bool> work_tree_has(const Place& place, const std::string& tree) {
-  const Git& git = place.git;
-  const auto brought =
-      git.run({"diff-tree", "-r", "-z", "--name-only", "HEAD", tree, "--"}).map(split_at_nuls);
-  if (!brought) return error_of(brought);
-  return git.changes()
-      .and_then([&](std::vector<Change> changes) {
-        std::erase_if(changes, [&](const Change& each) { return !brought->contains(each.path); });
-        return write_tree(place, changes);
-      })
-      .map([&](const std::string& present) { return present == tree; });
+Result<std::vector<Freeze>> freezes_in(const Place& place, std::string_view task_id,
+                                       std::string_view space) {
+  std::vector<std::string> command{
+      "for-each-ref",
+      "--format=%00%(refname)%00%(contents:body)%00%(trailers:key=Item,valueonly)%00"
+      "%(trailers:key=Kept,valueonly)%00%(trailers:key=Finished,valueonly)"};
+  for (const auto& stem : branch_stems(task_id)) {
+    // Another task's id may begin with this one's.
+    command.push_back(fmt::format("{}{}{}", space, stem, std::string(stamp_size, '?')));
+  }
+  return place.git.run(std::move(command)).map([&](const std::string& listed) {
+    const auto text_of = [](const std::string& json) {
+      return std::string{ccguard::string_of(ccguard::parse_json(json).value_or(Json{}))};
+    };
+    std::vector<Freeze> freezes;
+    const auto parts = split_at_nuls(listed + '\n');
+    for (std::size_t at = 1; at + 4 < parts.size(); at += 5) {
+      freezes.push_back({parts[at].substr(space == branches ? space.size() : 0),
+                         text_of(parts[at + 2]), parts[at + 1].substr(0, parts[at + 1].find('\n')),
+                         parts[at + 4].starts_with("yes"), text_of(parts[at + 3])});
+    }
+    std::ranges::sort(freezes, {}, [](const Freeze& freeze) {
+      return freeze.branch.substr(freeze.branch.size() - stamp_size);
+    });
+    return freezes;
+  });
 }
 
 }  // namespace
 
 Result<std::string> make_freeze(const Place& place, std::string_view task_id,
-                                const std::vector<Change>& changes, std::string_view item,
-                                std::string_view reason) {
-  const Git& git = place.git;
-  const auto message = fmt::format("freeze: {}\n\n{}\n\nItem: {}\n", printable(item),
-                                   printable(reason), ccguard::to_text(item));
-
-  const auto commit = write_tree(place, changes).and_then([&](const std::string& tree) {
-    return git.has_commits() ? git.run({"commit-tree", "-p", "HEAD", tree}, {message})
-                             : git.run({"commit-tree", tree}, {message});
+                                const std::string& base, const std::string& tree,
+                                const Freeze& freeze) {
+  // What a command said comes after the first line, and a freeze may be pushed.
+  auto message = fmt::format("freeze: {}\n\n{}\n\nItem: {}\n", printable(freeze.item),
+                             printable(freeze.reason.substr(0, freeze.reason.find(":\n"))),
+                             to_text(freeze.item));
+  if (freeze.is_finished) message += "Finished: yes\n";
+  if (!freeze.kept.empty()) message += fmt::format("Kept: {}\n", to_text(freeze.kept));
+  return caught([&] {
+    const auto commit = must(place.git.commit_tree(tree, base, message));
+    auto branch = unused_branch(place, task_id);
+    must(place.git.call({"update-ref", fmt::format("{}{}", branches, branch), commit, ""}));
+    return branch;
   });
-  if (!commit) return error_of(commit);
-  return unused_branch(place, task_id).and_then([&](const std::string& branch) {
-    return git.run({"update-ref", "refs/heads/" + branch, *commit, ""})
-        .map([&](const std::string&) { return branch; });
-  });
-}
-
-Result<> clear_frozen(const Place& place, const std::string& branch,
-                      const std::vector<Change>& changes) {
-  PathSet staged;
-  for (const Change& change : changes) {
-    if (change.staged != '?' && (change.is_staged() || change.unstaged == 'A')) {
-      staged.insert(change.path);
-    }
-  }
-  // The work tree last: a file that we have put back would look like a later edit of the user's.
-  return (staged.empty() ? Result<>{} : place.git.run_on({"reset", "-q"}, staged))
-      .and_then([&] {
-        return place.git.run({"read-tree", "-m", "-u", "refs/heads/" + branch, "HEAD"},
-                             on_own_index(place));
-      })
-      .map([](const std::string&) {});
 }
 
 bool push_freeze(const Place& place, const std::string& remote, const std::string& branch) {
-  const auto pushed = place.git.run({"push", "--quiet", "--", remote, "refs/heads/" + branch},
-                                    {.timeout = push_patience});
+  const auto pushed =
+      place.git.run({"push", "--quiet", "--no-follow-tags", "--recurse-submodules=no", "--", remote,
+                     fmt::format("{0}{1}:{0}{1}", branches, branch)},
+                    {.timeout = push_patience, .runs_hooks = true});
   if (!pushed) {
     say(place.host,
         fmt::format("{} is safe here, but could not be pushed: {}", branch, pushed.error()));
@@ -106,46 +120,17 @@ bool push_freeze(const Place& place, const std::string& remote, const std::strin
 }
 
 Result<std::vector<Freeze>> list_freezes(const Place& place, std::string_view task_id) {
-  const auto stem = branch_stem(task_id);
-  const auto listed = place.git.run(
-      {"for-each-ref", "--format=%(refname:lstrip=2) %(trailers:key=Item,valueonly,separator=%x20)",
-       "refs/heads/" + stem + '*'});
-  if (!listed) return error_of(listed);
-  std::vector<Freeze> freezes;
-  std::istringstream lines{*listed};
-  for (std::string branch, item; lines >> branch && std::getline(lines, item);) {
-    // Another task's id may begin with this one's.
-    if (branch.size() != stem.size() + stamp_size) continue;
-    freezes.push_back(
-        {branch, std::string{ccguard::string_of(ccguard::parse_json(item).value_or(Json{}))}});
-  }
-  return freezes;
+  return freezes_in(place, task_id, branches);
 }
 
-Result<bool> rebase_freeze(const Place& place, const Freeze& freeze) {
-  const Git& git = place.git;
-  const auto tree = git.run({"merge-tree", "--write-tree", "--name-only",
-                             "--allow-unrelated-histories", "HEAD", "refs/heads/" + freeze.branch});
-  if (!tree) return failure("it conflicts with what has been committed since; {}", tree.error());
-  if (const auto present = work_tree_has(place, *tree); present != false) {
-    return present.map([](bool) { return false; });
-  }
-  const auto message =
-      fmt::format("thaw: {}\n\nUnfinished work from {}.\n", printable(freeze.item), freeze.branch);
-  return git.run({"commit-tree", "-p", "HEAD", *tree}, {message})
-      .and_then([&](const std::string& commit) {
-        return git.run(
-            {"merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", commit});
-      })
-      .map([](const std::string&) { return true; });
+Result<std::vector<Freeze>> list_retired_freezes(const Place& place, std::string_view task_id) {
+  return freezes_in(place, task_id, retired);
 }
 
-Result<std::string> retire_freeze(const Place& place, const Freeze& freeze) {
-  const auto head = "refs/heads/" + freeze.branch;
-  auto kept = retired_ref(freeze.branch);
-  return place.git
-      .run({"update-ref", "--stdin"}, {fmt::format("update {0} {1}\ndelete {1}\n", kept, head)})
-      .map([&](const std::string&) { return kept; });
+Result<std::string> retire_freeze(const Place& place, const std::string& branch) {
+  auto kept = fmt::format("{}{}", retired, branch);
+  const auto commands = fmt::format("update {0} {1}{2}\ndelete {1}{2}\n", kept, branches, branch);
+  return place.git.call({"update-ref", "--stdin"}, {commands}).map([&] { return kept; });
 }
 
 }  // namespace cctask

@@ -5,6 +5,9 @@
 // Branches that hold work that has not landed. They touch neither the user's branch nor their index.
 namespace cctask {
 
+/// The reason of a freeze that holds the user's own work.
+inline constexpr std::string_view frozen_by_hand = "`cctask freeze`";
+
 struct Freeze {
   std::string branch;
   std::string item;

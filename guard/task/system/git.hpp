@@ -19,12 +19,14 @@ std::string literal_pathspec(const std::string& path);
 
 /// Whether `path` is `root`, or is inside it.
 bool is_within(std::string_view path, std::string_view root);
+bool is_within_any(std::string_view path, const PathSet& roots);
 
-/// A line of `git status --porcelain`. A path that ends in a slash is a whole folder.
+/// A line of `git status --porcelain`.
 struct Change {
   std::string path;
   char staged = ' ';
   char unstaged = ' ';
+  bool is_folder = false;  ///< One that is ignored as a whole, or is another repository.
 
   [[nodiscard]] bool is_ignored() const { return staged == '!'; }
   [[nodiscard]] bool is_tracked() const { return staged != '?' && !is_ignored(); }
@@ -51,6 +53,7 @@ struct GitOptions {
   std::optional<std::string> index;    ///< In place of the work tree's own.
   Duration timeout = Duration::max();  ///< With one, an interrupt ends it too.
   bool runs_hooks = false;
+  std::vector<std::string> settings;  ///< Each as for `git -c`.
 };
 
 struct GitReply {
@@ -90,6 +93,8 @@ class Git {
   /// Makes the index hold one side of some differences.
   [[nodiscard]] Result<> set_entries(const Differences& differences, TreeEntry Difference::* side,
                                      std::optional<std::string> index) const;
+  /// The paths of all submodules.
+  [[nodiscard]] Result<PathSet> submodules() const;
   /// Runs a command on exactly these paths, however many and however named.
   [[nodiscard]] Result<> run_on(std::vector<std::string> arguments, const PathSet& paths,
                                 GitOptions options = {}) const;
@@ -98,9 +103,7 @@ class Git {
   [[nodiscard]] Result<std::string> commit_tree(const std::string& tree, const std::string& parent,
                                                 const std::string& message = "scratch\n") const;
 
-  /// Its environment and its stdin are for the caller to add to.
-  [[nodiscard]] process::Launch launch_of(std::vector<std::string> arguments,
-                                          const GitOptions& options) const;
+  [[nodiscard]] bool has_hook(std::string_view name) const;
 
   [[nodiscard]] std::string index_file() const { return git_folder + "/index"; }
 
@@ -109,9 +112,8 @@ class Git {
   std::string common_folder;  ///< That all work trees share.
   std::string hooks_folder;
   std::string prefix;  ///< From the top to `folder`, with its slash.
-  std::vector<std::string> settings;  ///< Each as for `git -c`.
-  process::Variables variables;
-  int lock_to_hand_down = -1;
+  process::Variables environment = process::inherited_environment();
+  int lock_to_hand_down = -1;  ///< Each command holds it too, for as long as it runs.
 };
 
 /// Ours, without what would lead git to one certain repository.

@@ -19,7 +19,7 @@ void say(ccguard::Host& host, std::string_view line) {
 
 Result<Place> Place::of(ccguard::Host& host, const std::string& manifest_path) {
   const auto name_start = manifest_path.rfind('/') + 1;
-  return Git::around(host, name_start == 0 ? "." : manifest_path.substr(0, name_start))
+  return Git::around(name_start == 0 ? "." : manifest_path.substr(0, name_start))
       .map([&](Git git) { return Place{host, std::move(git), manifest_path.substr(name_start)}; });
 }
 
@@ -35,13 +35,18 @@ std::string Place::private_file(std::string_view name) const {
   return fmt::format("{}/cctask/{}", git.git_folder, name);
 }
 
+std::string Place::task_file(std::string_view task_id, std::string_view name) const {
+  return private_file(fmt::format("tasks/{}-{}/{}", safe_name(task_id),
+                                  ccguard::fingerprint(tracked_manifest()), name));
+}
+
 bool Place::is_ours(const std::string& path, std::string_view task_id) const {
   const auto full = git.top + '/' + path;
   const auto is_or_stands_for = [&](const std::string& file) {
     return full == file || (full.starts_with(file + '.') && full.ends_with(".tmp"));
   };
   return is_or_stands_for(manifest()) || is_or_stands_for(breaker()) ||
-         full.starts_with(logs(task_id) + '/');
+         is_within(full, logs(task_id));
 }
 
 Result<std::optional<std::string>> Place::manifest_bytes() const {
@@ -80,6 +85,23 @@ Breaker Place::read_breaker() const {
     say(host, fmt::format("cb_state.json: {}; taking the breaker for closed", state.error()));
   }
   return state.value_or(Breaker{});
+}
+
+std::optional<Activity> Place::live_run() const {
+  const auto file = ccguard::File::open(host, lock(), ccguard::OpenMode::read);
+  const auto holder = file ? host.lock_holder(file->fd()).value_or(std::nullopt) : std::nullopt;
+  const Json json = ccguard::parse_json(read_file(host, activity()).value_or("").value_or(""))
+                        .value_or(Json{});
+  // Whoever takes the lock removes what a killed run left.
+  if (!holder || ccguard::member(json, "manifest") != tracked_manifest()) return std::nullopt;
+  return activity_of(json);
+}
+
+Result<> Place::keep_aside(const std::string& bytes, std::string_view what) const {
+  const auto path = private_file(fmt::format("manifest-{}.json", ccguard::fingerprint(bytes)));
+  return replace_file(host, path, bytes).map([&] {
+    say(host, fmt::format("{} is kept as {}", what, path));
+  });
 }
 
 }  // namespace cctask

@@ -11,7 +11,7 @@ inline constexpr std::size_t max_manifest_bytes = std::size_t{64} << 20;
 /// Tells the user something, on stderr.
 void say(ccguard::Host& host, std::string_view line);
 
-/// Where a task's files are. Nothing here changes any of them.
+/// Where a task's files are.
 struct Place {
   ccguard::Host& host;
   Git git;  ///< The user's checkout.
@@ -58,6 +58,9 @@ struct Place {
 
   /// Of the run that is alive for this manifest, if any. Not for the process that has the lock.
   [[nodiscard]] std::optional<Activity> live_run() const;
+
+  /// Saves a version of the manifest that is about to be replaced, and says where.
+  [[nodiscard]] Result<> keep_aside(const std::string& bytes, std::string_view what) const;
 };
 
 }  // namespace cctask
