@@ -55,7 +55,13 @@ Result<Endpoint> parse_endpoint(const char* variable, const std::string& url,
   if (!part(CURLUPART_USER).empty() || !part(CURLUPART_PASSWORD).empty()) {
     return failure("{} must not hold a user or a password", variable);
   }
-  return Endpoint{url, names_loopback(part(CURLUPART_HOST))};
+  const auto host_name = part(CURLUPART_HOST);
+  return Endpoint{url, host_name, names_loopback(host_name)};
+}
+
+bool names_discord(const std::string& host_name) {
+  const auto dotted = '.' + host_name;
+  return dotted.ends_with(".discord.com") || dotted.ends_with(".discordapp.com");
 }
 
 /// As name@example.org, with nothing that means something in a header or an SMTP command.
@@ -87,6 +93,21 @@ Destination<Endpoint> read_webhook(ccguard::Host& host, const char* variable) {
     return failure("{} must begin with https://, as the URL is itself a password", variable);
   }
   return *endpoint;
+}
+
+Destination<Endpoint> read_discord_webhook(ccguard::Host& host) {
+  auto webhook = read_webhook(host, discord_url_variable);
+  if (!webhook || !*webhook) return webhook;
+  auto& [url, host_name, is_loopback] = **webhook;
+  // Another host may be a relay that knows only the path it gave out.
+  if (!names_discord(host_name) && !is_loopback) return webhook;
+  // The URL that Discord offers to copy has no version. Its default, 6, and 7 count milliseconds.
+  for (const std::string_view old : {"/api/webhooks/", "/api/v6/webhooks/", "/api/v7/webhooks/"}) {
+    if (const auto at = url.find(old); at != std::string::npos) {
+      url.replace(at, old.size(), "/api/v10/webhooks/");
+    }
+  }
+  return webhook;
 }
 
 Destination<MailRoute> read_mail_route(ccguard::Host& host) {

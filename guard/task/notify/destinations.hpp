@@ -12,6 +12,7 @@ namespace cctask {
 
 struct Endpoint {
   std::string url;
+  std::string host_name;
   bool is_loopback = false;
 };
 
@@ -28,6 +29,8 @@ template <class T>
 using Destination = ccguard::Result<std::optional<T>>;
 
 Destination<Endpoint> read_webhook(ccguard::Host& host, const char* variable);
+/// With a version of the API whose rate limits are in seconds.
+Destination<Endpoint> read_discord_webhook(ccguard::Host& host);
 Destination<MailRoute> read_mail_route(ccguard::Host& host);
 
 }  // namespace cctask

@@ -37,6 +37,22 @@ TEST(Destinations, AllThreeCanBeSetUp) {
   EXPECT_THAT(caller.warnings, IsEmpty());
 }
 
+TEST(Destinations, DiscordIsAskedForAVersionThatCountsSeconds) {
+  const auto called_for = [](const std::string& site, const std::string& api) {
+    Caller caller{{{"DISCORD_WEBHOOK_URL", site + api + "/webhooks/1/t?thread_id=2"}}};
+    return read_discord_webhook(caller.host).value().value().url;
+  };
+  for (const std::string site :
+       {"https://discord.com", "https://ptb.discord.com", "https://discordapp.com"}) {
+    for (const char* api : {"/api", "/api/v6", "/api/v7", "/api/v10"}) {
+      EXPECT_EQ(called_for(site, api), site + "/api/v10/webhooks/1/t?thread_id=2");
+    }
+    EXPECT_EQ(called_for(site, "/api/v11"), site + "/api/v11/webhooks/1/t?thread_id=2");
+  }
+  EXPECT_EQ(called_for("https://a.invalid", "/api"),
+            "https://a.invalid/api/webhooks/1/t?thread_id=2");
+}
+
 TEST(Destinations, AWebhookMustBeAnHttpUrl) {
   for (const char* url : {"s3cret", "file:///s3cret", "smtp://localhost/s3cret", "https://",
                           "https://a.invalid:99999/s3cret", "https://a.invalid/s3cret\nx"}) {

@@ -29,6 +29,12 @@ ccguard::Result<Libcurl> load_libcurl() {
   find(curl.easy_strerror, "curl_easy_strerror");
   find(curl.free, "curl_free");
   find(curl.global_init, "curl_global_init");
+  find(curl.mime_addpart, "curl_mime_addpart");
+  find(curl.mime_data, "curl_mime_data");
+  find(curl.mime_encoder, "curl_mime_encoder");
+  find(curl.mime_free, "curl_mime_free");
+  find(curl.mime_init, "curl_mime_init");
+  find(curl.mime_type, "curl_mime_type");
   find(curl.slist_append, "curl_slist_append");
   find(curl.slist_free_all, "curl_slist_free_all");
   find(curl.url, "curl_url");

@@ -17,6 +17,12 @@ struct Libcurl {
   decltype(&curl_easy_strerror) easy_strerror;
   decltype(&curl_free) free;
   decltype(&curl_global_init) global_init;
+  decltype(&curl_mime_addpart) mime_addpart;
+  decltype(&curl_mime_data) mime_data;
+  decltype(&curl_mime_encoder) mime_encoder;
+  decltype(&curl_mime_free) mime_free;
+  decltype(&curl_mime_init) mime_init;
+  decltype(&curl_mime_type) mime_type;
   decltype(&curl_slist_append) slist_append;
   decltype(&curl_slist_free_all) slist_free_all;
   decltype(&curl_url) url;

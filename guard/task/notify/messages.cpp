@@ -5,7 +5,6 @@
 #include <utf8.h>
 
 #include <algorithm>
-#include <utility>
 #include <vector>
 
 #include "guard/wire/json.hpp"
@@ -73,37 +72,36 @@ std::string discord_escaped(const std::string& character) {
   return character == "`" ? "ˋ" : character;
 }
 
-/// The =XX of quoted-printable, for each byte.
-std::string hex_escaped(const std::string& character) {
-  std::string escaped;
-  for (const char byte : character) {
-    escaped += fmt::format("={:02X}", static_cast<unsigned char>(byte));
-  }
-  return escaped;
+/// libcurl would encode a bare line feed as data.
+std::string mail_escaped(const std::string& character) {
+  return character == "\n" ? "\r\n" : character;
 }
 
-bool is_visible_ascii(const std::string& character, std::string_view except) {
-  return character.size() == 1 && character[0] > ' ' &&
+bool is_ascii_except(const std::string& character, std::string_view except) {
+  return character.size() == 1 && character[0] >= ' ' &&
          except.find(character) == std::string_view::npos;
 }
 
 std::string word_encoded(const std::string& character) {
   if (character == " " || character == "\n") return "_";
-  return is_visible_ascii(character, "=?_") ? character : hex_escaped(character);
+  if (is_ascii_except(character, "=?_")) return character;
+  std::string encoded;
+  for (const char byte : character) {
+    encoded += fmt::format("={:02X}", static_cast<unsigned char>(byte));
+  }
+  return encoded;
 }
 
-bool is_literal_in_mail(const std::string& character) {
-  return character == " " || is_visible_ascii(character, "=");
-}
-
-/// RFC 2047, unless it is short and simple. No encoded word may end within a character.
+/// RFC 2047, which libcurl lacks, unless the subject is short and simple. No encoded word may end
+/// within a character.
 std::string subject_header(const std::string& subject) {
   constexpr std::string_view name = "Subject: ";
   constexpr std::string_view opening = "=?UTF-8?Q?";
   constexpr std::string_view closing = "?=";
   constexpr auto word_limit = mail_line_limit - name.size() - opening.size() - closing.size();
   const auto characters = fitted(subject, mail_subject_limit);
-  if (std::ranges::all_of(characters, is_literal_in_mail) &&
+  const auto is_simple = [](const auto& character) { return is_ascii_except(character, "="); };
+  if (std::ranges::all_of(characters, is_simple) &&
       name.size() + characters.size() <= mail_line_limit) {
     return fmt::format("{}{}", name, joined(characters));
   }
@@ -118,67 +116,43 @@ std::string subject_header(const std::string& subject) {
   return fmt::format("{}{}", name, fmt::join(words, "\r\n "));
 }
 
-/// RFC 2045. Every line ends in CRLF, the last one too.
-std::string quoted_printable(Characters characters) {
-  if (characters.empty() || characters.back() != "\n") characters.emplace_back("\n");
-  std::string text;
-  std::string line;
-  for (const auto& character : characters) {
-    if (character == "\n") {
-      if (line.ends_with(' ')) line += "=\r\n";  // A bare space may not end a line.
-      text += std::exchange(line, "") + "\r\n";
-      continue;
-    }
-    const auto encoded = is_literal_in_mail(character) ? character : hex_escaped(character);
-    if (line.size() + encoded.size() >= mail_line_limit) text += std::exchange(line, "") + "=\r\n";
-    line += encoded;
-  }
-  return text;
-}
-
 }  // namespace
 
-std::string slack_message(const Notice& notice) {
+Message slack_message(const Notice& notice) {
   const auto escaped = [](const std::string& text) {
     return joined(fitted(text, slack_limit, slack_escaped));
   };
   // The channel shows the block, where a bare URL stays text. Push notifications show "text".
   const Json shown{{"type", "plain_text"}, {"text", escaped(whole_text(notice))}, {"emoji", false}};
-  return ccguard::to_text({{"text", escaped(notice.subject)},
-                           {"mrkdwn", false},
-                           {"unfurl_links", false},
-                           {"unfurl_media", false},
-                           {"blocks", Json::array({{{"type", "section"}, {"text", shown}}})}});
+  return {ccguard::to_text({{"text", escaped(notice.subject)},
+                            {"mrkdwn", false},
+                            {"unfurl_links", false},
+                            {"unfurl_media", false},
+                            {"blocks", Json::array({{{"type", "section"}, {"text", shown}}})}})};
 }
 
-std::string discord_message(const Notice& notice) {
+Message discord_message(const Notice& notice) {
   // Discord has no plain text, but it makes no link and no markup within a code block.
   constexpr std::string_view opening = "```\n";
   constexpr std::string_view closing = "\n```";
   constexpr int suppress_embeds = 1 << 2;
   const auto room = discord_limit - opening.size() - closing.size();
   const auto text = joined(fitted(whole_text(notice), room, discord_escaped));
-  return ccguard::to_text({{"content", fmt::format("{}{}{}", opening, text, closing)},
-                           {"allowed_mentions", {{"parse", Json::array()}}},
-                           {"flags", suppress_embeds}});
+  return {ccguard::to_text({{"content", fmt::format("{}{}{}", opening, text, closing)},
+                            {"allowed_mentions", {{"parse", Json::array()}}},
+                            {"flags", suppress_embeds}})};
 }
 
-std::string mail_message(const Notice& notice, const MailRoute& route, ccguard::Instant now) {
-  const auto content = fmt::format(
-      "Date: {:%a, %d %b %Y %H:%M:%S} +0000\r\n"
-      "From: cctask <{}>\r\n"
-      "To: {}\r\n"
-      "{}\r\n"
-      "Auto-Submitted: auto-generated\r\n"
-      "MIME-Version: 1.0\r\n"
-      "Content-Type: text/plain; charset=UTF-8\r\n"
-      "Content-Transfer-Encoding: quoted-printable\r\n"
-      "\r\n{}",
-      fmt::gmtime(ccguard::whole_seconds(now.time_since_epoch())), route.from,
-      fmt::join(route.to, ",\r\n "), subject_header(notice.subject),
-      quoted_printable(fitted(notice.body, mail_body_limit)));
-  return fmt::format("Message-ID: <{}.{}>\r\n{}", ccguard::fingerprint(content), route.from,
-                     content);
+Message mail_message(const Notice& notice, const MailRoute& route, ccguard::Instant now) {
+  const auto utc = fmt::gmtime(ccguard::whole_seconds(now.time_since_epoch()));
+  Message mail{joined(fitted(notice.body, mail_body_limit, mail_escaped)),
+               {fmt::format("Date: {:%a, %d %b %Y %H:%M:%S} +0000", utc),
+                fmt::format("From: cctask <{}>", route.from),
+                fmt::format("To: {}", fmt::join(route.to, ",\r\n ")),
+                subject_header(notice.subject), "Auto-Submitted: auto-generated"}};
+  const auto id = ccguard::fingerprint(joined(mail.headers) + mail.body);
+  mail.headers.push_back(fmt::format("Message-ID: <{}.{}>", id, route.from));
+  return mail;
 }
 
 }  // namespace cctask

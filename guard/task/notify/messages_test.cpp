@@ -1,39 +1,30 @@
 #include "guard/task/notify/messages.hpp"
 
-#include <gmock/gmock.h>
-
-#include <sstream>
-
+#include "guard/task/notify/testing.hpp"
 #include "guard/wire/json.hpp"
 
 namespace cctask {
 namespace {
 
 using ccguard::Json;
-using ::testing::EndsWith;
+using ::testing::Contains;
 using ::testing::HasSubstr;
 
-std::string repeated(std::string_view text, int count) {
-  std::string all;
-  while (count-- > 0) all += text;
-  return all;
-}
-
 std::string shown_by_slack(const Notice& notice) {
-  return Json::parse(slack_message(notice))["blocks"][0]["text"]["text"];
+  return Json::parse(slack_message(notice).body)["blocks"][0]["text"]["text"];
 }
 
 std::string shown_by_discord(const Notice& notice) {
-  return Json::parse(discord_message(notice))["content"];
+  return Json::parse(discord_message(notice).body)["content"];
 }
 
-std::string mail_for(const Notice& notice) {
+Message mail_for(const Notice& notice) {
   return mail_message(notice, {.from = "me@a.invalid", .to = {"x@a.invalid", "y@a.invalid"}},
                       ccguard::from_epoch(1'800'000'000));
 }
 
 TEST(SlackMessage, IsPlainTextWithNoMentionOrLink) {
-  EXPECT_EQ(Json::parse(slack_message({"<!channel>", "<@U1> & <https://a|b> *c*"})),
+  EXPECT_EQ(Json::parse(slack_message({"<!channel>", "<@U1> & <https://a|b> *c*"}).body),
             Json::parse(R"({
     "text": "&lt;!channel&gt;", "mrkdwn": false, "unfurl_links": false, "unfurl_media": false,
     "blocks": [{"type": "section", "text": {"type": "plain_text",
@@ -50,7 +41,7 @@ TEST(SlackMessage, CountsEscapesAndNeverSplitsOne) {
 }
 
 TEST(DiscordMessage, IsACodeBlockThatCannotBeLeftAndPingsNobody) {
-  EXPECT_EQ(Json::parse(discord_message({"@everyone", "``` [a](https://b)"})), Json::parse(R"({
+  EXPECT_EQ(Json::parse(discord_message({"@everyone", "``` [a](https://b)"}).body), Json::parse(R"({
     "content": "```\n@everyone\nˋˋˋ [a](https://b)\n```",
     "allowed_mentions": {"parse": []}, "flags": 4})"));
 }
@@ -66,30 +57,22 @@ TEST(Messages, MendInvalidUtf8AndControlCharacters) {
   const Notice notice{"a\xFF", "\x1B[0m\tb\xE2\x82"};
   EXPECT_EQ(shown_by_slack(notice), "a\uFFFD\n?[0m\tb\uFFFD");
   EXPECT_THAT(shown_by_discord(notice), HasSubstr("a\uFFFD\n?[0m\tb\uFFFD"));
-  EXPECT_THAT(mail_for(notice), EndsWith("\r\n\r\n?[0m=09b=EF=BF=BD\r\n"));
+  EXPECT_EQ(mail_for(notice).body, "?[0m\tb\uFFFD");
 }
 
-TEST(MailMessage, IsReadableAsItIsWhenTheTextIsSimple) {
-  const auto mail = mail_for({"batch: done", "a = 1 \nb"});
-  EXPECT_THAT(mail, HasSubstr("\r\nDate: Fri, 15 Jan 2027 08:00:00 +0000\r\n"
-                              "From: cctask <me@a.invalid>\r\n"
-                              "To: x@a.invalid,\r\n y@a.invalid\r\n"
-                              "Subject: batch: done\r\n"));
-  EXPECT_THAT(mail, EndsWith("\r\n\r\na =3D 1 =\r\n\r\nb\r\n"));
+TEST(MailMessage, HasReadableHeadersWhenTheSubjectIsSimple) {
+  EXPECT_THAT(
+      mail_for({"batch: done", "a"}).headers,
+      ::testing::ElementsAre("Date: Fri, 15 Jan 2027 08:00:00 +0000", "From: cctask <me@a.invalid>",
+                             "To: x@a.invalid,\r\n y@a.invalid", "Subject: batch: done",
+                             "Auto-Submitted: auto-generated",
+                             ::testing::MatchesRegex("Message-ID: <[0-9a-f]{16}.me@a.invalid>")));
 }
 
 TEST(MailMessage, ASubjectCannotAddAHeaderOrAnEncodedWord) {
-  EXPECT_THAT(mail_for({"a\r\nBcc: z@b", ""}), HasSubstr("Subject: =?UTF-8?Q?a=3F_Bcc:_z@b?=\r\n"));
-  EXPECT_THAT(mail_for({"=?x?=", ""}), HasSubstr("Subject: =?UTF-8?Q?=3D=3Fx=3F=3D?=\r\n"));
-}
-
-TEST(MailMessage, LongTextIsFoldedIntoShortAsciiLines) {
-  for (const char* character : {"x", " ", "é", "😀"}) {
-    std::istringstream mail{mail_for({repeated(character, 300), repeated(character, 300)})};
-    for (std::string line; std::getline(mail, line);) {
-      EXPECT_THAT(line, ::testing::MatchesRegex("[ -~]{0,76}\r"));
-    }
-  }
+  EXPECT_THAT(mail_for({"a\r\nBcc: z@b", ""}).headers,
+              Contains("Subject: =?UTF-8?Q?a=3F_Bcc:_z@b?="));
+  EXPECT_THAT(mail_for({"=?x?=", ""}).headers, Contains("Subject: =?UTF-8?Q?=3D=3Fx=3F=3D?="));
 }
 
 }  // namespace

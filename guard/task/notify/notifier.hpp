@@ -36,13 +36,18 @@ class Notifier {
   void report_losses();
 
  private:
-  struct Channel {
+  struct Audience {
     std::string name;
-    std::function<std::string(const Notice&)> message_for;
     std::unique_ptr<Outbox> outbox;
   };
 
-  ccguard::Host& host_;
+  struct Channel {
+    std::string name;
+    std::function<Message(const Notice&)> message_for;
+    std::vector<Audience> audiences;  ///< A webhook, or each recipient of mail.
+  };
+
+  Censor censor_;
   Warn warn_;
   ccguard::Duration wait_at_end_;
   std::vector<Channel> channels_;

@@ -42,8 +42,8 @@ TEST(Notifier, PostsEachServiceItsOwnBodyWithNoSecretInIt) {
   const auto request = slack.requests.all().at(0);
   EXPECT_EQ(request.path, "/hook/t0ken");
   EXPECT_EQ(request.get_header_value("Content-Type"), "application/json");
-  EXPECT_EQ(request.body, slack_message({"[hidden]", "[hidden]"}));
-  EXPECT_EQ(discord.requests.all().at(0).body, discord_message({"[hidden]", "[hidden]"}));
+  EXPECT_EQ(request.body, slack_message({"[hidden]", "[hidden]"}).body);
+  EXPECT_EQ(discord.requests.all().at(0).body, discord_message({"[hidden]", "[hidden]"}).body);
 }
 
 TEST(Notifier, WaitsAsLongAsTheHeaderOrTheBodyOfA429Says) {
@@ -52,6 +52,21 @@ TEST(Notifier, WaitsAsLongAsTheHeaderOrTheBodyOfA429Says) {
   EXPECT_THAT(notify_slack(server.url), IsEmpty());
   EXPECT_GE(Outbox::Clock::now() - start, 1250ms);
   EXPECT_THAT(server.requests.all(), SizeIs(3));
+}
+
+TEST(Notifier, DeliversToDiscordsCopiedUrlAfterARateLimitOf400Milliseconds) {
+  const WebhookServer discord{
+      "/api/webhooks/1/t0ken", [](const httplib::Request& request, std::size_t index) {
+        using Reply = WebhookServer::Reply;
+        if (index > 0) return Reply{};
+        return request.path == "/api/v10/webhooks/1/t0ken"
+                   ? Reply{429, {{"Retry-After", "1"}}, R"({"retry_after":0.4})"}
+                   : Reply{429, {{"Retry-After", "400"}}, R"({"retry_after":400})"};
+      }};
+  Caller caller{{{"DISCORD_WEBHOOK_URL", discord.url}}};
+  caller.notifier().send(halted);
+  EXPECT_THAT(caller.warnings, IsEmpty());
+  EXPECT_THAT(discord.requests.all(), SizeIs(2));
 }
 
 TEST(Notifier, DoesNotSitOutAnAbsurdRateLimitAtTheEnd) {

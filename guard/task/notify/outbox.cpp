@@ -16,7 +16,7 @@ Outbox::~Outbox() {
   if (thread_.joinable()) thread_.join();
 }
 
-void Outbox::put(std::string message) {
+void Outbox::put(Message message) {
   const std::scoped_lock lock{mutex_};
   if (abandoned_) return;
   queue_.push_back(std::move(message));
@@ -73,7 +73,7 @@ void Outbox::deliver_queue() {
   }
 }
 
-void Outbox::deliver(const std::string& message, std::unique_lock<std::mutex>& lock) {
+void Outbox::deliver(const Message& message, std::unique_lock<std::mutex>& lock) {
   using Remedy = Undelivered::Remedy;
   auto backoff = limits_.first_backoff;
   for (int attempt = 1;; ++attempt, backoff *= 2) {

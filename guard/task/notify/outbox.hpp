@@ -20,7 +20,7 @@ struct DeliveryLimits {
   ccguard::Duration wait_at_end = std::chrono::seconds{4};
 };
 
-/// One channel's queue, and the thread that delivers it in order. The first message starts it.
+/// A queue of messages, and the thread that delivers it in order. The first message starts it.
 class Outbox {
  public:
   using Clock = std::chrono::steady_clock;
@@ -32,7 +32,7 @@ class Outbox {
   ~Outbox();
 
   /// A full queue drops its oldest message, as the newest says how the run stands.
-  void put(std::string message);
+  void put(Message message);
 
   /// Waits until all is delivered or the deadline passes, and then gives up the rest.
   void close(Clock::time_point deadline);
@@ -43,7 +43,7 @@ class Outbox {
  private:
   void start_thread();
   void deliver_queue();
-  void deliver(const std::string& message, std::unique_lock<std::mutex>& lock);
+  void deliver(const Message& message, std::unique_lock<std::mutex>& lock);
 
   const Transport transport_;
   const DeliveryLimits limits_;
@@ -52,7 +52,7 @@ class Outbox {
   std::mutex mutex_;  // Guards all below. The transport reads `abandoned_` without it.
   std::condition_variable changed_;
   std::atomic<bool> abandoned_ = false;
-  std::deque<std::string> queue_;
+  std::deque<Message> queue_;
   bool is_delivering_ = false;
   Clock::time_point quiet_until_;  // A rate limit outlasts the message that met it.
   std::string last_error_;

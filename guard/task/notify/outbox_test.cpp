@@ -14,14 +14,14 @@ TEST(Outbox, AFullQueueDropsItsOldestAndKeepsTheOrder) {
   Seen<std::string> delivered;
   std::promise<void> release;
   Outbox outbox{[&, released = release.get_future().share()](const DeliveryAttempt& attempt) {
-                  delivered.add(attempt.message);
+                  delivered.add(attempt.message.body);
                   released.wait();
                   return Delivery{};
                 },
                 {.queue_length = 2}};
-  outbox.put("1");
+  outbox.put({"1"});
   EXPECT_TRUE(delivered.reaches(1));
-  for (const char* message : {"2", "3", "4"}) outbox.put(message);
+  for (const char* message : {"2", "3", "4"}) outbox.put({message});
   release.set_value();
   outbox.close(Outbox::Clock::now() + 30s);
   EXPECT_THAT(delivered.all(), ElementsAre("1", "3", "4"));
@@ -35,7 +35,7 @@ TEST(Outbox, BacksOffTwiceAsLongEachTime) {
                   return tl::unexpected{Undelivered{"down"}};
                 },
                 {.attempts = 3, .first_backoff = 20ms}};
-  outbox.put("1");
+  outbox.put({"1"});
   outbox.close(Outbox::Clock::now() + 30s);
   const auto times = tries.all();
   ASSERT_EQ(times.size(), 3);
@@ -46,12 +46,12 @@ TEST(Outbox, BacksOffTwiceAsLongEachTime) {
 TEST(Outbox, ARateLimitHoldsTheNextMessageToo) {
   Seen<std::string> tried;
   Outbox outbox{[&](const DeliveryAttempt& attempt) -> Delivery {
-                  tried.add(attempt.message);
+                  tried.add(attempt.message.body);
                   return tl::unexpected{Undelivered{.reason = "busy", .retry_after = 1h}};
                 },
                 {.attempts = 1}};
-  outbox.put("1");
-  outbox.put("2");
+  outbox.put({"1"});
+  outbox.put({"2"});
   outbox.close(Outbox::Clock::now() + 30s);
   EXPECT_THAT(tried.all(), ElementsAre("1"));
   EXPECT_THAT(outbox.take_losses(), ElementsAre("a notice was not delivered (busy)",
@@ -70,7 +70,7 @@ TEST(Outbox, BlocksSignalsInItsOwnThreadAlone) {
                   return Delivery{};
                 },
                 {}};
-  outbox.put("1");
+  outbox.put({"1"});
   outbox.close(Outbox::Clock::now() + 30s);
   EXPECT_THAT(blocked.all(), ElementsAre(true, true, true));
   EXPECT_FALSE(blocks(SIGINT));

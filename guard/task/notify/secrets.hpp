@@ -2,6 +2,7 @@
 
 #include <array>
 #include <string>
+#include <vector>
 
 #include "guard/host/host.hpp"
 
@@ -16,8 +17,18 @@ inline constexpr const char* smtp_password_variable = "CCTASK_SMTP_PASSWORD";
 inline constexpr std::array secret_variables{slack_url_variable, discord_url_variable,
                                              smtp_url_variable, smtp_password_variable};
 
-/// With "[hidden]" for the value of each secret variable, be it bare or within a JSON string.
-/// Give it whole lines: half a secret is not recognised.
-std::string without_secrets(ccguard::Host& host, std::string text);
+/// Hides the values of the secret variables. It reads the host only when it is built, and several
+/// threads may then call it at once.
+class Censor {
+ public:
+  explicit Censor(ccguard::Host& host);
+
+  /// With "[hidden]" for each secret, be it bare or within a JSON string. Give it whole lines: half
+  /// a secret is not recognised.
+  std::string operator()(std::string text) const;
+
+ private:
+  std::vector<std::string> spellings_;
+};
 
 }  // namespace cctask

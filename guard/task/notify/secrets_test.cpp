@@ -1,5 +1,7 @@
 #include "guard/task/notify/secrets.hpp"
 
+#include <future>
+
 #include "guard/task/notify/testing.hpp"
 
 namespace cctask {
@@ -8,23 +10,51 @@ namespace {
 TEST(Secrets, EveryOneIsBlankedEachTimeItAppears) {
   for (const char* variable : secret_variables) {
     Caller caller{{{variable, "s3cret\n"}}};
-    EXPECT_EQ(without_secrets(caller.host, "a s3crets3cret b"), "a [hidden][hidden] b") << variable;
+    EXPECT_EQ(Censor{caller.host}("a s3crets3cret b"), "a [hidden][hidden] b") << variable;
   }
 }
 
 TEST(Secrets, AreFoundWithinJson) {
   Caller caller{{{"CCTASK_SMTP_PASSWORD", R"(a"b\c)"}}};
-  EXPECT_EQ(without_secrets(caller.host, R"({"out":"a\"b\\c"})"), R"({"out":"[hidden]"})");
+  EXPECT_EQ(Censor{caller.host}(R"({"out":"a\"b\\c"})"), R"({"out":"[hidden]"})");
 }
 
 TEST(Secrets, OneWithinAnotherLeavesNothingInView) {
   Caller caller{{{"SLACK_WEBHOOK_URL", "https://a/1"}, {"DISCORD_WEBHOOK_URL", "https://a/123"}}};
-  EXPECT_EQ(without_secrets(caller.host, "https://a/123"), "[hidden]");
+  EXPECT_EQ(Censor{caller.host}("https://a/123"), "[hidden]");
 }
 
 TEST(Secrets, BlankOrSelfMatchingValuesDoNotLoop) {
   Caller caller{{{"SLACK_WEBHOOK_URL", " "}, {"CCTASK_SMTP_PASSWORD", "hid"}}};
-  EXPECT_EQ(without_secrets(caller.host, "a hid b"), "a [hidden] b");
+  EXPECT_EQ(Censor{caller.host}("a hid b"), "a [hidden] b");
+}
+
+TEST(Secrets, TwoThatOverlapLeaveNothingInView) {
+  Caller caller{{{"SLACK_WEBHOOK_URL", "https://a/123"}, {"CCTASK_SMTP_PASSWORD", "3456"}}};
+  EXPECT_EQ(Censor{caller.host}("<https://a/123456>"), "<[hidden]>");
+}
+
+TEST(Secrets, AreNotSoughtInTheBlankOfAnother) {
+  Caller caller{{{"SLACK_WEBHOOK_URL", "https://a/1"}, {"CCTASK_SMTP_PASSWORD", "den"}}};
+  EXPECT_EQ(Censor{caller.host}("https://a/1"), "[hidden]");
+}
+
+TEST(Secrets, AreHiddenInLinearTimeByManyThreadsWithNoHost) {
+  const auto censor = [] {
+    Caller caller{{{"CCTASK_SMTP_PASSWORD", "s3cret"}}};
+    return Censor{caller.host};
+  }();
+  std::string text;
+  std::string censored;
+  for (int line = 0; line < 500'000; ++line) {
+    text += "a line with s3cret\n";
+    censored += "a line with [hidden]\n";
+  }
+  const auto start = Outbox::Clock::now();
+  std::array<std::future<std::string>, 4> results;
+  for (auto& result : results) result = std::async(std::launch::async, std::cref(censor), text);
+  for (auto& result : results) EXPECT_TRUE(result.get() == censored);
+  EXPECT_LT(Outbox::Clock::now() - start, 30s);
 }
 
 }  // namespace

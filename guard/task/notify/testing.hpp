@@ -27,6 +27,12 @@ inline bool comes_true(const std::function<bool()>& condition) {
   return condition();
 }
 
+inline std::string repeated(std::string_view text, int count) {
+  std::string all;
+  while (count-- > 0) all += text;
+  return all;
+}
+
 /// What a server's thread has seen, for the test's thread to read.
 template <class T>
 class Seen {
@@ -66,7 +72,7 @@ struct Caller {
   std::vector<std::string> warnings;
 };
 
-/// A webhook that gives the replies in turn, and then 204.
+/// A webhook that gives the replies in turn and then 204, or else what `answer` says.
 class WebhookServer {
  public:
   struct Reply {
@@ -75,15 +81,22 @@ class WebhookServer {
     std::string body;
   };
 
-  explicit WebhookServer(std::vector<Reply> replies = {}) : replies_{std::move(replies)} {
-    server_.Post(".*", [this](const httplib::Request& request, httplib::Response& response) {
-      const auto index = requests.add(request) - 1;
-      const auto reply = index < replies_.size() ? replies_[index] : Reply{};
-      response.status = reply.status;
-      response.headers = reply.headers;
-      response.body = reply.body;
-    });
-    url = fmt::format("http://127.0.0.1:{}/hook/t0ken", server_.bind_to_any_port("127.0.0.1"));
+  using Answer = std::function<Reply(const httplib::Request&, std::size_t index)>;
+
+  explicit WebhookServer(const std::vector<Reply>& replies = {})
+      : WebhookServer{"/hook/t0ken", [replies](const httplib::Request&, std::size_t index) {
+                        return index < replies.size() ? replies[index] : Reply{};
+                      }} {}
+
+  WebhookServer(std::string_view path, const Answer& answer) {
+    server_.Post(".*",
+                 [this, answer](const httplib::Request& request, httplib::Response& response) {
+                   const auto reply = answer(request, requests.add(request) - 1);
+                   response.status = reply.status;
+                   response.headers = reply.headers;
+                   response.body = reply.body;
+                 });
+    url = fmt::format("http://127.0.0.1:{}{}", server_.bind_to_any_port("127.0.0.1"), path);
     thread_ = std::thread{[this] { server_.listen_after_bind(); }};
     EXPECT_TRUE(comes_true([this] { return server_.is_running(); }));
   }
@@ -96,7 +109,6 @@ class WebhookServer {
   Seen<httplib::Request> requests;
 
  private:
-  std::vector<Reply> replies_;
   httplib::Server server_;
   std::thread thread_;
 };

@@ -32,13 +32,11 @@ curl_socket_t open_private_socket(void* /*unused*/, curlsocktype /*purpose*/, cu
 class Transfer {
  public:
   Transfer(const Endpoint& endpoint, const DeliveryAttempt& attempt)
-      : abandoned_{attempt.abandoned}, unsent_{attempt.message} {
+      : abandoned_{attempt.abandoned} {
     set(CURLOPT_URL, endpoint.url.c_str());
     set(CURLOPT_TIMEOUT_MS, static_cast<long>(attempt.timeout.count()));
     set(CURLOPT_NOSIGNAL, 1L);
     set(CURLOPT_OPENSOCKETFUNCTION, &open_private_socket);
-    set(CURLOPT_READFUNCTION, &give_message);
-    set(CURLOPT_READDATA, this);
     set(CURLOPT_WRITEFUNCTION, &take_reply);
     set(CURLOPT_WRITEDATA, this);
     set(CURLOPT_XFERINFOFUNCTION, &is_abandoned);
@@ -60,10 +58,19 @@ class Transfer {
     if (code_ == CURLE_OK) code_ = curl_.easy_setopt(handle_.get(), option, value);
   }
 
-  /// For the one option of a transfer that takes a list.
   void set_list(CURLoption option, const std::vector<std::string>& items) {
-    for (const auto& item : items) list_.reset(curl_.slist_append(list_.release(), item.c_str()));
-    set(option, list_.get());
+    auto& list = lists_.emplace_back(nullptr, curl_.slist_free_all);
+    for (const auto& item : items) list.reset(curl_.slist_append(list.release(), item.c_str()));
+    set(option, list.get());
+  }
+
+  void set_mail_body(const std::string& text) {
+    mime_.reset(curl_.mime_init(handle_.get()));
+    auto* const part = curl_.mime_addpart(mime_.get());
+    if (code_ == CURLE_OK) code_ = curl_.mime_data(part, text.data(), text.size());
+    if (code_ == CURLE_OK) code_ = curl_.mime_type(part, "text/plain; charset=UTF-8");
+    if (code_ == CURLE_OK) code_ = curl_.mime_encoder(part, "quoted-printable");
+    set(CURLOPT_MIMEPOST, mime_.get());
   }
 
   /// libcurl's fixed text for the error: its detailed one may quote the URL or the server.
@@ -95,13 +102,6 @@ class Transfer {
     return value;
   }
 
-  static std::size_t give_message(char* bytes, std::size_t size, std::size_t count, void* self) {
-    auto& unsent = static_cast<Transfer*>(self)->unsent_;
-    const auto copied = unsent.copy(bytes, size * count);
-    unsent.remove_prefix(copied);
-    return copied;
-  }
-
   static std::size_t take_reply(char* bytes, std::size_t size, std::size_t count, void* self) {
     constexpr std::size_t most_kept = 4096;
     auto& reply = static_cast<Transfer*>(self)->reply_;
@@ -115,10 +115,10 @@ class Transfer {
 
   const Libcurl& curl_ = libcurl().value();
   const std::atomic<bool>& abandoned_;
-  std::string_view unsent_;
   std::string reply_;
   CURLcode code_ = CURLE_OK;
-  std::unique_ptr<curl_slist, decltype(curl_.slist_free_all)> list_{nullptr, curl_.slist_free_all};
+  std::vector<std::unique_ptr<curl_slist, decltype(curl_.slist_free_all)>> lists_;
+  std::unique_ptr<curl_mime, decltype(curl_.mime_free)> mime_{nullptr, curl_.mime_free};
   std::unique_ptr<CURL, decltype(curl_.easy_cleanup)> handle_{curl_.easy_init(),
                                                               curl_.easy_cleanup};
 };
@@ -139,8 +139,7 @@ long tls_for(const MailRoute& route) {
 
 Delivery post_json(const Endpoint& webhook, const DeliveryAttempt& attempt) {
   Transfer transfer{webhook, attempt};
-  transfer.set(CURLOPT_POST, 1L);
-  transfer.set(CURLOPT_POSTFIELDSIZE, static_cast<long>(attempt.message.size()));
+  transfer.set(CURLOPT_POSTFIELDS, attempt.message.body.c_str());
   transfer.set(CURLOPT_USERAGENT, "cctask/" CCGUARD_VERSION);
   transfer.set_list(CURLOPT_HTTPHEADER, {"Content-Type: application/json", "Expect:"});
   if (const auto sent = transfer.perform(); !sent) return tl::unexpected{Undelivered{sent.error()}};
@@ -151,12 +150,14 @@ Delivery post_json(const Endpoint& webhook, const DeliveryAttempt& attempt) {
       Undelivered{fmt::format("HTTP {}", status), remedy_for_http(status), transfer.retry_after()}};
 }
 
-Delivery submit_mail(const MailRoute& route, const DeliveryAttempt& attempt) {
+Delivery submit_mail(const MailRoute& route, const std::string& recipient,
+                     const DeliveryAttempt& attempt) {
   Transfer transfer{route.server, attempt};
-  transfer.set(CURLOPT_UPLOAD, 1L);
   transfer.set(CURLOPT_USE_SSL, tls_for(route));
   transfer.set(CURLOPT_MAIL_FROM, route.from.c_str());
-  transfer.set_list(CURLOPT_MAIL_RCPT, route.to);
+  transfer.set_list(CURLOPT_MAIL_RCPT, {recipient});
+  transfer.set_list(CURLOPT_HTTPHEADER, attempt.message.headers);
+  transfer.set_mail_body(attempt.message.body);
   if (!route.user.empty()) {
     transfer.set(CURLOPT_USERNAME, route.user.c_str());
     transfer.set(CURLOPT_PASSWORD, route.password.c_str());

@@ -7,6 +7,9 @@
 namespace cctask {
 
 Delivery post_json(const Endpoint& webhook, const DeliveryAttempt& attempt);
-Delivery submit_mail(const MailRoute& route, const DeliveryAttempt& attempt);
+
+/// To one of the route's recipients, so that a refusal or a retry concerns no other.
+Delivery submit_mail(const MailRoute& route, const std::string& recipient,
+                     const DeliveryAttempt& attempt);
 
 }  // namespace cctask
