@@ -197,10 +197,10 @@ class ScriptReader {
   /// As it is written, and as its text.
   std::pair<std::string_view, std::string> read_word() {
     take_up_to(rest_.find_first_not_of(" \t"));
-    const char* const first = rest_.data();
+    const auto start = rest_;
     std::string text;
     while (!rest_.empty() && !is_at(word_ends)) text += read_piece(false);
-    return {{first, rest_.data()}, text};
+    return {start.substr(0, start.size() - rest_.size()), text};
   }
 
   void read_redirection(std::vector<HereDocument>& pending) {
@@ -237,8 +237,9 @@ class ScriptReader {
     if (words.empty()) {
       if (written == "case" && is_at(" \t")) open += 'c';
       if (written == "esac" && open.ends_with('c')) open.pop_back();
-      if (is_among(written, {"if", "then", "elif", "else", "while", "until", "do", "!", "{"}))
+      if (is_among(written, {"if", "then", "elif", "else", "while", "until", "do", "!", "{"})) {
         return;
+      }
     }
     words.push_back(std::move(text));
   }
