@@ -97,7 +97,8 @@ class Host {
   /// Runs `work` in a copy of this process that outlives it. The copy has none of our locks.
   virtual Syscall<> detach(std::function<void(Host&)> work) = 0;
   /// Runs a program and gives its output, which is empty if it fails. It is killed, with its
-  /// children, when it has written `limit` bytes, or at the `timeout`, which is an error.
+  /// children, when it has written `limit` bytes, or at the `timeout`, which is an error. So is a
+  /// program that cannot start.
   virtual Syscall<std::string> capture(const Detached& program, Duration timeout,
                                        std::size_t limit) = 0;
 };

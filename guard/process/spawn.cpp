@@ -81,6 +81,15 @@ Descriptor open_stream(const Launch& launch, int stream, Descriptor& ours) {
   return std::move(is_input ? pipe.reader : pipe.writer);
 }
 
+/// Gives the number of bytes that the pipe took.
+std::size_t write_first_input(const Launch& launch, Descriptor& pipe) {
+  if (!pipe.is_open()) return 0;
+  const auto count = write(pipe.fd(), launch.input.data(), launch.input.size());
+  const std::size_t written = count > 0 ? static_cast<std::size_t>(count) : 0;
+  if (written == launch.input.size() && !launch.input_stays_open) pipe.close();
+  return written;
+}
+
 std::vector<char*> null_terminated(std::vector<std::string>& words) {
   std::vector<char*> pointers(words.size() + 1);
   std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
@@ -210,11 +219,7 @@ tl::expected<Spawned, SpawnError> spawn(const Launch& launch) {
   if (handed_down >= 0) preparation.give(handed_down, handed_down);
   preparation.withhold_all_but(handed_down);
 
-  if (Descriptor& in = child.pipes[STDIN_FILENO]; in.is_open()) {
-    const auto count = write(in.fd(), launch.input.data(), launch.input.size());
-    if (count > 0) child.input_written = static_cast<std::size_t>(count);
-    if (child.input_written == launch.input.size() && !launch.input_stays_open) in.close();
-  }
+  child.input_written = write_first_input(launch, child.pipes[STDIN_FILENO]);
   make_fit_for_children();
   child.started = Clock::now();
   const int code = preparation.start(*program, launch, child.pid);
