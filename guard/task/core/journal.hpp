@@ -9,7 +9,8 @@ struct AttemptRecord {
   std::string item;
   Instant began;
   Duration length{};
-  bool counts = true;  ///< Not if it met a conflict, a usage limit or a stop, or only took up a freeze.
+  bool counts =
+      true;  ///< Not if it met a conflict, a usage limit or a stop, or only took up a freeze.
   std::string reason;  ///< Why it did not land, if so.
   std::string last_words;
   double cost = 0;  ///< In dollars, as the client reckons it.

@@ -67,8 +67,9 @@ Result<std::string> carry_out(const Request& request, const Lander& land, Manife
   const auto others = request.items.size() - items.size();
   return fmt::format(
       "Queued {} {}{}; the queue has {}.", items.size(), items.size() == 1 ? "item" : "items",
-      others > 0 ? fmt::format(", and left {} that {} already", others, adds ? "the task had" : "it had")
-                 : "",
+      others > 0
+          ? fmt::format(", and left {} that {} already", others, adds ? "the task had" : "it had")
+          : "",
       manifest.count(Standing::queued));
 }
 

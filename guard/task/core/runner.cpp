@@ -28,9 +28,9 @@ bool overlap(const PathSet& one, const PathSet& other) {
 }
 
 enum class Phase : std::uint8_t {
-  resting,    ///< Before an attempt.
-  running,    ///< A step, outside the line.
-  finished,   ///< It may join the line when no other item claims its files.
+  resting,   ///< Before an attempt.
+  running,   ///< A step, outside the line.
+  finished,  ///< It may join the line when no other item claims its files.
   in_line,
   recording,  ///< It needs only its entry in the manifest.
 };
@@ -144,9 +144,9 @@ class Runner {
     job.is_thawed = frozen.has_value();
     job.work_is_done = false;
     job.record = {.item = job.item, .began = shop_.now(), .counts = !frozen};
-    shop_.say(fmt::format("{}{}: {}", tally(), printable(job.item),
-                          frozen ? "taking up " + *frozen
-                                 : fmt::format("attempt {}", job.failed_attempts + 1)));
+    shop_.say(fmt::format(
+        "{}{}: {}", tally(), printable(job.item),
+        frozen ? "taking up " + *frozen : fmt::format("attempt {}", job.failed_attempts + 1)));
     frozen ? start(desk, Step::thaw, *frozen) : start(desk, Step::work, job.feedback);
   }
 
@@ -322,8 +322,9 @@ class Runner {
     close_record(job);
     const auto branch = shop_.set_aside(desk, reason, finished);
     if (!branch) return halt("an attempt's edits could not be set aside: " + branch.error());
-    shop_.say(fmt::format("{}: {}{}", printable(job.item), reason.substr(0, reason.find(":\n")),
-                          *branch ? fmt::format(". Its edits are on the branch {}", **branch) : ""));
+    shop_.say(
+        fmt::format("{}: {}{}", printable(job.item), reason.substr(0, reason.find(":\n")),
+                    *branch ? fmt::format(". Its edits are on the branch {}", **branch) : ""));
   }
 
   void close_record(Job& job) {
@@ -458,8 +459,9 @@ class Runner {
     if (!has_failed) close_record(job);
     if (!has_failed && job.status != "skipped") note_good_work(job);
     const auto left = time_left();
-    shop_.say(fmt::format("{}{}: {}{}", tally(), printable(job.item), subject.status,
-                          left ? fmt::format(" (about {} left)", ccguard::format_span(*left)) : ""));
+    shop_.say(
+        fmt::format("{}{}: {}{}", tally(), printable(job.item), subject.status,
+                    left ? fmt::format(" (about {} left)", ccguard::format_span(*left)) : ""));
     jobs_[desk].reset();
     return move;
   }

@@ -83,10 +83,10 @@ Attempt judge_failure(const Ending& ending, const Policy& policy) {
                         ending));
   }
   if (ending.step == Step::message) {
-    return halt(quoting(
-        "a hook refused the commit's message; give one that it takes, as with --message "
-        "'chore: {item}'. It said",
-        ending));
+    return halt(
+        quoting("a hook refused the commit's message; give one that it takes, as with --message "
+                "'chore: {item}'. It said",
+                ending));
   }
   const bool never_began = ending.step == Step::work && policy.runs_client &&
                            ending.exit_code != 0 && !ending.stream.has_begun();
@@ -100,9 +100,14 @@ Attempt judge_failure(const Ending& ending, const Policy& policy) {
 }  // namespace
 
 std::string_view name_of(Step step, const Policy& policy) {
-  constexpr std::array<std::string_view, 8> names{
-      "--setup",  "--check",         "the command",         "the thaw",
-      "--verify", "the pre-commit hook", "the commit-msg hook", "--finalize"};
+  constexpr std::array<std::string_view, 8> names{"--setup",
+                                                  "--check",
+                                                  "the command",
+                                                  "the thaw",
+                                                  "--verify",
+                                                  "the pre-commit hook",
+                                                  "the commit-msg hook",
+                                                  "--finalize"};
   if (step == Step::work && policy.runs_client) return "the client";
   return names.at(static_cast<std::size_t>(step));
 }
