@@ -24,9 +24,9 @@ std::string script_safe(const Json& data) {
 
 /// An array, as its keys would be half of a large page. page.js names the places.
 Json page_row(const ItemReport& item) {
-  return Json::array({item.item, name_of(item.outcome), item.status, figures_of(item), item.reason,
-                      item.branch, item.log, item.session_id, item.denials, item.kept,
-                      item.has_files_to_sort(), item.cost, item.time.count(),
+  return Json::array({item.item, name_of(item.outcome), item.status, figures_of(item),
+                      reason_of(item), item.branch, item.log, item.session_id, item.denials,
+                      item.kept, item.has_files_to_sort(), item.cost, item.time.count(),
                       item.diffstat.insertions + item.diffstat.deletions});
 }
 

@@ -180,6 +180,11 @@ TEST_F(Report, ALongReasonKeepsBothItsEnds) {
   EXPECT_THAT(report_text(report()), HasSubstr("| 4\n    | [22 more lines]\n    | 27\n"));
 }
 
+TEST_F(Report, ACommandsColoursAreLeftOut) {
+  manifest.fail("a", "\x1b[1;31mFAIL\x1b[m more\x1b[3", {});
+  EXPECT_THAT(report_text(report()), HasSubstr("| FAIL more?[3\n"));
+}
+
 TEST_F(Report, AllTextStaysText) {
   const std::string odd = "</script><!--{data}\x1b[2J\xc2\x9b\r";
   manifest = Manifest::create("t" + odd, {"a" + odd, "b" + odd}).value();

@@ -47,8 +47,9 @@ std::string quoted_lines(std::string_view reason) {
 
 std::string item_paragraph(const ItemReport& item) {
   const auto figures = figures_of(item);
-  auto text = fmt::format("  {}{}\n{}", printable(item.item),
-                          figures.empty() ? "" : "  (" + figures + ')', quoted_lines(item.reason));
+  auto text =
+      fmt::format("  {}{}\n{}", printable(item.item), figures.empty() ? "" : "  (" + figures + ')',
+                  quoted_lines(reason_of(item)));
   for (const auto& [label, value] :
        {std::pair{"edits:", &item.branch}, {"log:", &item.log}, {"session:", &item.session_id}}) {
     if (!value->empty()) text += fmt::format("    {:<8} {}\n", label, printable(*value));

@@ -48,6 +48,19 @@ std::string figures_of(const ItemReport& item) {
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
+std::string reason_of(const ItemReport& item) {
+  constexpr std::string_view opening = "\x1b[";
+  std::string plain;
+  for (std::string_view rest = item.reason; !rest.empty();) {
+    const auto end =
+        rest.starts_with(opening) ? rest.find_first_not_of("0123456789;:", opening.size()) : 0;
+    const bool is_colour = end > 0 && end < rest.size() && rest[end] == 'm';
+    if (!is_colour) plain += rest.front();
+    rest.remove_prefix(is_colour ? end + 1 : 1);
+  }
+  return plain;
+}
+
 std::string_view next_step_for(ItemOutcome outcome) {
   switch (outcome) {
     case ItemOutcome::failed:

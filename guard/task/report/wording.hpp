@@ -22,6 +22,9 @@ std::string effort_of(const TaskReport& report);
 /// "3f2a1b9c0d, 2 files +10 -3, 1 attempt, 45s, $0.12", of which it gives what is known.
 std::string figures_of(const ItemReport& item);
 
+/// Without the colours that a command may have put in its output.
+std::string reason_of(const ItemReport& item);
+
 /// Empty if there is nothing to do. Commands are in backticks.
 std::string_view next_step_for(ItemOutcome outcome);
 inline constexpr std::string_view next_step_for_denials =

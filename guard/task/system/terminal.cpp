@@ -87,8 +87,9 @@ void Terminal::draw(std::string bar) {
   if (bar == drawn_) return;
   drawn_ = std::move(bar);
   // The cursor rests at the bar's start, and all below it is erased: a terminal that has been made
-  // narrower has broken the old bar into several lines.
-  (void)write_all(host_, ccguard::standard_error, fmt::format("\r\x1b[J{}\r", drawn_));
+  // narrower has broken the old bar into several lines. Something comes before the
+  // erasure, as tmux takes one from the top left corner for `clear`, and saves what was there.
+  (void)write_all(host_, ccguard::standard_error, fmt::format("\r{:1}\x1b[J\r", drawn_));
 }
 
 }  // namespace cctask

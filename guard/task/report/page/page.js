@@ -15,13 +15,12 @@ function element(tag, properties, ...children) {
   return made
 }
 
-const number = count => count.toLocaleString('en')
 const group = (key, label, fits) => ({key, label, members: items.filter(fits)})
 
 const all = {key: 'all', label: 'all', members: items}
 const groups = [
   ...data.outcomes.map(outcome => group(outcome, outcome, item => item.outcome === outcome)),
-  group('denials', 'denied tools', item => item.denials.length > 0),
+  group('denials', 'denials', item => item.denials.length > 0),
   group('kept', 'kept files', item => item.hasFilesToSort),
 ].filter(({members}) => members.length > 0)
 
@@ -64,7 +63,7 @@ let matches = []
 
 const tiles = [all, ...groups].map(each =>
   element('button', {className: each.key, group: each, onclick: () => choose(each)},
-    each.label, element('b', {}, number(each.members.length))))
+    each.label, element('b', {}, `${each.members.length}`)))
 const steps = element('div', {})
 const search = element('input',
   {type: 'search', placeholder: 'Search', ariaLabel: 'Search', oninput: () => choose(chosen)})
@@ -78,8 +77,8 @@ function showMore() {
   const from = list.childElementCount
   list.append(...matches.slice(from, from + ROWS_AT_A_TIME).map(row))
   more.hidden = list.childElementCount === matches.length
-  const total = `${number(matches.length)} ${matches.length === 1 ? 'item' : 'items'}`
-  tally.textContent = more.hidden ? total : `The first ${number(list.childElementCount)} of ${total}`
+  const total = `${matches.length} ${matches.length === 1 ? 'item' : 'items'}`
+  tally.textContent = more.hidden ? total : `The first ${list.childElementCount} of ${total}`
 }
 
 function choose(choice) {
