@@ -72,9 +72,9 @@ TEST_F(Telling, TheReportHasWhatTheClientSaid) {
 TEST_F(Telling, ADiffstatKnowsRenamesBinariesAndOddNames) {
   sh("seq 100 > a.js; git add .; git commit -qm start; mkdir sub");
   const std::string there = "--manifest 'sub/[m].json'";
-  sh(fmt::format(R"(cctask init --id t a.js {0}
+  sh(fmt::format(R"sh(cctask init --id t a.js {0}
     git mv a.js a.ts; echo 101 >> a.ts; printf '\0' > sub/m.json; echo 1 > "$(printf 'x\ny\tz')"
-    git add .; cctask done a.js ported {0})",
+    git add .; cctask done a.js ported {0})sh",
                  there));
   EXPECT_EQ(diffstat("a.js", there), Json({3, 2, 0}));
   EXPECT_EQ(row("a.js", there)["outcome"], "ported");
@@ -163,10 +163,8 @@ TEST_F(Telling, StatusSaysWhyAndUntilWhenARunWaits) {
 }
 
 TEST_F(Telling, StatusCutsALongListShort) {
-  sh(R"(cctask init --id t $(seq 12); for i in $(seq 12); do cctask fail $i "$(printf 'x\ny')";
-     done) ");
-      EXPECT_TRUE(
-          exits(0, cctask({"status"}), "Failed: 10: x\nFailed: 2 more; see `cctask report`\n"));
+  sh("cctask init --id t $(seq 12); for i in $(seq 12); do cctask fail $i 'x\ny'; done");
+  EXPECT_TRUE(exits(0, cctask({"status"}), "Failed: 10: x\nFailed: 2 more; see `cctask report`\n"));
   EXPECT_EQ(status()["failures"].size(), 12);
 }
 

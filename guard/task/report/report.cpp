@@ -133,8 +133,9 @@ std::size_t TaskReport::count(ItemOutcome outcome) const {
 
 TaskReport build_report(const Manifest& manifest, const Evidence& evidence) {
   std::unordered_map<std::string_view, ItemHistory> histories;
-  for (const auto& attempt : evidence.attempts)
+  for (const auto& attempt : evidence.attempts) {
     histories[attempt.item].attempts.push_back(&attempt);
+  }
   for (const auto& freeze : evidence.freezes) histories[freeze.item].freezes.push_back(&freeze);
 
   TaskReport report{.task_id = manifest.task_id()};
