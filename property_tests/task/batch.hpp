@@ -89,6 +89,17 @@ class Observed : public Project {
     return Background{launch(run_of(script, std::move(options)))};
   }
 
+  /// With its messages in a file or on a terminal.
+  [[nodiscard]] process::Launch in_background(Words arguments, const char* into = "~/said") const {
+    auto started = launch(std::move(arguments));
+    started.argv.insert(started.argv.begin(),
+                        {"/bin/sh", "-c", fmt::format(R"(exec "$@" >{} 2>&1)", into), "sh"});
+    return started;
+  }
+  [[nodiscard]] bool appears(const char* name) const {
+    return process::eventually([&] { return std::filesystem::exists(home() / name); });
+  }
+
   /// Kills a run when its worker has got through `script`.
   void kill_after(const std::string& script, Words options = {}) const {
     auto runner = start(script + "; pause_at doomed", std::move(options));

@@ -7,6 +7,17 @@ namespace {
 struct Jobs : Pair {
   /// Both items begin on the same base.
   const std::string together = "touch ~/began-$1; await began-a; await began-b; ";
+
+  /// The verdict on a, which fails, comes only when b's --verify has begun.
+  process::Outcome with_b_behind_a_broken_a(std::string_view verify_b) const {
+    const auto verify = fmt::format(R"(case {{item}} in
+      a) touch ~/verifying; await judged; false ;;
+      b) touch ~/judged; {} ;;
+      esac)",
+                                    verify_b);
+    return run(together + "[ $1 = a ] || await verifying; " + append_line,
+               {"--jobs", "2", "--attempts", "1", "--verify", verify});
+  }
 };
 
 TEST_F(Jobs, WorkAtOnceInFoldersOfTheirOwnAndLandInALine) {
@@ -60,21 +71,14 @@ TEST_F(Jobs, OfAPairThatFailsVerifyOnlyTogetherOneLands) {
 }
 
 TEST_F(Jobs, AnItemIsNotBlamedForABrokenOneAheadOfIt) {
-  auto runner = start(together + "[ $1 = a ] || await verifying; " + append_line,
-                      {"--jobs", "2", "--attempts", "1", "--verify",
-                       "case {item} in a) touch ~/verifying; await judged ;; b) touch ~/judged ;; "
-                       "esac; [ ! -e a ]"});
-  EXPECT_TRUE(exits(1, runner.finish()));
+  EXPECT_TRUE(exits(1, with_b_behind_a_broken_a("[ ! -e a ]")));
   EXPECT_THAT(outcomes(), ElementsAre("a failed", "b ok"));
   EXPECT_THAT(tracked(), ElementsAre("b", "task_manifest.json"));
   EXPECT_THAT(calls(), SizeIs(2));
 }
 
-TEST_F(Jobs, AnItemThatPassedOnlyOnTopOfOneThatFailedDoesNotLand) {
-  EXPECT_TRUE(exits(1, run(together + "[ $1 = a ] || await verifying; " + append_line,
-                           {"--jobs", "2", "--attempts", "1", "--verify",
-                            "case {item} in a) touch ~/verifying; await judged; false ;; "
-                            "b) touch ~/judged; [ -e a ] ;; esac"})));
+TEST_F(Jobs, AnItemThatPassedOnlyOnTopOfABrokenOneDoesNotLand) {
+  EXPECT_TRUE(exits(1, with_b_behind_a_broken_a("[ -e a ]")));
   EXPECT_THAT(outcomes(), ElementsAre("a failed", "b failed"));
 }
 

@@ -1,6 +1,5 @@
 // Each way in which a run can stop, and what the next one makes of it.
 #include <fcntl.h>
-#include <unistd.h>
 
 #include <cstdlib>
 
@@ -123,24 +122,15 @@ TEST_F(Stops, CtrlCEndsAnInitThatWaitsForItems) {
   EXPECT_THAT(uncommitted(), IsEmpty());
 }
 
-TEST_F(Stops, ATerminalGetsAProgressBarAndItsClosingEndsNothing) {
+TEST_F(Stops, AClosedTerminalEndsNothing) {
   ccguard::Descriptor terminal{posix_openpt(O_RDWR | O_NOCTTY)};
   fcntl(terminal.fd(), F_SETFD, FD_CLOEXEC);
-  fcntl(terminal.fd(), F_SETFL, O_NONBLOCK);
   ASSERT_TRUE(grantpt(terminal.fd()) == 0 && unlockpt(terminal.fd()) == 0);
   environment["TERM"] = "xterm";
-  auto started = launch(run_of("pause_at working; " + append_line));
-  started.argv.insert(started.argv.begin(),
-                      {"/bin/sh", "-c", R"(exec "$@" >"$0" 2>&1)", ptsname(terminal.fd())});
+  auto started = in_background(run_of("pause_at working; " + append_line), ptsname(terminal.fd()));
   started.own_group = true;
   Background runner{started};
   ASSERT_TRUE(runner.reaches("working"));
-  std::string shown;
-  const auto redraws_a_line = testing::Matches(testing::ContainsRegex("\r[^\n]"));
-  EXPECT_TRUE(runner.comes_to([&] {
-    for (char byte = 0; read(terminal.fd(), &byte, 1) == 1;) shown += byte;
-    return redraws_a_line(shown);
-  }));
   terminal.close();
   runner.kill(SIGHUP);
   runner.resume("working");

@@ -1,6 +1,6 @@
 # A program of its own, as it enters a namespace and adopts orphans.
 add_tests(task_havoc_test
-  SOURCES havoc_test.cpp machine.cpp scene.cpp
+  SOURCES havoc_test.cpp machine.cpp moments_test.cpp scene.cpp
   LINKS test_project guard_wire)
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   target_compile_definitions(task_havoc_test PRIVATE ROUNDS=1)

@@ -12,6 +12,7 @@
 #include <map>
 #include <sstream>
 #include <system_error>
+#include <utility>
 
 namespace cctask::proof {
 namespace {
@@ -28,6 +29,8 @@ void set_own(const char* name, const std::string& text) {
 }  // namespace
 
 void take_charge_of_descendants() {
+  static bool is_in_charge = false;
+  if (std::exchange(is_in_charge, true)) return;
   const auto user = getuid();
   const auto group = getgid();
   demand(prctl(PR_SET_CHILD_SUBREAPER, 1) == 0, "prctl");
@@ -81,6 +84,13 @@ SmallDisk::SmallDisk(std::filesystem::path path) : path_{std::move(path)} {
 
 SmallDisk::~SmallDisk() {
   umount2(path_.c_str(), MNT_DETACH);
+}
+
+std::filesystem::path SmallDisk::take_in(const std::filesystem::path& folder) const {
+  auto moved = path_ / folder.filename();
+  std::filesystem::copy(folder, moved, std::filesystem::copy_options::recursive);
+  std::filesystem::remove_all(folder);
+  return moved;
 }
 
 void SmallDisk::fill_but(std::size_t pages) const {

@@ -35,7 +35,8 @@ class SmallDisk {
   SmallDisk& operator=(const SmallDisk&) = delete;
   ~SmallDisk();
 
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  /// Moves a folder onto the disk, and gives its new path.
+  [[nodiscard]] std::filesystem::path take_in(const std::filesystem::path& folder) const;
 
   void fill_but(std::size_t pages) const;
   void free() const;

@@ -53,8 +53,7 @@ done; [ -z "$mended" ])",
 }  // namespace
 
 Scene::Scene(unsigned seed) : random_{seed} {
-  sh("mv \"$PWD\" ~/disk");
-  folder = disk.path() / folder.filename();
+  folder = disk.take_in(folder);
   for (int item = 0; item < item_count; ++item) items_.push_back(fmt::format("item{}", item));
   commit_all(
       fmt::format("echo '*.env' > .gitignore; for name in shared notes {} $(seq -f old%g {}); "
