@@ -7,7 +7,6 @@
 #include "guard/wire/text.hpp"
 
 namespace cctask {
-namespace {
 
 Result<> insist(const Result<Move>& move) {
   if (!move) return error_of(move);
@@ -22,8 +21,6 @@ Result<> insist(const Result<Move>& move) {
       return failure("{}; finish or abort it", user_is_busy);
   }
 }
-
-}  // namespace
 
 Result<Move> commit_change(const Lander& land, Manifest& manifest, const Subject& subject,
                            std::optional<DeskId> edits_of, bool reverts) {
@@ -67,8 +64,9 @@ Result<std::string> carry_out(const Request& request, const Lander& land, Manife
   const auto others = request.items.size() - items.size();
   return fmt::format(
       "Queued {} {}{}; the queue has {}.", items.size(), items.size() == 1 ? "item" : "items",
-      others > 0 ? fmt::format(", and left {} that {} already", others, adds ? "the task had" : "it had")
-                 : "",
+      others > 0
+          ? fmt::format(", and left {} that {} already", others, adds ? "the task had" : "it had")
+          : "",
       manifest.count(Standing::queued));
 }
 

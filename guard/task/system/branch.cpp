@@ -30,10 +30,10 @@ bool Branch::is_busy() const {
 
 /// By name, and not by file: under reftable most of these are no files.
 Branch::Look Branch::look() const {
-  std::istringstream lines{must(
-      git_.run({"cat-file", "--batch-check=%(objectname)"},
-               {fmt::format("{0}\n{0}:{1}\nMERGE_HEAD\nCHERRY_PICK_HEAD\nREVERT_HEAD\n", ref_,
-                            place_.tracked_manifest())}))};
+  std::istringstream lines{
+      must(git_.run({"cat-file", "--batch-check=%(objectname)"},
+                    {fmt::format("{0}\n{0}:{1}\nMERGE_HEAD\nCHERRY_PICK_HEAD\nREVERT_HEAD\n", ref_,
+                                 place_.tracked_manifest())}))};
   std::array<std::string, 5> ids;
   for (auto& id : ids) {
     std::getline(lines, id);
@@ -83,7 +83,7 @@ Move Branch::land(const Commit& commit) {
     const auto path = place_.tracked_manifest();
     const auto blob =
         must(git_.run({"hash-object", "-w", "--stdin", "--path=" + path}, {commit.manifest}));
-    const auto tree = with_file(commit.edits ? rebased.edits.tree : tip, path, blob);
+    const auto tree = with_manifest(commit.edits ? rebased.edits.tree : tip, blob);
     std::vector<std::string> command{"commit-tree", signs_ ? "--gpg-sign" : "--no-gpg-sign", tree};
     if (!tip.empty()) command.insert(command.end(), {"-p", tip});
     const auto id = must(git_.run(std::move(command), {commit.message}));
@@ -111,7 +111,8 @@ std::string Branch::with_file(const std::string& tree, std::string_view path,
   const auto name = path.substr(0, path.find('/'));
   std::string entries;
   std::string inner;
-  for (const auto& entry : split_at_nuls(tree.empty() ? "" : must(git_.run({"ls-tree", "-z", tree})))) {
+  for (const auto& entry :
+       split_at_nuls(tree.empty() ? "" : must(git_.run({"ls-tree", "-z", tree})))) {
     const auto tab = entry.find('\t');
     if (std::string_view{entry}.substr(tab + 1) != name) {
       entries.append(entry).push_back('\0');
@@ -128,15 +129,16 @@ std::string Branch::with_file(const std::string& tree, std::string_view path,
 void Branch::spare_edited_manifest() const {
   const auto bytes = must(place_.manifest_bytes());
   if (!bytes || bytes == manifest_on_disk_) return;
-  must(place_.keep_aside(*bytes,
-                         "The manifest was changed by something else during the run. That version"));
+  must(place_.keep_aside(
+      *bytes, "The manifest was changed by something else during the run. That version"));
 }
 
 void pack_now_and_then(const Git& git, const Manifest& manifest) {
   const auto recorded = manifest.total() - manifest.count(Standing::queued);
   if (recorded == 0 || recorded % items_between_packing != 0) return;
   // Each manifest is most like the one before, so a small window finds the best delta.
-  (void)git.call({"repack", "-d", "-q", "-n", "--window=2", "--depth=200", "--no-write-bitmap-index"});
+  (void)git.call(
+      {"repack", "-d", "-q", "-n", "--window=2", "--depth=200", "--no-write-bitmap-index"});
   (void)git.call({"gc", "--auto", "--quiet"});
 }
 

@@ -38,8 +38,8 @@ std::string unused_branch(const Place& place, std::string_view task_id) {
   const auto taken = [&](std::string_view space) {
     return fmt::format("{}{}{}-{}", space, stem, "????????", "??????");
   };
-  const auto names = must(place.git.run(
-      {"for-each-ref", "--format=%(refname)%00", taken(branches), taken(retired)}));
+  const auto names = must(
+      place.git.run({"for-each-ref", "--format=%(refname)%00", taken(branches), taken(retired)}));
   std::string latest;
   for (const auto& name : split_at_nuls(names)) {
     latest = std::max(latest, name.substr(name.size() - stamp_size));
@@ -53,8 +53,8 @@ std::string unused_branch(const Place& place, std::string_view task_id) {
          1s;
   }
   // A git that was killed leaves the lock of the name that it was making.
-  while (is_there(fmt::format("{}/{}{}{}.lock", place.git.common_folder, branches, stem,
-                              freeze_stamp(at)))) {
+  while (is_there(
+      fmt::format("{}/{}{}{}.lock", place.git.common_folder, branches, stem, freeze_stamp(at)))) {
     at += 1s;
   }
   return stem + freeze_stamp(at);
@@ -105,6 +105,13 @@ Result<std::string> make_freeze(const Place& place, std::string_view task_id,
     must(place.git.call({"update-ref", fmt::format("{}{}", branches, branch), commit, ""}));
     return branch;
   });
+}
+
+Edits edits_of(const Git& git, const Freeze& freeze) {
+  const auto ref = fmt::format("{}{}", branches, freeze.branch);
+  auto base = must(git.resolve(ref + '^'));
+  if (base.empty()) base = must(git.commit_tree(must(git.tree_or_empty("")), ""));
+  return {base, must(git.run({"rev-parse", "--verify", ref + "^{tree}"}))};
 }
 
 bool push_freeze(const Place& place, const std::string& remote, const std::string& branch) {

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "guard/task/system/place.hpp"
+#include "guard/task/system/branch.hpp"
 
-// Branches that hold work that has not landed. They touch neither the user's branch nor their index.
+// Branches that hold work that has not landed. They touch neither the user's branch nor their
+// index.
 namespace cctask {
 
 /// The reason of a freeze that holds the user's own work.
@@ -20,6 +21,9 @@ struct Freeze {
 Result<std::string> make_freeze(const Place& place, std::string_view task_id,
                                 const std::string& base, const std::string& tree,
                                 const Freeze& freeze);
+
+/// It throws `Trouble`.
+Edits edits_of(const Git& git, const Freeze& freeze);
 
 /// If it fails, the user is told, and the branch is still here.
 bool push_freeze(const Place& place, const std::string& remote, const std::string& branch);

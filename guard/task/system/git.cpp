@@ -155,9 +155,10 @@ Result<Git> Git::around(const std::string& folder) {
   if (const auto recent = git.run({"version"}).and_then(check_git_version); !recent) {
     return error_of(recent);
   }
-  const auto places = git.run({"rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir",
-                               "--git-common-dir", "--git-path", "hooks", "--show-prefix"},
-                              {.runs_hooks = true});
+  const auto places =
+      git.run({"rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir",
+               "--git-common-dir", "--git-path", "hooks", "--show-prefix"},
+              {.runs_hooks = true});
   if (!places) {
     return failure("cctask keeps its checkpoints in a git work tree; {}", places.error());
   }

@@ -33,12 +33,12 @@ bool GuardLink::would_block() {
 bool GuardLink::holds(const std::string& session_id, int pid) {
   const std::scoped_lock lock{mutex_};
   const auto context = ccguard::Context::load(host_);
-  return context && std::ranges::any_of(list_holds(*context, gate_ ? gate_->listed_as() : ""),
-                                        [&](const ccguard::Hold& hold) {
-                                          return (!session_id.empty() &&
-                                                  hold.session_id == session_id) ||
-                                                 descends_from(hold.pid, pid);
-                                        });
+  return context &&
+         std::ranges::any_of(list_holds(*context, gate_ ? gate_->listed_as() : ""),
+                             [&](const ccguard::Hold& hold) {
+                               return (!session_id.empty() && hold.session_id == session_id) ||
+                                      descends_from(hold.pid, pid);
+                             });
 }
 
 void GuardLink::take_reading(const ccguard::Report& report) {

@@ -7,7 +7,8 @@ namespace cctask {
 Result<std::unordered_map<std::string, std::string>> item_commits(const Place& place,
                                                                   const Manifest& manifest,
                                                                   const std::string& branch) {
-  const auto format = fmt::format("--format=%H%x00%s%x00%(trailers:key={},valueonly)", item_trailer);
+  const auto format =
+      fmt::format("--format=%H%x00%s%x00%(trailers:key={},valueonly)", item_trailer);
   const auto log = place.git.run({"log", "-z", "--no-show-signature", "--no-follow", format, branch,
                                   "--", literal_pathspec(place.tracked_manifest())});
   if (!log) return error_of(log);
