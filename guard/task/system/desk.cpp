@@ -66,7 +66,7 @@ void Desk::keep_loose_files(const Stamps& before, Ending& ending) {
     if ((old != before.end() && old->second == stamp) || place_.is_ours(path, site_.task_id)) {
       continue;
     }
-    const bool is_users = is_in_place ? fixtures_.contains(path) : !delivery_.has_room_for(path);
+    const bool is_users = is_in_place ? fixtures_.contains(path) : !handover_.has_room_for(path);
     (is_users ? ending.users_changed : ending.new_ignored).insert(path);
     if (is_in_place) continue;
     written_.insert(path);
@@ -122,7 +122,7 @@ Result<Move> Desk::land(std::string manifest) {
         worktree_ = Worktree::in_place(place_, site_.branch.ref());
       }
       const auto left =
-          kept_.empty() ? PathSet{} : delivery_.deliver(place_.beside_manifest(kept_));
+          kept_.empty() ? PathSet{} : handover_.deliver(place_.beside_manifest(kept_));
       if (!left.empty()) {
         site_.say(
             fmt::format("{} also wrote {}. Yours are as they were, and its versions are in {}",

@@ -64,7 +64,7 @@ class Desk {
   std::optional<Worktree> worktree_;
   bool is_set_up_ = false;
   PathSet fixtures_;  ///< Untracked, and there before any attempt.
-  Delivery delivery_{place_.git.top};
+  Handover handover_{place_.git.top};
   mutable std::mutex log_change_;
   std::optional<Log> log_;
   std::string checked_item_;

@@ -62,7 +62,7 @@ std::optional<std::string> save_work(const Place& place, const Manifest& manifes
   const bool has_landed = note.is_finished && note.manifest == place.tracked_manifest() &&
                           manifest.standing_of(note.item) == Standing::completed;
   if (has_landed) {
-    Delivery{place.git.top}.deliver(kept);
+    Handover{place.git.top}.deliver(kept);
     return std::nullopt;
   }
   if (note.edits.tree.empty()) {

@@ -44,7 +44,7 @@ Stamps stamps_of(const fs::path& top, const PathSet& roots) {
   return stamps;
 }
 
-bool Delivery::has_room_for(const std::string& path) const {
+bool Handover::has_room_for(const std::string& path) const {
   if (const auto ours = delivered_.find(path); ours != delivered_.end()) {
     return stamp_of(checkout_ / path) == ours->second;
   }
@@ -60,7 +60,7 @@ bool Delivery::has_room_for(const std::string& path) const {
   return true;
 }
 
-PathSet Delivery::deliver(const fs::path& folder) {
+PathSet Handover::deliver(const fs::path& folder) {
   PathSet left;
   for (const auto& [path, stamp] : stamps_of(folder, {""})) {
     if (!has_room_for(path)) {

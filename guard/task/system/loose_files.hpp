@@ -23,9 +23,9 @@ std::optional<Stamp> stamp_of(const fs::path& path);
 Stamps stamps_of(const fs::path& top, const PathSet& roots);
 
 /// Puts the files that workers wrote in the checkout, where that replaces nothing of the user's.
-class Delivery {
+class Handover {
  public:
-  explicit Delivery(fs::path checkout) : checkout_{std::move(checkout)} {}
+  explicit Handover(fs::path checkout) : checkout_{std::move(checkout)} {}
 
   /// Whether nothing is there, or only what this has delivered.
   [[nodiscard]] bool has_room_for(const std::string& path) const;
