@@ -60,26 +60,32 @@ std::string unused_branch(const Place& place, std::string_view task_id) {
   return stem + freeze_stamp(at);
 }
 
+/// Git 2.39 mixes up several `%(trailers:key=...)` in one format.
+Json trailer_of(const std::string& body, std::string_view key) {
+  const auto label = fmt::format("\n{}: ", key);
+  const auto at = body.rfind(label);
+  if (at == std::string::npos) return {};
+  const auto rest = std::string_view{body}.substr(at + label.size());
+  return ccguard::parse_json(rest.substr(0, rest.find('\n'))).value_or(Json{});
+}
+
 Result<std::vector<Freeze>> freezes_in(const Place& place, std::string_view task_id,
                                        std::string_view space) {
-  std::vector<std::string> command{
-      "for-each-ref",
-      "--format=%00%(refname)%00%(contents:body)%00%(trailers:key=Item,valueonly)%00"
-      "%(trailers:key=Kept,valueonly)%00%(trailers:key=Finished,valueonly)"};
+  std::vector<std::string> command{"for-each-ref", "--format=%(refname)%00%(contents:body)%00"};
   for (const auto& stem : branch_stems(task_id)) {
     // Another task's id may begin with this one's.
     command.push_back(fmt::format("{}{}{}", space, stem, std::string(stamp_size, '?')));
   }
   return place.git.run(std::move(command)).map([&](const std::string& listed) {
-    const auto text_of = [](const std::string& json) {
-      return std::string{ccguard::string_of(ccguard::parse_json(json).value_or(Json{}))};
-    };
     std::vector<Freeze> freezes;
-    const auto parts = split_at_nuls(listed + '\n');
-    for (std::size_t at = 1; at + 4 < parts.size(); at += 5) {
-      freezes.push_back({parts[at].substr(space == branches ? space.size() : 0),
-                         text_of(parts[at + 2]), parts[at + 1].substr(0, parts[at + 1].find('\n')),
-                         parts[at + 4].starts_with("yes"), text_of(parts[at + 3])});
+    const auto parts = split_at_nuls(listed);
+    for (std::size_t at = 0; at + 1 < parts.size(); at += 2) {
+      const std::string& body = parts[at + 1];
+      freezes.push_back(
+          {std::string{ccguard::trimmed(parts[at]).substr(space == branches ? space.size() : 0)},
+           std::string{ccguard::string_of(trailer_of(body, "Item"))},
+           body.substr(0, body.find('\n')), trailer_of(body, "Finished") == true,
+           std::string{ccguard::string_of(trailer_of(body, "Kept"))}});
     }
     std::ranges::sort(freezes, {}, [](const Freeze& freeze) {
       return freeze.branch.substr(freeze.branch.size() - stamp_size);
@@ -97,7 +103,7 @@ Result<std::string> make_freeze(const Place& place, std::string_view task_id,
   auto message = fmt::format("freeze: {}\n\n{}\n\nItem: {}\n", printable(freeze.item),
                              printable(freeze.reason.substr(0, freeze.reason.find(":\n"))),
                              to_text(freeze.item));
-  if (freeze.is_finished) message += "Finished: yes\n";
+  if (freeze.is_finished) message += "Finished: true\n";
   if (!freeze.kept.empty()) message += fmt::format("Kept: {}\n", to_text(freeze.kept));
   return caught([&] {
     const auto commit = must(place.git.commit_tree(tree, base, message));
