@@ -18,12 +18,16 @@ Message answer() {
   return {{text_block("Done.")}};
 }
 
+char item_of(const Conversation& conversation) {
+  const std::string& prompt = conversation.inputs.front();
+  return prompt.at(prompt.find(after_item) - 1);
+}
+
 /// Two requests an item: it adds a line to the item's file, and says so.
 Reaction write_the_file(const Conversation& conversation) {
   if (conversation.replies > 0) return answer();
-  const std::string& prompt = conversation.inputs.front();
-  const char item = prompt.at(prompt.find(after_item) - 1);
-  return Message{{tool_block("Bash", {{"command", fmt::format("echo line >> {}", item)}})}};
+  const auto command = fmt::format("echo line >> {}", item_of(conversation));
+  return Message{{tool_block("Bash", {{"command", command}})}};
 }
 
 Scenario without_hooks(WindowPlan five_hour = AccountPlan{}.five_hour) {
@@ -46,6 +50,17 @@ class RealBatch : public cctask::proof::Batch {
     std::cout << fmt::format("--- cctask said:\n{}--- The mock saw:\n{}--- The logs:\n{}\n",
                              outcome.err, api->ledger().log(), sh("tail -n 4 logs/t/*"));
     return outcome;
+  }
+
+  /// In the first worker's worktree.
+  [[nodiscard]] ccguard::Json write_of(const char* name) const {
+    return tool_block("Write", {{"file_path", fmt::format("{}.cctask-1/{}", folder.string(), name)},
+                                {"content", "line"}});
+  }
+
+  /// Not committed, so they apply only if they are lent.
+  void put_settings(std::string_view json) const {
+    process::put_file(folder / ".claude/settings.json", json);
   }
 
   void expect_each_item_once() const {
@@ -122,10 +137,81 @@ TEST_F(RealBatch, HaltsAtAnExpiredLogin) {
 TEST_F(RealBatch, HaltsWhenToolsAreDenied) {
   const auto model = [this](const Conversation& conversation) {
     if (conversation.replies > 0) return answer();
-    return Message{{tool_block("Write", {{"file_path", folder / "a"}, {"content", "line"}})}};
+    return Message{{write_of("a")}};
   };
   EXPECT_TRUE(exits(1, work(without_hooks(), {"a"}, model), "was denied tools"));
   EXPECT_THAT(items("queued"), ElementsAre("a"));
+}
+
+TEST_F(RealBatch, AnEditThatADenialFollowsIsNotOk) {
+  const auto model = [this](const Conversation& conversation) {
+    if (conversation.replies > 0) return answer();
+    return Message{{write_of("a"), tool_block("Bash", {{"command", "true"}})}};
+  };
+  put_settings(R"json({"permissions": {"deny": ["Bash(true)"]}})json");
+  const auto outcome = work(without_hooks(), {"a"}, model,
+                            {"--attempts", "1", "--", "--permission-mode", "acceptEdits"});
+  EXPECT_TRUE(exits(1, outcome, "was denied Bash(true)"));
+  EXPECT_THAT(changes_in(freezes().at(0)), ElementsAre("A\ta"));
+}
+
+TEST_F(RealBatch, HaltsAtAHookOfTheProjectsThatRefusesThePrompt) {
+  put_settings(R"({"hooks": {"UserPromptSubmit": [{"hooks": [
+    {"type": "command", "command": "echo name a ticket >&2; exit 2"}]}]}})");
+  EXPECT_TRUE(exits(1, work(without_hooks(), {"a", "b"}, write_the_file), "name a ticket"));
+  EXPECT_THAT(items("queued"), ElementsAre("a", "b"));
+  EXPECT_EQ(api->outcome().requests, 0);
+}
+
+TEST_F(RealBatch, HaltsAtAMistypedFlag) {
+  EXPECT_TRUE(exits(1, work(without_hooks(), {"a", "b"}, write_the_file, {"--", "--modle", "x"}),
+                    "unknown option '--modle'"));
+  EXPECT_EQ(sh("ls logs/t"), "a_1.log");
+}
+
+TEST_F(RealBatch, HaltsAtAMistypedModel) {
+  const auto model = [](const Conversation&) {
+    return Refusal{404, "not_found_error", "model: sonet"};
+  };
+  EXPECT_TRUE(
+      exits(1, work(without_hooks(), {"a", "b"}, model, {"--", "--model", "sonet"}), "halted"));
+  EXPECT_THAT(items("queued"), ElementsAre("a", "b"));
+}
+
+TEST_F(RealBatch, ReportsWhatTheModelSaidOfAnItemThatItLeftOrGaveUp) {
+  const auto model = [](const Conversation& conversation) {
+    return Message{{text_block(item_of(conversation) == 'a' ? "It was fine as it is."
+                                                            : "CANNOT: it is generated.")}};
+  };
+  EXPECT_TRUE(exits(1, work(without_hooks(), {"a", "b"}, model)));
+  const auto report = ccguard::Json::parse(sh("cctask report --json || true")).at("items");
+  EXPECT_EQ(report[0]["outcome"], "unchanged");
+  EXPECT_EQ(report[0]["reason"], "It was fine as it is.");
+  EXPECT_NE(report[0]["session_id"], nullptr);
+  EXPECT_EQ(report[1]["outcome"], "failed");
+  EXPECT_THAT(report[1]["reason"].get<std::string>(), testing::HasSubstr("it is generated."));
+  EXPECT_EQ(report[1]["attempts"], 1);
+}
+
+TEST_F(RealBatch, ARetryHearsWhatVerifySaidAndTwoWorkAtOnce) {
+  const auto model = [](const Conversation& conversation) -> Reaction {
+    const bool has_heard = conversation.inputs.front().find("it is missing") != std::string::npos;
+    return has_heard ? write_the_file(conversation) : answer();
+  };
+  EXPECT_TRUE(
+      exits(0, work(without_hooks(), {"a", "b"}, model,
+                    {"--jobs", "2", "--verify", "test -f {item} || ! echo it is missing"})));
+  expect_each_item_once();
+}
+
+TEST_F(RealBatch, ABackgroundShellThatLingersDelaysNoItem) {
+  const auto model = [](const Conversation& conversation) {
+    if (conversation.replies > 0) return answer();
+    return Message{{tool_block("Bash", {{"command", "echo line >> a"}}),
+                    tool_block("Bash", {{"command", "sleep 500"}, {"run_in_background", true}})}};
+  };
+  EXPECT_TRUE(exits(0, work(without_hooks(), {"a"}, model, {"--attempts", "1"})));
+  EXPECT_EQ(file("a"), "line\n");
 }
 
 TEST_F(RealBatch, FailsAnItemAtTheContextLimit) {

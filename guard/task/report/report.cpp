@@ -39,7 +39,11 @@ void add_kept(ItemReport& report, const ItemHistory& history, const Evidence& ev
     if (folder.empty() || !seen.insert(folder).second) return;
     if (evidence.holds_a_file(folder)) report.kept.push_back(folder);
   };
-  for (const auto* attempt : history.attempts) look_in(attempt->kept);
+  // Those of earlier attempts are outdated. One that took up a freeze has none of its own.
+  for (auto attempt = history.attempts.rbegin(); attempt != history.attempts.rend(); ++attempt) {
+    look_in((*attempt)->kept);
+    if ((*attempt)->counts) return;
+  }
   for (const auto* freeze : history.freezes) look_in(freeze->kept);
 }
 
