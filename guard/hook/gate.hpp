@@ -37,6 +37,8 @@ class Gate {
   int run();
 
   [[nodiscard]] bool has_replied() const { return has_replied_; }
+  /// The file of its hold, if it has one.
+  [[nodiscard]] std::string listed_as() const { return listing_ ? listing_->path() : ""; }
 
  private:
   Result<std::optional<int>> try_step();

@@ -9,12 +9,13 @@ namespace {
 constexpr std::string_view unfinished = ".new";
 constexpr std::size_t max_hold_bytes = std::size_t{16} << 10;
 
-void for_each_hold(const Context& context,
+void for_each_hold(const Context& context, std::string_view own_path,
                    const std::function<void(const std::string& path, std::optional<Hold>)>& visit) {
   Host& host = context.host;
   const auto folder = context.paths.holds();
   for (const auto& name : host.list_directory(folder).value_or(std::vector<std::string>{})) {
     const auto path = fmt::format("{}/{}", folder, name);
+    if (path == own_path) continue;
     const auto file = File::open(host, path, OpenMode::read);
     const auto holder =
         file.and_then([&](const File& open) { return host.lock_holder(open.fd()); });
@@ -47,9 +48,9 @@ bool ListedHold::is_released() const {
   return has_name_ && !host_.info(file_->fd()).value_or(FileInfo{}).has_name;
 }
 
-std::vector<Hold> list_holds(const Context& context) {
+std::vector<Hold> list_holds(const Context& context, std::string_view own_path) {
   std::vector<Hold> holds;
-  for_each_hold(context, [&](const std::string&, std::optional<Hold> hold) {
+  for_each_hold(context, own_path, [&](const std::string&, std::optional<Hold> hold) {
     if (hold) holds.push_back(std::move(*hold));
   });
   std::ranges::sort(holds, {}, [](const Hold& hold) { return std::pair{hold.since, hold.pid}; });
@@ -58,7 +59,7 @@ std::vector<Hold> list_holds(const Context& context) {
 
 std::size_t release_holds(const Context& context, const std::function<bool(const Hold&)>& chosen) {
   std::size_t released = 0;
-  for_each_hold(context, [&](const std::string& path, const std::optional<Hold>& hold) {
+  for_each_hold(context, {}, [&](const std::string& path, const std::optional<Hold>& hold) {
     if ((!hold || chosen(*hold)) && context.host.remove(path)) ++released;
   });
   return released;

@@ -23,6 +23,7 @@ class ListedHold {
   [[nodiscard]] bool is_whole() const { return has_name_ && is_written_; }
   /// Whether `release_holds` has ended it.
   [[nodiscard]] bool is_released() const;
+  [[nodiscard]] const std::string& path() const { return path_; }
 
  private:
   Host& host_;
@@ -33,8 +34,8 @@ class ListedHold {
 };
 
 /// The oldest first. It removes the files of the dead: Esc kills a held hook with no chance to tidy
-/// up. A process that has a ListedHold must not call it, as that would end its own lock.
-std::vector<Hold> list_holds(const Context& context);
+/// up. A process that has a ListedHold must name it as `own_path`: a look would end its lock.
+std::vector<Hold> list_holds(const Context& context, std::string_view own_path = {});
 
 /// Lets the chosen holds go, whatever the readings say, and any whose file is empty. Returns how
 /// many.

@@ -1,4 +1,5 @@
 add_subdirectory(core)
 add_subdirectory(notify)
 add_subdirectory(system)
+add_subdirectory(report)
 add_subdirectory(cli)

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "guard/cli/exit_codes.hpp"
-#include "guard/task/system/real_workshop.hpp"
+#include "guard/task/system/place.hpp"
+#include "guard/task/system/recipe.hpp"
 
 // What cctask's commands do, once their arguments are parsed.
 namespace cctask {
@@ -21,7 +22,12 @@ struct Arguments {
   std::string item;
   std::string note = "ok";  ///< A status, or a reason.
   std::string branch;
+  std::string html;
+  std::string prompt_file;
   bool json = false;
+  bool dry_run = false;
+  bool retry_failed = false;
+  bool revert = false;
   bool discard = false;
   Recipe recipe;
   Policy policy;
@@ -34,9 +40,18 @@ void print(const Place& place, std::string_view text);
 /// Says why on stderr, and gives the exit code.
 int wrong_use(const Place& place, std::string_view why);
 
-// records.cpp
+// planning.cpp
 Result<int> init_task(const Place& place, const Arguments& arguments);
+Result<int> add_items(const Place& place, const Arguments& arguments);
+Result<int> redo_items(const Place& place, const Arguments& arguments);
+
+// running.cpp
 Result<int> run_task(const Place& place, const Arguments& arguments);
+Result<int> stop_run(const Place& place, const Arguments& arguments);
+/// What the last run checked its items with. It has no worker.
+Recipe last_checks(const Place& place, std::string_view task_id);
+
+// records.cpp
 Result<int> record_done(const Place& place, const Arguments& arguments);
 Result<int> record_failure(const Place& place, const Arguments& arguments);
 
@@ -44,8 +59,10 @@ Result<int> record_failure(const Place& place, const Arguments& arguments);
 Result<int> freeze_task(const Place& place, const Arguments& arguments);
 Result<int> thaw_task(const Place& place, const Arguments& arguments);
 
-// status.cpp, readiness.cpp
+// status.cpp, report.cpp, clean.cpp, readiness.cpp
 Result<int> show_status(const Place& place, const Arguments& arguments);
+Result<int> show_report(const Place& place, const Arguments& arguments);
+Result<int> clean_task(const Place& place, const Arguments& arguments);
 Result<int> check_readiness(const Place& place, const Arguments& arguments);
 
 }  // namespace cctask

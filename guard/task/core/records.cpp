@@ -7,7 +7,6 @@
 #include "guard/wire/text.hpp"
 
 namespace cctask {
-namespace {
 
 Result<> insist(const Result<Move>& move) {
   if (!move) return error_of(move);
@@ -22,8 +21,6 @@ Result<> insist(const Result<Move>& move) {
       return failure("{}; finish or abort it", user_is_busy);
   }
 }
-
-}  // namespace
 
 Result<Move> commit_change(const Lander& land, Manifest& manifest, const Subject& subject,
                            std::optional<DeskId> edits_of, bool reverts) {

@@ -33,6 +33,11 @@ class Branch {
   [[nodiscard]] PathSet paths_between(const std::string& one, const std::string& other) const;
   [[nodiscard]] Rebased rebase(const Edits& edits, const std::string& onto) const;
 
+  /// The files of `tree`, with that blob as the manifest.
+  [[nodiscard]] std::string with_manifest(const std::string& tree, const std::string& blob) const {
+    return with_file(tree, place_.tracked_manifest(), blob);
+  }
+
   struct Commit {
     std::string manifest;  ///< Its text.
     std::string message;

@@ -23,7 +23,6 @@ class Landing {
  public:
   /// Holds the lock of landings until its end, as does each git that it starts.
   explicit Landing(Place place) : place_{std::move(place)} {
-    fs::create_directories(folder_);
     turn_ = ccguard::Descriptor{
         open(place_.private_file("landing-lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600)};
     if (!turn_.is_open()) {
@@ -40,7 +39,8 @@ class Landing {
 
   ~Landing() {
     std::error_code ignored;
-    if (has_index_) fs::remove(index_lock_, ignored);
+    // With the index behind the branch, the user's next commit would take the item back.
+    if (has_index_ && !is_there(intent_)) fs::remove(index_lock_, ignored);
     fs::remove_all(folder_, ignored);
   }
 
@@ -51,9 +51,10 @@ class Landing {
     }
     const auto from = must(git_.tree_or_empty(advance.from));
     const auto changes = must(git_.differences(from, advance.to));
-    PathSet obstacles = files_in_the_way(changes);
-    obstacles.merge(entries_in_the_way(from, changes));
-    obstacles.erase(place_.tracked_manifest());
+    auto others = changes;
+    others.erase(place_.tracked_manifest());
+    PathSet obstacles = files_in_the_way(others);
+    if (!others.empty()) obstacles.merge(entries_in_the_way(from, others));
     if (!obstacles.empty()) {
       return has_moved(advance) ? Move{Move::Kind::unverified}
                                 : Move{Move::Kind::blocked, std::move(obstacles)};
@@ -72,11 +73,13 @@ class Landing {
     const auto intent = must(read_file(place_.host, intent_));
     Advance advance;
     std::istringstream{intent.value_or("")} >> advance.ref >> advance.to >> advance.from;
-    // Nobody has been able to commit since, so a lock of the branch is ours as well.
-    has_index_ = read_file(place_.host, index_lock_, our_lock_text.size()) == our_lock_text;
-    if (has_index_ && intent) {
-      fs::remove(fmt::format("{}/{}.lock", git_.common_folder, advance.ref));
-      fs::remove(git_.git_folder + "/HEAD.lock");
+    has_index_ = holds_text(index_lock_, our_lock_text);
+    // Nobody has been able to commit since, so these are of a git of ours that was killed.
+    for (const auto& lock : {fmt::format("{}/{}.lock", git_.common_folder, advance.ref),
+                             git_.git_folder + "/HEAD.lock"}) {
+      const bool is_ours = holds_text(lock, "") || holds_text(lock, advance.to) ||
+                           holds_text(lock, advance.to + '\n');
+      if (has_index_ && intent && is_ours) fs::remove(lock);
     }
     if (!intent) return;
     catch_up(advance.ref, advance.from, advance.to);
@@ -102,7 +105,7 @@ class Landing {
     write_aside(changes);
     if (const auto& manifest = place_.tracked_manifest(); left_alone.erase(manifest) > 0) {
       const auto bytes = must(place_.manifest_bytes());
-      if (bytes && bytes != read_file(place_.host, files_ / manifest, max_manifest_bytes)) {
+      if (bytes && !holds_text(files_ / manifest, *bytes)) {
         must(place_.keep_aside(*bytes, "The manifest was edited after a run was cut off. That"));
       }
     }
@@ -111,13 +114,17 @@ class Landing {
   }
 
  private:
+  [[nodiscard]] bool holds_text(const std::string& path, std::string_view text) const {
+    return read_file(place_.host, path, text.size() + 1).value_or(std::nullopt) == text;
+  }
+
   bool lock_index() {
     const auto mark = place_.private_file("index-lock");
     if (!is_there(mark)) must(replace_file(place_.host, mark, our_lock_text));
     const auto try_lock = [&] {
       const auto linked = caught([&] { link_or_copy(mark, index_lock_); });
-      if (!linked && !is_there(index_lock_)) link_or_copy(mark, index_lock_);
-      return linked || read_file(place_.host, index_lock_, our_lock_text.size()) == our_lock_text;
+      if (!linked && access(git_.git_folder.c_str(), W_OK) != 0) throw Trouble{linked.error()};
+      return linked || holds_text(index_lock_, our_lock_text);
     };
     return has_index_ = process::eventually(try_lock, index_patience);
   }
@@ -135,17 +142,17 @@ class Landing {
   }
 
   Move move_ref(const Advance& advance) {
-    const auto moved = git_.call({"update-ref", "-m", "cctask", advance.ref, advance.to, advance.from},
-                                 {.settings = {"core.filesRefLockTimeout=1000"}});
+    const auto moved =
+        git_.call({"update-ref", "-m", "cctask", advance.ref, advance.to, advance.from},
+                  {.settings = {"core.filesRefLockTimeout=1000"}});
     if (moved) return {};
     const auto tip = must(git_.resolve(advance.ref));
     if (tip != advance.from) return {tip == advance.to ? Move::Kind::done : Move::Kind::unverified};
-    // If git was killed, its locks are left, and `finish` knows them by ours.
-    has_index_ = !is_there(intent_);
     throw Trouble{moved.error()};
   }
 
-  /// Those that are staged otherwise than `from` has them, or that a staged path leaves no room for.
+  /// Those that are staged otherwise than `from` has them, or that a staged path leaves no room
+  /// for.
   [[nodiscard]] PathSet entries_in_the_way(const std::string& from,
                                            const Differences& changes) const {
     const auto staged = path_set(must(git_.run(
@@ -160,11 +167,10 @@ class Landing {
     return found;
   }
 
-  /// By content, with an index of its own: the user's may have been told to assume a file unchanged.
+  /// By content, with an index of its own: the user's may have been told to assume a file
+  /// unchanged.
   [[nodiscard]] PathSet files_in_the_way(Differences changes) const {
-    const auto manifest = changes.extract(place_.tracked_manifest());
     PathSet found;
-    if (manifest) found.insert(manifest.key());
     for (const auto& [path, change] : changes) {
       if (!change.before.is_file() && change.after.is_file() && !has_room(path, changes)) {
         found.insert(path);
@@ -192,9 +198,9 @@ class Landing {
       if (stays(each)) return false;
     }
     if (type_of(top_ / path) != fs::file_type::directory) return true;
-    return std::ranges::none_of(fs::recursive_directory_iterator{top_ / path}, [&](const auto& inner) {
-      return stays(inner.path().lexically_relative(top_));
-    });
+    return std::ranges::none_of(
+        fs::recursive_directory_iterator{top_ / path},
+        [&](const auto& inner) { return stays(inner.path().lexically_relative(top_)); });
   }
 
   void write_aside(const Differences& changes) const {
@@ -202,13 +208,15 @@ class Landing {
     fs::create_directories(files_);
     if (is_there(git_.index_file())) link_or_copy(git_.index_file(), new_index_);
     must(git_.set_entries(changes, &Difference::after, new_index_));
-    must(git_.call({"checkout-index", "--force", "--prefix=" + files_.string() + '/', "-z", "--stdin"},
-                   {nul_separated(new_files(changes)), new_index_}));
+    must(git_.call(
+        {"checkout-index", "--force", "--prefix=" + files_.string() + '/', "-z", "--stdin"},
+        {nul_separated(new_files(changes)), new_index_}));
   }
 
   void put_in_place(const Differences& changes) const {
     for (const auto& [path, change] : changes) {
       if (!change.before.is_file() || change.after.is_file()) continue;
+      if (type_of(top_ / path) == fs::file_type::directory) continue;
       fs::remove(top_ / path);
       prune_empty_folders((top_ / path).parent_path(), top_);
     }
@@ -217,7 +225,8 @@ class Landing {
       if (type_of(top_ / path) == fs::file_type::directory) fs::remove_all(top_ / path);
       move_into_place(files_ / path, top_ / path);
     }
-    // Else git's plumbing would take them for changed. Its other commands would look for themselves.
+    // Else git's plumbing would take them for changed. Its other commands would look for
+    // themselves.
     (void)git_.run_on({"add", "--refresh"}, files, {.index = new_index_});
     if (is_there(new_index_)) fs::rename(new_index_, git_.index_file());
   }
@@ -246,19 +255,20 @@ class Landing {
 
 Result<Move> advance_branch(const Place& place, const Advance& advance) {
   const Git& git = place.git;
-  const auto child = process::Process::start(
-      {.argv = {process::own_program(), std::string{landing_command}, git.top, git.git_folder,
-                git.common_folder, git.prefix, place.manifest_name, advance.ref, advance.from,
-                advance.to},
-       .environment = git.environment,
-       .directory = git.top,
-       .own_session = true});
+  const auto child =
+      process::Process::start({.argv = {process::own_program(), std::string{landing_command},
+                                        git.top, git.git_folder, git.common_folder, git.prefix,
+                                        place.manifest_name, advance.ref, advance.from, advance.to},
+                               .environment = git.environment,
+                               .directory = git.top,
+                               .own_session = true});
   if (!child) return error_of(child);
   while (!(*child)->exits_within(1s)) {
   }
   const process::Outcome& outcome = (*child)->outcome();
   if (outcome.exit_code == 0 && !outcome.out.empty()) {
-    return Move{static_cast<Move::Kind>(outcome.out.front() - '0'), path_set(outcome.out.substr(1))};
+    return Move{static_cast<Move::Kind>(outcome.out.front() - '0'),
+                path_set(outcome.out.substr(1))};
   }
   if (finish_landing(place) && git.resolve(advance.ref) == advance.to) return Move{};
   return failure("a commit could not land: {}",

@@ -48,6 +48,10 @@ struct Difference {
 };
 using Differences = std::map<std::string, Difference>;
 
+/// Of a pre-commit hook that mends files and fails. One formatter's output may be another's to
+/// mend.
+inline constexpr int most_hook_runs = 3;
+
 struct GitOptions {
   std::string input;
   std::optional<std::string> index;    ///< In place of the work tree's own.

@@ -6,8 +6,8 @@
 
 namespace cctask {
 
-/// The latest commit that recorded each item, in the history of `branch`. An item with none, as after
-/// a squash, is left out.
+/// The latest commit that recorded each item, in the history of `branch`. An item with none, as
+/// after a squash, is left out.
 Result<std::unordered_map<std::string, std::string>> item_commits(const Place& place,
                                                                   const Manifest& manifest,
                                                                   const std::string& branch);

@@ -19,8 +19,9 @@ void say(ccguard::Host& host, std::string_view line) {
 
 Result<Place> Place::of(ccguard::Host& host, const std::string& manifest_path) {
   const auto name_start = manifest_path.rfind('/') + 1;
-  return Git::around(name_start == 0 ? "." : manifest_path.substr(0, name_start))
-      .map([&](Git git) { return Place{host, std::move(git), manifest_path.substr(name_start)}; });
+  return Git::around(name_start == 0 ? "." : manifest_path.substr(0, name_start)).map([&](Git git) {
+    return Place{host, std::move(git), manifest_path.substr(name_start)};
+  });
 }
 
 std::string Place::beside_manifest(std::string_view name) const {
@@ -90,8 +91,8 @@ Breaker Place::read_breaker() const {
 std::optional<Activity> Place::live_run() const {
   const auto file = ccguard::File::open(host, lock(), ccguard::OpenMode::read);
   const auto holder = file ? host.lock_holder(file->fd()).value_or(std::nullopt) : std::nullopt;
-  const Json json = ccguard::parse_json(read_file(host, activity()).value_or("").value_or(""))
-                        .value_or(Json{});
+  const Json json =
+      ccguard::parse_json(read_file(host, activity()).value_or("").value_or("")).value_or(Json{});
   // Whoever takes the lock removes what a killed run left.
   if (!holder || ccguard::member(json, "manifest") != tracked_manifest()) return std::nullopt;
   return activity_of(json);

@@ -1,196 +1,193 @@
 #include "guard/task/system/real_workshop.hpp"
 
+#include <condition_variable>
+#include <deque>
 #include <random>
+#include <thread>
 
-#include "guard/hook/client.hpp"
-#include "guard/hook/gate.hpp"
 #include "guard/hook/messages.hpp"
-#include "guard/task/core/item_text.hpp"
 #include "guard/task/notify/notifier.hpp"
-#include "guard/task/notify/secrets.hpp"
-#include "guard/task/system/freezes.hpp"
+#include "guard/task/system/desk.hpp"
+#include "guard/task/system/inbox.hpp"
 #include "guard/task/system/signals.hpp"
-#include "guard/task/system/worker.hpp"
-#include "guard/wire/text.hpp"
+#include "guard/task/system/terminal.hpp"
 
 namespace cctask {
 namespace {
 
-constexpr int checkpoints_between_upkeep = 200;
+/// For signals, requests, the guard, and a clock that has jumped.
+constexpr Duration look_around_every = 200ms;
 
-/// Longer than any reset is off: the guard is to hold our client, and never to end it.
-constexpr const char* endless_hold = "400d";
-
-std::vector<std::string> client_argv(const Recipe& recipe, const std::string& item) {
-  const bool names_item = recipe.prompt->find(item_placeholder) != std::string::npos;
-  auto prompt = names_item ? with_item(*recipe.prompt, item)
-                           : fmt::format("{}\n\nItem: {}", *recipe.prompt, item);
-  // An item must not turn the prompt into an option or a slash command.
-  if (prompt.starts_with('-') || (prompt.starts_with('/') && !recipe.prompt->starts_with('/'))) {
-    prompt.insert(0, "Item: ");
-  }
-  return {"claude", "-p", prompt, "--output-format", "stream-json", "--verbose"};
-}
-
+/// Each step runs on a thread of its own. All else happens on the caller's.
 class RealWorkshop final : public Workshop {
  public:
-  RealWorkshop(Ledger& ledger, const Recipe& recipe, std::string task_id)
-      : ledger_{ledger}, recipe_{recipe}, task_id_{std::move(task_id)} {}
+  RealWorkshop(Ledger& ledger, const Manifest& manifest, const Recipe& recipe, const Policy& policy)
+      : ledger_{ledger}, site_{place_, ledger.branch(), manifest, recipe, policy} {
+    site_.say = [this](const std::string& line) { say(line); };
+    for (DeskId desk = 0; std::cmp_less(desk, policy.jobs); ++desk)
+      desks_.emplace_back(site_, desk);
+    threads_.resize(desks_.size());
+    items_.resize(desks_.size());
+    for (const auto& branch : ledger.salvaged()) push(branch);
+    for (Freeze& freeze : must(list_freezes(place_, site_.task_id))) {
+      if (freeze.is_finished && manifest.standing_of(freeze.item) == Standing::queued) {
+        finished_[freeze.item] = freeze;
+      }
+    }
+  }
+
+  ~RealWorkshop() override {
+    for (Desk& desk : desks_) desk.is_cancelled = true;
+    for (auto& thread : threads_) {
+      if (thread.joinable()) thread.join();
+    }
+    desks_.clear();
+    (void)remove_file(host_, place_.activity());
+  }
 
   Instant now() override { return host_.now(); }
+  std::string describe(Instant moment) override { return describe_moment(host_, moment); }
+  std::optional<Wait> guard_wait() override { return site_.guard.wait(); }
 
   Duration jitter(Duration most) override {
     std::random_device source;
     return Duration{std::uniform_int_distribution<Duration::rep>{0, most.count()}(source)};
   }
 
-  bool wait_until(Instant then, std::string_view why) override {
-    if (then > now()) say(fmt::format("{}; waiting until {}", why, describe_moment(host_, then)));
-    return wait_while([&] { return then - now(); });
+  News await(Instant latest) override {
+    notifier_.report_losses();
+    if (stop_is_requested() && !std::exchange(told_of_interrupt_, true)) return Interrupt{};
+    // In place, no other commit can be made among an attempt's edits.
+    const bool is_occupied =
+        site_.recipe.in_place && (threads_.front().joinable() || desks_.front().is_taken());
+    if (auto request = inbox_.take(is_occupied)) return vetted(std::move(*request));
+
+    std::unique_lock lock{mutex_};
+    const Instant from = now();
+    has_ended_.wait_for(lock, std::min(latest, from + look_around_every) - from,
+                        [this] { return !ended_.empty(); });
+    if (ended_.empty()) return NoNews{};
+    StepEnded news = std::move(ended_.front());
+    ended_.pop_front();
+    lock.unlock();
+    threads_[news.desk].join();
+    return news;
   }
 
-  bool await_guard() override {
-    ccguard::Gate gate{host_, script_event(host_)};
-    if (gate.step()) return !stop_is_requested();
-    say("ccguard's threshold is reached; waiting for the reset (`ccguard status` says more)");
-    return wait_while([&] { return gate.step() ? 0ms : ccguard::hold_poll; });
+  void start(DeskId desk, const Order& order) override {
+    const auto frozen =
+        order.step == Step::thaw ? finished_.extract(order.item).mapped() : Freeze{};
+    std::ranges::replace(items_, order.item, std::string{});
+    if (order.step != Step::setup) items_[desk] = order.item;
+    desks_[desk].is_cancelled = false;
+    threads_[desk] = std::thread{[this, desk, order, frozen] {
+      Ending ending =
+          order.step == Step::thaw ? desks_[desk].take_up(frozen) : desks_[desk].take_step(order);
+      const std::scoped_lock lock{mutex_};
+      ended_.push_back({desk, std::move(ending)});
+      has_ended_.notify_one();
+    }};
   }
 
-  Result<Attempt> run(Role role, const std::string& item) override {
-    if (stop_is_requested()) return Attempt{Verdict::interrupted, "interrupted"};
-    const bool begins_attempt =
-        role != Role::verify && (role != Role::work || recipe_.check.empty());
-    if (begins_attempt) {
-      auto log = Log::create(
-          place_, task_id_, role == Role::finalize ? "finalize" : item,
-          [this](std::string_view text) { return without_secrets(host_, std::string{text}); });
-      if (!log) return error_of(log);
-      log_ = std::move(*log);
-    }
-    if (!ledger_.unfinished_item()) {
-      if (const auto begun = ledger_.begin_item(item, true); !begun) return error_of(begun);
-    }
-    ledger_.forget_changes();
-    return supervise(host_, place_.git.watchdog, job_for(role, item), *log_,
-                     [this] { return ledger_.item_has_edits().value_or(true); });
+  void cancel(DeskId desk) override { desks_[desk].is_cancelled = true; }
+
+  Result<Move> rebase(DeskId desk, std::optional<DeskId> onto) override {
+    return desks_[desk].rebase(onto ? &desks_[*onto] : nullptr);
   }
 
-  Result<> checkpoint(const Manifest& manifest, const std::string& subject) override {
-    auto done = ledger_.checkpoint(manifest, subject);
-    if (++checkpoints_ % checkpoints_between_upkeep == 0) {
-      (void)place_.git.run({"gc", "--auto", "--quiet"});
-    }
-    return done;
+  Result<Move> land(const Checkpoint& checkpoint) override {
+    auto move = checkpoint.edits_of ? desks_[*checkpoint.edits_of].land(checkpoint.manifest.text())
+                                    : ledger_.land(checkpoint, site_.recipe.message);
+    if (move && move->kind == Move::Kind::done) pack_now_and_then(place_.git, checkpoint.manifest);
+    return move;
   }
 
-  Result<std::optional<std::string>> freeze(const std::string& item,
-                                            std::string_view reason) override {
-    auto branch = ledger_.freeze_edits(item, reason);
-    if (branch) push(*branch);
+  Result<std::optional<std::string>> set_aside(DeskId desk, std::string_view reason,
+                                               bool finished) override {
+    auto branch = desks_[desk].set_aside(reason, finished);
+    if (branch && *branch) push(**branch);
     return branch;
   }
 
-  void push(const std::optional<std::string>& branch) const {
-    if (branch && !recipe_.push_to.empty() && !stop_is_requested()) {
-      push_freeze(place_, recipe_.push_to, *branch);
-    }
+  std::optional<std::string> finished_work(const std::string& item) override {
+    const auto found = finished_.find(item);
+    return found == finished_.end() ? std::nullopt : std::optional{found->second.branch};
   }
 
   Result<> save(const Breaker& breaker) override {
     return save_user_file(host_, place_.breaker(), ccguard::to_text(json_of(breaker), 2) + '\n');
   }
 
-  void show_progress(const Manifest& manifest, const std::string& item) override {
-    notifier_.report_losses();
-    const auto left = manifest.count(Standing::queued);
-    const auto failed = manifest.count(Standing::failed);
-    queued_at_start_ = std::max(queued_at_start_, left);
-    const auto done_here = static_cast<Duration::rep>(queued_at_start_ - left);
-    const Duration worked = now() - began_ - waited_;
-    say(fmt::format("[{}/{}{}] {}{}", manifest.total() - left + 1, manifest.total(),
-                    failed > 0 ? fmt::format(", {} failed", failed) : "", ccguard::printable(item),
-                    done_here > 0
-                        ? fmt::format(" (about {} left)",
-                                      ccguard::format_span(
-                                          worked * static_cast<Duration::rep>(left) / done_here))
-                        : ""));
+  void record(const AttemptRecord& attempt) override {
+    (void)append_line(host_, place_.journal(site_.task_id), {}, site_.censor(journal_line(attempt)),
+                      SIZE_MAX);
   }
 
-  void say(const std::string& line) override { cctask::say(host_, line); }
+  void reply(const Result<std::string>& answer) override { inbox_.reply(answer); }
+
+  void show(const Activity& activity) override {
+    Activity filled = activity;
+    filled.pid = host_.pid();
+    for (auto& worker : filled.workers) {
+      const auto desk = std::ranges::find(items_, worker.item) - items_.begin();
+      if (desk != std::ssize(items_)) worker.log = desks_[static_cast<DeskId>(desk)].log_name();
+    }
+    terminal_.show(filled);
+    Json json = json_of(filled);
+    json["manifest"] = place_.tracked_manifest();
+    if (auto text = ccguard::to_text(json);
+        text != shown_ && replace_file(host_, place_.activity(), text)) {
+      shown_ = std::move(text);
+    }
+  }
+
+  void say(const std::string& line) override { terminal_.say(site_.censor(line)); }
 
   void notify(const std::string& subject, const std::string& body) override {
-    notifier_.send({"cctask " + subject, body});
+    notifier_.send({"cctask " + subject, site_.censor(body)});
   }
 
  private:
-  /// `time_left` is asked again at least twice a second, since the clock may jump.
-  bool wait_while(const std::function<Duration()>& time_left) {
-    const Instant began = now();
-    if (time_left() <= 0s) return !stop_is_requested();
-    // What the user edits during a wait is theirs, even if --check has begun the item.
-    (void)ledger_.pause_item();
-    for (Duration left = time_left(); left > 0s && !stop_is_requested(); left = time_left()) {
-      nap(std::min(left, ccguard::hold_poll));
-    }
-    waited_ += now() - began;
-    return !stop_is_requested();
+  News vetted(Request request) {
+    const auto usable = site_.recipe.validate(request.items);
+    if (usable) return request;
+    reply(error_of(usable));
+    return NoNews{};
   }
 
-  [[nodiscard]] Job job_for(Role role, const std::string& item) const {
-    Job job{.name = "the command", .silence = recipe_.silence, .timeout = recipe_.timeout};
-    auto& [argv, environment, input, fate] = job.launch;
-    environment = {{item_variable, item}, {"CC_GUARD_MAX_HOLD", endless_hold}};
-    for (const auto& secret : secret_variables) environment[secret] = std::nullopt;
-
-    if (role != Role::work) {
-      job.name = role == Role::check ? "--check" : role == Role::verify ? "--verify" : "--finalize";
-      const auto& script = role == Role::check    ? recipe_.check
-                           : role == Role::verify ? recipe_.verify
-                                                  : recipe_.finalize;
-      argv = {"/bin/sh", "-c", with_item_reference(script)};
-      return job;
-    }
-    job.events = Events::possible;
-    if (recipe_.prompt) {
-      job.name = "the client";
-      job.events = Events::required;
-      argv = client_argv(recipe_, item);
-    }
-    for (const auto& word : recipe_.words) argv.push_back(with_item(word, item));
-    return job;
+  void push(const std::string& branch) const {
+    const auto& remote = site_.recipe.push_to;
+    if (!remote.empty() && !stop_is_requested()) push_freeze(place_, remote, branch);
   }
 
   Ledger& ledger_;
   const Place& place_ = ledger_.place();
   ccguard::Host& host_ = place_.host;
-  const Recipe& recipe_;
-  std::string task_id_;
+  Site site_;
+  Terminal terminal_{host_};
   Notifier notifier_{host_, [this](const std::string& warning) { say(warning); }};
-  std::optional<Log> log_;
-  int checkpoints_ = 0;
-  std::size_t queued_at_start_ = 0;
-  Instant began_ = host_.now();
-  Duration waited_{};
+  Inbox inbox_{place_};
+  std::map<std::string, Freeze> finished_;
+  std::string shown_;
+  bool told_of_interrupt_ = false;
+
+  std::deque<Desk> desks_;
+  std::vector<std::string> items_;  ///< The last at each desk.
+  std::vector<std::thread> threads_;
+  std::mutex mutex_;
+  std::condition_variable has_ended_;
+  std::deque<StepEnded> ended_;
 };
 
 }  // namespace
 
-Result<RunEnd> run_here(Ledger& ledger, const Recipe& recipe, Policy policy) {
-  auto manifest = ledger.recover();
-  if (!manifest) return error_of(manifest);
-  RealWorkshop workshop{ledger, recipe, manifest->task_id()};
-  const auto leftovers = ledger.freeze_leftovers();
-  if (!leftovers) return error_of(leftovers);
-  workshop.push(*leftovers);
-  if (recipe.retry_failed && manifest->count(Standing::failed) > 0) {
-    if (const auto queued = ledger.checkpoint(*manifest, manifest->requeue_failed()); !queued) {
-      return error_of(queued);
-    }
-  }
-  policy.has_check = !recipe.check.empty();
-  policy.has_verify = !recipe.verify.empty();
-  policy.has_finalize = !recipe.finalize.empty();
-  return run_batch(workshop, std::move(*manifest), ledger.place().read_breaker(), policy);
+Result<RunEnd> run_here(Ledger& ledger, Manifest manifest, const Recipe& recipe,
+                        const Policy& policy) {
+  return caught([&] {
+    RealWorkshop workshop{ledger, manifest, recipe, policy};
+    workshop.show({.since = workshop.now()});
+    return run_batch(workshop, std::move(manifest), ledger.place().read_breaker(), policy);
+  });
 }
 
 }  // namespace cctask

@@ -31,7 +31,8 @@ auto caught(Work work) -> ccguard::Result<decltype(work())> {
       return work();
     }
   } catch (const fs::filesystem_error& error) {
-    return ccguard::failure("{}: {}", (error.path2().empty() ? error.path1() : error.path2()).string(),
+    return ccguard::failure("{}: {}",
+                            (error.path2().empty() ? error.path1() : error.path2()).string(),
                             error.code().message());
   } catch (const std::runtime_error& error) {
     return tl::unexpected<std::string>{error.what()};
