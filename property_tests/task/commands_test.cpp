@@ -66,7 +66,7 @@ TEST_F(Commands, DoneAfterARefusedCommitTakesInTheMending) {
   init({"a"});
   put_hook("pre-commit", "git show :a | grep -q tidy");
   sh("echo untrimmed > a");
-  EXPECT_TRUE(exits(1, cctask({"done", "a"}), "pre-commit"));
+  EXPECT_TRUE(exits(1, cctask({"done", "a"}), "hook"));
   sh("echo tidy | tee a helper; git add helper; cctask done a");
   EXPECT_THAT(subjects(), ElementsAre("plan: t (1 items)", "progress: a (ok)"));
   EXPECT_THAT(uncommitted(), IsEmpty());

@@ -72,7 +72,7 @@ INSTANTIATE_TEST_SUITE_P(InPlace, Reshaping, testing::Bool());
 
 TEST_F(Commits, AManifestInASubfolderHasItsLogsBesideIt) {
   sh("mkdir plans; cctask init --id t --manifest plans/p.json a b");
-  sh("echo a > a; cd plans; cctask done --manifest p.json a");
+  sh("echo a > a; git add a; cd plans; cctask done --manifest p.json a");
   EXPECT_TRUE(exits(0, run(append_line, {"--manifest", "plans/p.json"})));
   EXPECT_THAT(changes_in("HEAD~"), ElementsAre("A\ta", "M\tplans/p.json"));
   EXPECT_THAT(changes_in("HEAD"), ElementsAre("A\tb", "M\tplans/p.json"));

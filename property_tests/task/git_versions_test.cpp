@@ -25,7 +25,10 @@ TEST_F(OtherGit, ACherryPickIsSeenThoughItHasNoFileAsUnderReftable) {
   sh(R"(git checkout -qb side; touch picked; git add picked; git commit -qm side
         git checkout -q main; git cherry-pick -n side
         git update-ref refs/hidden/CHERRY_PICK_HEAD side)");
-  wrap_git(R"(case " $* " in *" --git-path "*) real_git "$@"; exit ;; esac
+  wrap_git(R"(case " $* " in
+    *" --git-path "*) real_git "$@"; exit ;;
+    *" --batch-check"*) sed 's|^CHERRY_PICK_HEAD|refs/hidden/&|' | real_git "$@"; exit ;;
+    esac
     for word; do
       shift; case $word in CHERRY_PICK_HEAD*) word=refs/hidden/$word ;; esac; set -- "$@" "$word"
     done

@@ -45,7 +45,7 @@ INSTANTIATE_TEST_SUITE_P(
                     "[ $1 = b ] || git checkout -b other; edit; git add -A; git commit -m own",
                     "edit; git rm -r --cached .",
                     "git update-index --assume-unchanged task_manifest.json; edit; "
-                    "touch $(git rev-parse --git-dir)/index.lock",
+                    R"sh(touch "$(git rev-parse --git-dir)/index.lock")sh",
                     "edit; echo '{}' > task_manifest.json; touch cb_state.json; git add -Af",
                     "git merge --no-ff --no-commit $(git commit-tree -p HEAD -m x HEAD:); edit",
                     "edit; rm .git"));
@@ -100,8 +100,8 @@ struct Colliding : Isolation, testing::WithParamInterface<const char*> {};
 
 TEST_P(Colliding, WaitsAndLandsLaterWithoutBeingDoneAgain) {
   const auto script = fmt::format("{}; [ $1 = b ] || {{ {}; }}", append_line, GetParam());
-  EXPECT_TRUE(exits(1, run(script), "waiting"));
-  EXPECT_TRUE(exits(1, run(script), "waiting"));
+  EXPECT_TRUE(exits(1, run(script), "uncommitted"));
+  EXPECT_TRUE(exits(1, run(script), "uncommitted"));
   EXPECT_THAT(outcomes(), ElementsAre("a waiting", "b ok"));
   EXPECT_THAT(items("queued"), ElementsAre("a"));
   EXPECT_THAT(freezes(), ElementsAre(reported("a", "branch")));

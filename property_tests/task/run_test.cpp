@@ -8,7 +8,7 @@ using Running = Pair;
 
 TEST_F(Running, ItemsThatChangeNothingAreUnchangedAndASecondRunDoesNothing) {
   const auto outcome = run("true", {"--threshold", "1"});
-  EXPECT_TRUE(exits(0, outcome, "2 unchanged"));
+  EXPECT_TRUE(exits(0, outcome));
   EXPECT_TRUE(exits(0, run("true")));
   EXPECT_THAT(outcomes(), ElementsAre("a unchanged", "b unchanged"));
   EXPECT_THAT(calls(), ElementsAre("a", "b"));

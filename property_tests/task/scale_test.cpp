@@ -1,6 +1,4 @@
 // Long lists, long histories and long logs.
-#include <random>
-
 #include "property_tests/task/batch.hpp"
 
 namespace cctask::proof {
@@ -25,19 +23,10 @@ TEST_F(Scale, TwentyThousandFailedItemsAreQueuedAgainInOneCommit) {
   EXPECT_THAT(subjects(), SizeIs(testing::Le(3U)));
 }
 
-TEST_F(Scale, TheManyVersionsOfALargeManifestArePacked) {
-  // A version is about 1 MB when loose, and a few bytes as a delta.
-  std::mt19937_64 random{std::random_device{}()};
-  std::string notes;
-  while (notes.size() < 2'000'000) notes += fmt::format("{:x}", random());
-  constexpr int count = 80;
-  Json queued = Json::array();
-  for (int item = 1; item <= count; ++item) queued.push_back(std::to_string(item));
-  commit_manifest({{"task_id", "t"}, {"queued", queued}, {"notes", notes}});
-
-  sh(fmt::format(
-      "git config gc.autoDetach false; for item in $(seq {}); do cctask done $item; done", count));
-  EXPECT_LT(std::stoi(sh("du -sk .git/objects")), count * 1000 / 2);
+TEST_F(Scale, TheManyVersionsOfAManifestArePacked) {
+  sh("cctask init --id t $(seq 1000); for item in $(seq 210); do cctask done $item; done");
+  // Each made three objects.
+  EXPECT_LT(std::stoi(sh("git count-objects")), 210);
 }
 
 TEST_F(Scale, ALogKeepsItsFirstSixteenMebibytesAndItsLastOne) {

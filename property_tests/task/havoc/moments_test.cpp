@@ -5,7 +5,8 @@
 namespace cctask::proof {
 namespace {
 
-/// One item, whose run can be held after any git command that follows its worker.
+/// One item, whose run can be held after any git command that follows its worker,
+/// except those that only read.
 class Interrupted : public Observed {
  public:
   Interrupted() {
@@ -24,6 +25,9 @@ class Interrupted : public Observed {
   /// False if the run has fewer commands than `moment`.
   bool strike(int moment, bool fills_the_disk) {
     wrap_git(fmt::format(R"(real_git "$@"; code=$?
+      case " $* " in *" rev-parse "* | *" cat-file "* | *" diff"* | *" ls-"* | *" for-each-ref "*)
+        exit $code ;;
+      esac
       [ ! -e ~/worked ] || {{ echo "$*" >> ~/gits; [ $(grep -c '' ~/gits) != {} ] || pause_at moment; }}
       exit $code)",
                          moment));
