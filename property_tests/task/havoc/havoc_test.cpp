@@ -35,13 +35,20 @@ class Round : public Scene {
     if (testing::Test::HasFailure() || std::uncaught_exceptions() > 0) std::cout << story;
   }
 
-  void play() {
+  /// Gives the number of blows that met a run.
+  int suffer() {
+    int struck = 0;
     for (int blow = 0; blow < blows_a_round; ++blow) {
       if (!runner_) begin_run();
-      if (await_a_random_moment()) strike();
+      if (!await_a_random_moment()) continue;
+      strike();
+      ++struck;
     }
     if (runner_) await_the_end();
+    return struck;
+  }
 
+  void expect_recovery() {
     // A run may halt once more for what the last blow left, but it must say so and get over it.
     for (int run = 0; run < 2 && (run == 0 || !has_ended()); ++run) {
       begin_run();
@@ -147,10 +154,15 @@ struct Havoc : testing::TestWithParam<std::tuple<int, bool>> {
 TEST_P(Havoc, CostsTheUserNothingAndLandsEachItemOnce) {
   const auto [jobs, verifies] = GetParam();
   const unsigned first = setting("HAVOC_SEED", 1);
+  int struck = 0;
   for (auto seed = first; seed < first + setting("HAVOC_ROUNDS", ROUNDS) && !HasFailure(); ++seed) {
     SCOPED_TRACE(fmt::format("HAVOC_SEED={}", seed));
-    Round{(seed * 4) + (jobs > 1 ? 2 : 0) + (verifies ? 1 : 0), jobs, verifies}.play();
+    Round round{(seed * 4) + (jobs > 1 ? 2 : 0) + (verifies ? 1 : 0), jobs, verifies};
+    struck += round.suffer();
+    round.expect_recovery();
   }
+  EXPECT_GT(struck, 0);
+  std::cout << struck << " blows met a run\n";
 }
 
 INSTANTIATE_TEST_SUITE_P(JobsAndVerify, Havoc,
