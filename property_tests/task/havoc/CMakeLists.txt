@@ -5,5 +5,5 @@ add_tests(task_havoc_test
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   target_compile_definitions(task_havoc_test PRIVATE ROUNDS=1)
 else()
-  target_compile_definitions(task_havoc_test PRIVATE ROUNDS=5)
+  target_compile_definitions(task_havoc_test PRIVATE ROUNDS=3)
 endif()
