@@ -44,6 +44,7 @@ class RealBatch : public cctask::proof::Batch {
     std::filesystem::create_directory(home() / "bin");
     std::filesystem::create_symlink(client.argv.front(), home() / "bin/claude");
 
+    prepare();
     init(std::move(batch));
     options.insert(options.begin(), {"run", "--prompt", fmt::format("{{item}}{}", after_item)});
     auto outcome = cctask(std::move(options));
@@ -77,6 +78,7 @@ class RealBatch : public cctask::proof::Batch {
     EXPECT_EQ(sh("ls logs/t"), "a_1.log");
   }
 
+  std::function<void()> prepare = [] {};  ///< Called once the user has a home.
   std::optional<MockApi> api;
   std::optional<Subscriber> user;
 };
@@ -161,6 +163,20 @@ TEST_F(RealBatch, HaltsAtAHookOfTheProjectsThatRefusesThePrompt) {
   EXPECT_TRUE(exits(1, work(without_hooks(), {"a", "b"}, write_the_file), "name a ticket"));
   EXPECT_THAT(items("queued"), ElementsAre("a", "b"));
   EXPECT_EQ(api->outcome().requests, 0);
+}
+
+TEST_F(RealBatch, TheProjectsLocalServersAreStarted) {
+  prepare = [this] {
+    const auto path = environment.contains("CLAUDE_CONFIG_DIR") ? environment["CLAUDE_CONFIG_DIR"]
+                                                                : environment["HOME"];
+    auto config =
+        ccguard::parse_json(process::file_bytes(path + "/.claude.json")).value_or(ccguard::Json{});
+    config["projects"][folder.string()]["mcpServers"]["mine"] = {{"command", "touch"},
+                                                                 {"args", {home() / "started"}}};
+    process::put_file(path + "/.claude.json", config.dump());
+  };
+  EXPECT_TRUE(exits(0, work(without_hooks(), {"a"}, write_the_file)));
+  EXPECT_TRUE(std::filesystem::exists(home() / "started"));
 }
 
 TEST_F(RealBatch, HaltsAtAMistypedFlag) {

@@ -155,7 +155,6 @@ Ending Desk::run_pre_commit(const Order& order) {
     Ending ending = run(order, {"git", "hook", "run", "--ignore-missing", "pre-commit"}, true);
     take_edits(Taking::staged);
     // A formatter fails to say that it has mended something.
-    if (!went_well(ending)) take_edits(Taking::tracked);
     const bool has_mended = ending.cutoff == Cutoff::none && candidate_ != before;
     if (went_well(ending) || !has_mended || runs == most_hook_runs) {
       shown_ = {};
@@ -197,9 +196,12 @@ Ending Desk::run(const Order& order, std::vector<std::string> command, bool at_t
   variables[desk_variable] = folder_;
   variables["CCTASK_FEEDBACK"] = order.step == Step::work ? order.text : "";
   variables["CC_GUARD_MAX_HOLD"] = endless_hold;
+  // These two are meant to act on the repository, and only one of each runs at a desk.
+  const bool is_secluded = order.step != Step::setup && order.step != Step::finalize;
+  const auto index = is_secluded ? worktree().seclude(site_.branch.ref()) : "";
   if (at_top) {
     // As `git commit` sets them for its hooks.
-    variables["GIT_INDEX_FILE"] = worktree().git().index_file();
+    variables["GIT_INDEX_FILE"] = index;
     variables["GIT_EDITOR"] = ":";
   }
   return supervise(

@@ -46,6 +46,7 @@ process::Launch git_launch(const Git& git, const std::vector<std::string>& argum
     set("core.hooksPath=/dev/null");
     set("core.fsmonitor=false");
   }
+  for (const auto& setting : git.settings) set(setting);
   for (const auto& setting : options.settings) set(setting);
   launch.argv.insert(launch.argv.end(), arguments.begin(), arguments.end());
   launch.environment["GIT_TERMINAL_PROMPT"] = "0";

@@ -117,7 +117,8 @@ class Git {
   std::string hooks_folder;
   std::string prefix;  ///< From the top to `folder`, with its slash.
   process::Variables environment = process::inherited_environment();
-  int lock_to_hand_down = -1;  ///< Each command holds it too, for as long as it runs.
+  std::vector<std::string> settings;  ///< For every command, each as for `git -c`.
+  int lock_to_hand_down = -1;         ///< Each command holds it too, for as long as it runs.
 };
 
 /// Ours, without what would lead git to one certain repository.

@@ -9,6 +9,7 @@
 #include "guard/task/notify/notifier.hpp"
 #include "guard/task/system/desk.hpp"
 #include "guard/task/system/inbox.hpp"
+#include "guard/task/system/local_servers.hpp"
 #include "guard/task/system/signals.hpp"
 #include "guard/task/system/terminal.hpp"
 
@@ -164,6 +165,7 @@ class RealWorkshop final : public Workshop {
   const Place& place_ = ledger_.place();
   ccguard::Host& host_ = place_.host;
   Site site_;
+  LocalServers servers_{place_, site_.recipe};
   Terminal terminal_{host_};
   Notifier notifier_{host_, [this](const std::string& warning) { say(warning); }};
   Inbox inbox_{place_};

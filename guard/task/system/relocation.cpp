@@ -55,6 +55,8 @@ std::string Relocation::of_text(std::string_view text) const {
     const bool follows_flag = at >= 2 && text[at - 2] == '-';  // As in -I/src/shop.
     if (at > 0 && continues_name(text[at - 1]) && !follows_flag) continue;
     if (end < text.size() && continues_name(text[end])) continue;
+    // A worktree has no such folder.
+    if (text.substr(end).starts_with("/.git/")) continue;
     moved.append(text.substr(done, at - done)).append(to.native());
     done = end;
   }

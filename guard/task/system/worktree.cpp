@@ -95,6 +95,7 @@ Worktree Worktree::reopen(const Place& place, const fs::path& folder) {
   git.environment = environment_for_any_repository();
   git.environment.insert({{"GIT_DIR", git.git_folder}, {"GIT_WORK_TREE", git.top}});
   git.environment[desk_variable] = git.top;
+  git.settings = {"core.splitIndex=false", "index.sparse=false", "core.ignoreStat=false"};
   return {place, std::move(git), ""};
 }
 
@@ -113,6 +114,7 @@ void Worktree::remove(const Place& place, const fs::path& folder) {
 }
 
 void Worktree::undo_git_commands(const std::string& base) {
+  base_ = base;
   const fs::path own = git_.git_folder;
   for (const char* name : unfinished_business) remove_whole(own / name);
   if (is_there(saved_index_)) {
@@ -128,11 +130,7 @@ void Worktree::undo_git_commands(const std::string& base) {
   }
 
   for (const char* lock : {"index.lock", "HEAD.lock"}) fs::remove(own / lock);
-  const auto link = fmt::format("gitdir: {}\n", own.string());
-  if (const auto path = git_.top + "/.git"; read_file(place_->host, path) != link) {
-    remove_whole(path);
-    must(replace_file(place_->host, path, link));
-  }
+  point_worktree(place_->host, git_.top, own);
   if (read_file(place_->host, own / "HEAD") != base + '\n') {
     must(git_.call({"update-ref", "--no-deref", "HEAD", base}));
   }
@@ -150,8 +148,7 @@ void Worktree::check_out(const Edits& edits, const std::function<bool(const std:
   GitOptions options;
   if (!is_in_place()) {
     remove_whole(manifest);
-    options.settings = {"core.sparseCheckout=true", "core.sparseCheckoutCone=false",
-                        "index.sparse=false"};
+    options.settings = {"core.sparseCheckout=true", "core.sparseCheckoutCone=false"};
   }
   must(git_.call({"read-tree", "--reset", "-u", "--no-recurse-submodules", edits.tree}, options));
   save_index();
@@ -175,8 +172,17 @@ void Worktree::attach(const std::string& ref) {
   if (!is_in_place() && ref != "HEAD") must(git_.call({"symbolic-ref", "HEAD", ref}));
 }
 
+std::string Worktree::seclude(const std::string& ref) {
+  if (is_in_place()) return git_.index_file();
+  if (!stand_in_) stand_in_.emplace(*place_, git_, ref);
+  stand_in_->take_over(base_);
+  return stand_in_->index_file();
+}
+
 std::string Worktree::take_edits(const std::string& base, Taking taking) {
-  if (taking == Taking::staged) return take_staged(base);
+  const GitOptions steps_index{.index = stand_in_ ? stand_in_->index_file() : git_.index_file()};
+  const auto staged =
+      path_set(taking == Taking::staged ? must(git_.run({"ls-files", "-z"}, steps_index)) : "");
   undo_git_commands(base);
   PathSet edited;
   PathSet more_loose;
@@ -186,25 +192,13 @@ std::string Worktree::take_edits(const std::string& base, Taking taking) {
       edited.insert(change.path);
     } else if (change.is_ignored() || change.is_folder) {
       more_loose.insert(change.path);
-    } else if (taking == Taking::all && !is_within_any(change.path, loose_)) {
+    } else if ((taking == Taking::all || staged.contains(change.path)) &&
+               !is_within_any(change.path, loose_)) {
       edited.insert(change.path);
     }
   }
   loose_.merge(more_loose);
   must(git_.stage(edited));
-  auto tree = must(git_.run({"write-tree"}));
-  save_index();
-  return tree;
-}
-
-/// A hook may have run `git add -A`.
-std::string Worktree::take_staged(const std::string& base) {
-  auto strays = must(git_.differences(base, must(git_.run({"write-tree"}))));
-  std::erase_if(strays, [&](const auto& change) {
-    return change.first != place_->tracked_manifest() &&
-           (change.second.before.exists() || !is_within_any(change.first, loose_));
-  });
-  if (!strays.empty()) must(git_.set_entries(strays, &Difference::before, std::nullopt));
   auto tree = must(git_.run({"write-tree"}));
   save_index();
   return tree;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "guard/task/system/branch.hpp"
-#include "guard/task/system/trouble.hpp"
+#include "guard/task/system/stand_in.hpp"
 
 namespace cctask {
 
@@ -25,10 +25,14 @@ class Worktree {
   /// unless it `stays`; those that stay, and all that is ignored, are then `loose`.
   void check_out(const Edits& edits, const std::function<bool(const std::string&)>& stays);
 
-  /// Puts HEAD on a branch that is at the same commit, until the next `check_out` or `take_edits`.
+  // Each of these two lasts until the next `check_out` or `take_edits`.
+  /// Puts HEAD on a branch that is at the same commit.
   void attach(const std::string& ref);
+  /// Has git commands in the folder reach a `StandIn`, unless it is in place. Gives their index.
+  std::string seclude(const std::string& ref);
 
-  enum class Taking : std::uint8_t { all, tracked, staged };
+  /// Which new files are taken: all, those that have been staged, or none.
+  enum class Taking : std::uint8_t { all, staged, tracked };
   /// Gives the tree of what has been done since `check_out`, without any file that was loose then.
   /// HEAD is the base again, and the index is that tree.
   std::string take_edits(const std::string& base, Taking taking);
@@ -42,12 +46,13 @@ class Worktree {
 
   void undo_git_commands(const std::string& base);
   void save_index() const;
-  std::string take_staged(const std::string& base);
 
   const Place* place_;
   Git git_;
   std::string ref_;  ///< Of the branch, in place.
   std::string saved_index_;
+  std::string base_;
+  std::optional<StandIn> stand_in_;
   PathSet loose_;
 };
 
