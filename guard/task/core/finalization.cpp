@@ -7,8 +7,8 @@ namespace {
 
 class Finalizer {
  public:
-  Finalizer(Workshop& shop, Manifest& manifest, const Policy& policy)
-      : shop_{shop}, manifest_{manifest}, policy_{policy} {}
+  Finalizer(Workshop& shop, Pacing& pacing, Manifest& manifest, const Policy& policy)
+      : shop_{shop}, pacing_{pacing}, manifest_{manifest}, policy_{policy} {}
 
   Result<bool> run() {
     if (manifest_.finalization() == Finalization::begun) {
@@ -63,8 +63,13 @@ class Finalizer {
       const auto move = commit_change(std::bind_front(&Workshop::land, &shop_), manifest_,
                                       manifest_.set_finalization(stage, shop_.now()), edits_of);
       if (!move) return error_of(move);
-      if (move->kind != Move::Kind::busy || interrupted_) return move->kind == Move::Kind::done;
-      keep_waiting(shop_.now() + busy_recheck);
+      if (move->kind != Move::Kind::busy || interrupted_) {
+        pacing_.tell_of(std::nullopt);
+        return move->kind == Move::Kind::done;
+      }
+      pacing_.tell_of(Wait{std::string{user_is_busy}});
+      keep_waiting(shop_.now() + look_again_after);
+      if (interrupted_ && stage == Finalization::begun) return false;
     }
   }
 
@@ -88,6 +93,7 @@ class Finalizer {
   }
 
   Workshop& shop_;
+  Pacing& pacing_;
   Manifest& manifest_;
   const Policy& policy_;
   Ending last_;
@@ -96,8 +102,8 @@ class Finalizer {
 
 }  // namespace
 
-Result<bool> finalize(Workshop& shop, Manifest& manifest, const Policy& policy) {
-  return Finalizer{shop, manifest, policy}.run();
+Result<bool> finalize(Workshop& shop, Pacing& pacing, Manifest& manifest, const Policy& policy) {
+  return Finalizer{shop, pacing, manifest, policy}.run();
 }
 
 }  // namespace cctask

@@ -10,6 +10,7 @@ constexpr Duration reset_margin = 2s;
 /// For a limit whose reset is unknown, or past already.
 constexpr Duration limit_recheck = 60s;
 constexpr Duration long_wait = 15min;
+constexpr std::string_view breaker_is_open = "the circuit breaker is open";
 
 }  // namespace
 
@@ -27,7 +28,7 @@ std::optional<Wait> Pacing::wait() {
     // Else a clock that went back would put the trial off at each look.
     breaker_.opened_at = breaker_.trial_at(policy_.cooldown, now) - policy_.cooldown;
     const Instant trial = *breaker_.opened_at + policy_.cooldown;
-    if (trial > now) return Wait{"the circuit breaker is open", trial};
+    if (trial > now) return Wait{std::string{breaker_is_open}, trial};
   }
   return shop_.guard_wait();
 }
@@ -48,10 +49,8 @@ Result<> Pacing::note_failure(bool is_trial, const std::string& item, const std:
   failed_trials_ += is_trial ? 1 : 0;
   breaker_.record_failure(policy_.threshold, shop_.now());
   return shop_.save(breaker_).map([&] {
-    if (!wants_trial()) return;
-    stalled_since_ = shop_.now();
-    stall_is_announced_ = true;
-    if (is_trial) return;
+    if (!wants_trial() || is_trial) return;
+    opening_is_announced_ = true;
     announce(shop_, task_id_, "the circuit breaker opened",
              fmt::format("{} failures in a row, the last on {}: {}. The next trial is in {}.",
                          breaker_.fail_count, ccguard::printable(item), reason,
@@ -66,26 +65,40 @@ void Pacing::note_limit(const Attempt& attempt) {
   if (until > limit_.until) limit_ = {attempt.reason, until};
 }
 
+void Pacing::note_progress(Instant work_began) {
+  // Work from before the notice says nothing of the wait.
+  if (stall_.announced_at <= work_began) stall_ = {};
+}
+
+bool Pacing::needs_notice(const Wait& wait, Instant now) const {
+  if (wait.why == breaker_is_open && opening_is_announced_) return false;
+  const Instant end = wait.until.value_or(now);
+  // After one notice, only a wait that is long by itself is news.
+  return stall_.announced_at ? end - std::max(now, stall_.announced_end) > long_wait
+                             : stall_.length + (end - now) > long_wait;
+}
+
 void Pacing::tell_of(const std::optional<Wait>& wait) {
   const Instant now = shop_.now();
-  if (told_) waited_ += now - told_at_;
+  if (told_) {
+    waited_ += now - told_at_;
+    stall_.length += now - told_at_;
+  }
   told_at_ = now;
   const bool is_new = std::exchange(told_, wait) != wait;
   if (!wait) return;
 
-  if (is_new && !stalled_since_) {
-    stalled_since_ = now;
-    stall_is_announced_ = false;
-  }
-  const bool is_long = stalled_since_ && wait->until.value_or(now) - *stalled_since_ > long_wait;
-  const bool needs_notice = is_long && !std::exchange(stall_is_announced_, true);
-  if (!is_new && !needs_notice) return;
+  const bool is_long = needs_notice(*wait, now);
+  if (!is_new && !is_long) return;
   const auto text = wait->until ? fmt::format("{}; waiting until {} ({})", wait->why,
                                               shop_.describe(*wait->until),
                                               ccguard::format_span(*wait->until - now))
                                 : fmt::format("{}; waiting for that to end", wait->why);
   if (is_new) shop_.say(text);
-  if (needs_notice) shop_.notify(fmt::format("{}: waiting", ccguard::printable(task_id_)), text);
+  if (!is_long) return;
+  stall_.announced_at = now;
+  stall_.announced_end = wait->until.value_or(now);
+  shop_.notify(fmt::format("{}: waiting", ccguard::printable(task_id_)), text);
 }
 
 }  // namespace cctask

@@ -4,6 +4,9 @@
 
 namespace cctask {
 
+/// In a wait whose end is up to the user.
+inline constexpr Duration look_again_after = 1s;
+
 /// Tells the user, on the terminal and by a notice.
 void announce(Workshop& shop, std::string_view task_id, std::string_view what,
               const std::string& body);
@@ -30,12 +33,21 @@ class Pacing {
 
   /// Tells of a new wait, and sends a notice of a long one.
   void tell_of(const std::optional<Wait>& wait);
-  /// The next wait is a new one, and not the last one drawn out.
-  void note_progress() { stalled_since_.reset(); }
+  /// Work has got through, so the next wait is a new one, and not the last one drawn out.
+  void note_progress(Instant work_began);
 
   [[nodiscard]] Duration time_waited() const { return waited_; }
 
  private:
+  /// Waits with no progress between them.
+  struct Stall {
+    Duration length{};
+    std::optional<Instant> announced_at;
+    Instant announced_end;
+  };
+
+  [[nodiscard]] bool needs_notice(const Wait& wait, Instant now) const;
+
   Workshop& shop_;
   const Policy& policy_;
   Breaker breaker_;
@@ -45,8 +57,8 @@ class Pacing {
   std::optional<Wait> told_;
   Instant told_at_;
   Duration waited_{};
-  std::optional<Instant> stalled_since_;
-  bool stall_is_announced_ = false;
+  Stall stall_;
+  bool opening_is_announced_ = false;
 };
 
 }  // namespace cctask

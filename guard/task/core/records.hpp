@@ -6,7 +6,6 @@
 namespace cctask {
 
 inline constexpr std::string_view user_is_busy = "a merge or a rebase is under way on the branch";
-inline constexpr Duration busy_recheck = 1s;
 
 using Lander = std::function<Result<Move>(const Checkpoint&)>;
 

@@ -9,58 +9,23 @@
 #include <deque>
 
 #include "guard/task/core/finalization.hpp"
+#include "guard/task/core/jobs.hpp"
 #include "guard/task/core/landing_line.hpp"
 #include "guard/task/core/pacing.hpp"
 #include "guard/task/core/records.hpp"
+#include "guard/task/core/tally.hpp"
 #include "guard/wire/text.hpp"
 
 namespace cctask {
 namespace {
 
 using ccguard::printable;
+using Job = Jobs::Job;
+using Phase = Jobs::Phase;
 using Stage = LandingLine::Stage;
 
 constexpr Duration first_backoff = 1s;
 constexpr int most_doublings = 6;
-
-bool overlap(const PathSet& one, const PathSet& other) {
-  return std::ranges::any_of(one, [&](const std::string& path) { return other.contains(path); });
-}
-
-enum class Phase : std::uint8_t {
-  resting,   ///< Before an attempt.
-  running,   ///< A step, outside the line.
-  finished,  ///< It may join the line when no other item claims its files.
-  in_line,
-  recording,  ///< It needs only its entry in the manifest.
-};
-
-/// An item at a desk.
-struct Job {
-  std::string item;
-  Phase phase = Phase::resting;
-  Step step = Step::setup;
-  Instant since;
-
-  int failed_attempts = 0;
-  Instant not_before;
-  std::string feedback;
-  bool is_checked = false;
-  bool is_trial = false;
-  /// The files on which it has conflicted. While it is done again no other change to them lands, so
-  /// no item is paid for again and again.
-  PathSet claim;
-
-  // Of the present attempt.
-  AttemptRecord record;
-  Ending last;
-  bool is_thawed = false;
-  bool work_is_done = false;
-  PathSet conflicts;
-  std::string status;  ///< To be recorded. If it is empty, the item has failed.
-
-  [[nodiscard]] bool holds_claim() const { return !claim.empty() && phase != Phase::resting; }
-};
 
 class Runner {
  public:
@@ -69,7 +34,7 @@ class Runner {
         manifest_{std::move(manifest)},
         policy_{policy},
         pacing_{workshop, policy, breaker, manifest_.task_id()},
-        jobs_(static_cast<std::size_t>(policy.jobs)),
+        jobs_{policy.jobs},
         is_set_up_(jobs_.size()) {
     enqueue(manifest_.queued());
   }
@@ -77,18 +42,19 @@ class Runner {
   RunEnd run() {
     const bool had_work = !queue_.empty() || wants_finalizing();
     for (;;) {
+      const Instant looked_at = shop_.now();
       const auto wait = pacing_.wait();
       begin_attempts(wait);
       const bool has_moved = advance_line() || record_one();
       if (!has_moved && std::ranges::none_of(jobs_, &std::optional<Job>::has_value)) break;
-      show(is_busy_ ? Wait{std::string{user_is_busy}} : wait);
-      for (Instant latest = has_moved ? shop_.now() : next_look(wait);
-           std::visit([this](auto&& news) { return take(news); }, shop_.await(latest));) {
+      show(felt(wait));
+      for (Instant latest = has_moved ? shop_.now() : next_look(wait, looked_at);
+           std::visit([this](auto&& news) { return this->take(news); }, shop_.await(latest));) {
         latest = shop_.now();
       }
     }
     if (wants_finalizing() && takes_items()) {
-      const auto finalized = finalize(shop_, manifest_, policy_);
+      const auto finalized = finalize(shop_, pacing_, manifest_, policy_);
       interrupted_ = !succeeds(finalized) || !*finalized;
     }
     if (halted_) return RunEnd::halted;
@@ -104,29 +70,21 @@ class Runner {
 
   void enqueue(const std::vector<std::string>& items) {
     for (const auto& item : items) {
-      if (taken_ == policy_.limit) return;
-      ++taken_;
-      queue_.push_back(item);
+      if (tally_.take_up(item)) queue_.push_back(item);
     }
   }
 
   [[nodiscard]] bool takes_items() const { return !stopping_ && !halted_ && !interrupted_; }
 
-  [[nodiscard]] bool any_job(const auto& fits) const {
-    return std::ranges::any_of(jobs_, [&](const auto& job) { return job && fits(*job); });
-  }
-
   void begin_attempts(const std::optional<Wait>& wait) {
-    for (DeskId desk = 0; desk < jobs_.size(); ++desk) {
-      if (jobs_[desk] && jobs_[desk]->phase == Phase::resting) {
-        const bool gives_way = halted_ || interrupted_ || (stopping_ && wait);
-        gives_way ? jobs_[desk].reset() : begin(desk, wait.has_value());
-      }
+    for (const DeskId desk : jobs_.resting()) {
+      const bool gives_way = halted_ || interrupted_ || (stopping_ && wait);
+      gives_way ? jobs_[desk].reset() : begin(desk, wait.has_value());
     }
     // Items in hand come first, as one of them may have to be the trial.
     for (DeskId desk = 0; desk < jobs_.size() && !queue_.empty() && takes_items(); ++desk) {
       if (jobs_[desk]) continue;
-      jobs_[desk] = Job{.item = std::move(queue_.front()), .since = shop_.now()};
+      jobs_.seat(desk, std::move(queue_.front()), shop_.now());
       queue_.pop_front();
       begin(desk, wait.has_value());
     }
@@ -135,6 +93,7 @@ class Runner {
   void begin(DeskId desk, bool must_wait) {
     Job& job = at(desk);
     if (job.not_before > shop_.now()) return;
+    job.is_thawed = false;
     if (!is_set_up_[desk]) return start(desk, Step::setup);
     const auto frozen = shop_.finished_work(job.item);
     if (policy_.has_check && !job.is_checked) return start(desk, Step::check);
@@ -145,19 +104,15 @@ class Runner {
     job.work_is_done = false;
     job.record = {.item = job.item, .began = shop_.now(), .counts = !frozen};
     shop_.say(fmt::format(
-        "{}{}: {}", tally(), printable(job.item),
+        "{}{}: {}", tally_.prefix(), printable(job.item),
         frozen ? "taking up " + *frozen : fmt::format("attempt {}", job.failed_attempts + 1)));
     frozen ? start(desk, Step::thaw, *frozen) : start(desk, Step::work, job.feedback);
   }
 
   bool may_work(Job& job) {
-    const bool is_contested = any_job([&](const Job& other) {
-      return (other.holds_claim() && overlap(job.claim, other.claim)) ||
-             (other.phase == Phase::in_line && overlap(job.claim, other.last.changed));
-    });
-    if (is_contested) return false;
+    if (jobs_.is_contested(job)) return false;
     if (!pacing_.wants_trial() || job.is_trial) return true;
-    if (any_job([](const Job& other) { return other.is_trial; })) return false;
+    if (jobs_.any([](const Job& other) { return other.is_trial; })) return false;
     job.is_trial = true;
     return succeeds(pacing_.begin_trial());
   }
@@ -190,7 +145,6 @@ class Runner {
     }
     std::vector<std::string> queued;
     shop_.reply(carry_out(request, lander(), manifest_, queued));
-    for (const auto& item : queued) unchanged_.erase(item);
     enqueue(queued);
     return true;
   }
@@ -219,7 +173,7 @@ class Runner {
     job.record.denials = stream.denials();
     job.record.session_id = stream.session_id();
     job.record.kept = job.last.kept;
-    if (attempt.verdict != Verdict::usage_limit) pacing_.note_progress();
+    if (attempt.verdict != Verdict::usage_limit) pacing_.note_progress(job.record.began);
     // It has finished before it could be cut off, but the next must wait.
     if (const auto credits = stream.credits_in_use(); credits && !policy_.allows_credits) {
       pacing_.note_limit(*credits);
@@ -258,7 +212,9 @@ class Runner {
     Job& job = at(desk);
     job.phase = Phase::resting;
     if (attempt.verdict == Verdict::interrupted || attempt.verdict == Verdict::local_fault) {
-      if (job.step >= Step::work) end_attempt(desk, attempt.reason, job.work_is_done, false);
+      // A thaw that is cut off leaves the freeze as it was, for the next run.
+      const bool has_edits = job.step >= Step::work && job.step != Step::thaw;
+      if (has_edits) end_attempt(desk, attempt.reason, job.work_is_done, false);
       if (attempt.verdict == Verdict::local_fault) halt(attempt.reason);
       return jobs_[desk].reset();
     }
@@ -269,7 +225,7 @@ class Runner {
     }
     if (job.step == Step::check) job.record = {.item = job.item, .began = shop_.now()};
 
-    const bool counts = attempt.verdict != Verdict::usage_limit && job.step != Step::thaw;
+    const bool counts = attempt.verdict != Verdict::usage_limit && !job.is_thawed;
     end_attempt(desk, attempt.reason, false, counts);
     if (attempt.verdict == Verdict::usage_limit) return pacing_.note_limit(attempt);
     if (!counts) return;
@@ -278,7 +234,8 @@ class Runner {
 
     if (attempt.verdict == Verdict::too_large || attempt.verdict == Verdict::out_of_scope) {
       // The fault is the item's, and the API has shown that it works.
-      succeeds(pacing_.note_success(std::exchange(job.is_trial, false)));
+      const bool is_trial = std::exchange(job.is_trial, false);
+      if (job.step != Step::check) succeeds(pacing_.note_success(is_trial));
     } else if (attempt.verdict == Verdict::gave_up || job.failed_attempts >= policy_.attempts) {
       count_toward_breaker(job, attempt);
     } else {
@@ -349,7 +306,9 @@ class Runner {
 
   bool advance_line() {
     for (DeskId desk = 0; desk < jobs_.size(); ++desk) {
-      if (!jobs_[desk] || jobs_[desk]->phase != Phase::finished || is_claimed(at(desk))) continue;
+      if (!jobs_[desk] || jobs_[desk]->phase != Phase::finished || jobs_.is_claimed(at(desk))) {
+        continue;
+      }
       at(desk).phase = Phase::in_line;
       line_.join(desk);
     }
@@ -367,23 +326,18 @@ class Runner {
 
     line_.let_first_go();
     Job& job = at(first.desk);
-    job.conflicts.empty() ? answer_failure(first.desk, judge(job.last, policy_, shop_.now()))
-                          : do_again(first.desk);
+    job.conflicts ? do_again(first.desk)
+                  : answer_failure(first.desk, judge(job.last, policy_, shop_.now()));
     return true;
-  }
-
-  [[nodiscard]] bool is_claimed(const Job& job) const {
-    return job.claim.empty() && any_job([&](const Job& other) {
-             return other.holds_claim() && overlap(other.claim, job.last.changed);
-           });
   }
 
   void rebase(LandingLine::Rebase next) {
     Job& job = at(next.desk);
     const auto move = shop_.rebase(next.desk, next.onto);
-    job.conflicts = move ? move->paths : PathSet{};
+    job.conflicts.reset();
     if (!move) job.last.trouble = move.error();
-    if (!move || move->kind == Move::Kind::conflict) return line_.mark(next.desk, Stage::failed);
+    if (move && move->kind == Move::Kind::conflict) job.conflicts = move->paths;
+    if (!move || job.conflicts) return line_.mark(next.desk, Stage::failed);
     if (move->kind == Move::Kind::done) return line_.mark(next.desk, Stage::passed);
     line_.mark(next.desk, Stage::verifying);
     start(next.desk, Step::verify);
@@ -405,7 +359,7 @@ class Runner {
       job.conflicts = move->paths;
       do_again(desk);
     } else if (move && move->kind == Move::Kind::blocked) {
-      waiting_.insert(job.item);
+      tally_.note_waiting(job.item);
       note_good_work(job);
       end_attempt(desk,
                   "it waits to land, as you have uncommitted changes in " + some_of(move->paths),
@@ -421,26 +375,29 @@ class Runner {
   void do_again(DeskId desk) {
     Job& job = at(desk);
     const auto reason = fmt::format("it conflicts with a newer commit in {}, so it is done again",
-                                    some_of(job.conflicts));
+                                    some_of(*job.conflicts));
     job.claim.merge(job.last.changed);
-    job.conflicts.clear();
+    job.claim.merge(*job.conflicts);
+    job.conflicts.reset();
     job.phase = Phase::resting;
     end_attempt(desk, reason, false, false);
   }
 
   void record_as(DeskId desk, std::string status) {
+    // A failure's edits are set aside already. If that went wrong, they must not be dropped now.
+    if (!status.empty()) succeeds(shop_.set_aside(desk, "", false));
     at(desk).status = std::move(status);
     at(desk).phase = Phase::recording;
-    succeeds(shop_.set_aside(desk, "", false));
   }
 
   bool record_one() {
     const auto job = std::ranges::find_if(
         jobs_, [](const auto& each) { return each && each->phase == Phase::recording; });
     if (job == jobs_.end()) return false;
-    const auto move = commit(static_cast<DeskId>(job - jobs_.begin()), std::nullopt);
+    const auto desk = static_cast<DeskId>(job - jobs_.begin());
+    const auto move = commit(desk, std::nullopt);
     if (succeeds(move) && move->kind == Move::Kind::busy && !interrupted_) return false;
-    job->reset();
+    jobs_[desk].reset();
     return true;
   }
 
@@ -454,13 +411,12 @@ class Runner {
     is_busy_ = move && move->kind == Move::Kind::busy;
     if (!move || move->kind != Move::Kind::done) return move;
 
-    ++recorded_;
-    if (job.status == "unchanged") unchanged_.insert(job.item);
+    tally_.note_recorded(job.item, job.status);
     if (!has_failed) close_record(job);
     if (!has_failed && job.status != "skipped") note_good_work(job);
     const auto left = time_left();
     shop_.say(
-        fmt::format("{}{}: {}{}", tally(), printable(job.item), subject.status,
+        fmt::format("{}{}: {}{}", tally_.prefix(), printable(job.item), subject.status,
                     left ? fmt::format(" (about {} left)", ccguard::format_span(*left)) : ""));
     jobs_[desk].reset();
     return move;
@@ -474,29 +430,30 @@ class Runner {
 
   // Telling.
 
-  [[nodiscard]] Instant next_look(const std::optional<Wait>& wait) const {
+  /// A backoff may have ended since `looked_at`, when attempts were last begun.
+  [[nodiscard]] Instant next_look(const std::optional<Wait>& wait, Instant looked_at) const {
     const Instant now = shop_.now();
-    Instant next = is_busy_ ? now + busy_recheck : Instant::max();
-    if (wait) next = std::min(next, wait->until.value_or(next));
+    Instant next = is_busy_ ? now + look_again_after : Instant::max();
+    if (wait) next = std::min(next, wait->until.value_or(now + look_again_after));
     for (const auto& job : jobs_) {
       if (!job || job->phase != Phase::resting) continue;
       if (halted_ || interrupted_) return now;
-      if (job->not_before > now) next = std::min(next, job->not_before);
+      if (job->not_before > looked_at) next = std::min(next, job->not_before);
     }
     return next;
   }
 
-  [[nodiscard]] std::string tally() const {
-    const auto failed = manifest_.count(Standing::failed);
-    return fmt::format("[{}/{}{}] ", manifest_.count(Standing::completed) + failed,
-                       manifest_.total(), failed > 0 ? fmt::format(", {} failed", failed) : "");
+  [[nodiscard]] std::optional<Duration> time_left() const {
+    return tally_.time_left(shop_.now() - began_ - pacing_.time_waited());
   }
 
-  [[nodiscard]] std::optional<Duration> time_left() const {
-    const auto left = taken_ - recorded_ - std::ssize(waiting_);
-    // Until each worker has finished one, the pace is not known.
-    if (recorded_ < policy_.jobs || left <= 0) return std::nullopt;
-    return (shop_.now() - began_ - pacing_.time_waited()) * left / recorded_;
+  /// A wait for new work means nothing to items that only have to land.
+  [[nodiscard]] std::optional<Wait> felt(const std::optional<Wait>& wait) const {
+    if (is_busy_) return Wait{std::string{user_is_busy}};
+    const bool has_work = jobs_.any([](const Job& job) {
+      return job.phase == Phase::resting || (job.phase == Phase::running && job.step == Step::work);
+    });
+    return has_work ? wait : std::nullopt;
   }
 
   void show(std::optional<Wait> wait) {
@@ -524,26 +481,10 @@ class Runner {
   }
 
   RunEnd sum_up(bool had_work) {
-    const auto failed = manifest_.count(Standing::failed);
-    auto summary = fmt::format("{} of {} items are completed.",
-                               manifest_.count(Standing::completed), manifest_.total());
-    if (!unchanged_.empty()) {
-      summary += fmt::format(" {} changed nothing: {}.", unchanged_.size(), some_of(unchanged_));
-    }
-    if (!waiting_.empty()) {
-      summary += fmt::format(
-          " {} not landed, because of uncommitted changes of yours: {}. Commit or stash those, and "
-          "run again.",
-          waiting_.size(), some_of(waiting_));
-    }
-    if (failed > 0) {
-      summary += fmt::format(" {} failed{}: see `cctask report`, and `cctask run --retry-failed`.",
-                             failed, policy_.has_finalize ? ", so --finalize has not run" : "");
-    }
-    const bool has_more = manifest_.count(Standing::queued) > waiting_.size();
-    had_work ? announce(shop_, manifest_.task_id(), has_more ? "stopped" : "finished", summary)
-             : shop_.say(summary);
-    return failed > 0 || !waiting_.empty() ? RunEnd::finished_with_failures : RunEnd::finished;
+    const auto* const what = tally_.has_more() ? "stopped" : "finished";
+    had_work ? announce(shop_, manifest_.task_id(), what, tally_.summary())
+             : shop_.say(tally_.summary());
+    return tally_.needs_the_user() ? RunEnd::finished_with_failures : RunEnd::finished;
   }
 
   [[nodiscard]] bool wants_finalizing() const {
@@ -557,15 +498,12 @@ class Runner {
   Manifest manifest_;
   const Policy& policy_;
   Pacing pacing_;
+  Tally tally_{manifest_, policy_};
   LandingLine line_{policy_.has_verify};
   std::deque<std::string> queue_;
-  std::vector<std::optional<Job>> jobs_;
+  Jobs jobs_;
   std::vector<bool> is_set_up_;
   Instant began_ = shop_.now();
-  int taken_ = 0;
-  int recorded_ = 0;
-  PathSet waiting_;
-  PathSet unchanged_;
   bool is_busy_ = false;
   bool stopping_ = false;
   bool halted_ = false;

@@ -39,7 +39,9 @@ std::optional<Attempt> judge_cutoff(const Ending& ending, const Policy& policy) 
           fmt::format("out of scope: {} ran for over {} (--timeout); split the item, or allow more",
                       name, format_span(policy.timeout))};
     case Cutoff::credits:
-      return ending.stream.credits_in_use();
+      // A last event, after the cutoff, may have taken that back.
+      return ending.stream.credits_in_use().value_or(
+          Attempt{Verdict::usage_limit, "a usage limit"});
     default:
       return std::nullopt;
   }

@@ -32,7 +32,7 @@ using News = std::variant<NoNews, StepEnded, Request, Interrupt>;
 struct Move {
   enum class Kind : std::uint8_t {
     done,
-    unverified,  ///< `rebase` gave files that --verify has not seen, or `land` would have.
+    unverified,  ///< `rebase` gave files that --verify has not passed, or `land` would have.
     conflict,
     blocked,  ///< By uncommitted work of the user's.
     busy,     ///< The user is in a merge or the like. Try again soon.
