@@ -1,6 +1,8 @@
 // What `cctask` reads.
+#include "guard/task/core/activity.hpp"
 #include "guard/task/core/breaker.hpp"
 #include "guard/task/core/client_stream.hpp"
+#include "guard/task/core/journal.hpp"
 #include "property_tests/fuzz/target.hpp"
 
 namespace ccguard::fuzz {
@@ -15,6 +17,8 @@ constexpr Instant some_time = from_epoch(1'800'000'000);
 void demand_whole(const Manifest& manifest) {
   const auto again = Manifest::parse(manifest.text());
   demand(again && again->text() == manifest.text(), "a manifest reads back as it was written");
+  demand(manifest.text() == to_text(Json::parse(manifest.text()), 2) + '\n',
+         "a manifest is laid out as a whole document would be");
   demand(manifest.count(Standing::queued) + manifest.count(Standing::completed) +
                  manifest.count(Standing::failed) ==
              manifest.total(),
@@ -26,15 +30,23 @@ void check_manifest(const std::string& input) {
   if (!original) return;
   Manifest manifest = *original;
   demand_whole(manifest);
-  for (const auto& item : manifest.queued()) manifest.fail(item, "why", some_time);
+  for (const auto& item : manifest.queued()) {
+    const auto message = manifest.fail(item, "why", some_time).message("", manifest.task_id());
+    demand(is_plain_text(message.substr(0, message.find('\n'))),
+           "a commit's subject is safe to print");
+  }
   demand_whole(manifest);
-  manifest.requeue_failed();
-  for (const auto& item : manifest.queued()) manifest.complete(item, "ok", some_time);
+
+  std::vector<std::string> failed;
+  for (const auto& entry : manifest.entries(Standing::failed)) failed.push_back(entry.item);
+  const auto before = manifest.text();
+  demand(manifest.enqueue(failed).has_value(), "each item can be queued again");
+  manifest.undo();
+  demand(manifest.text() == before, "a change can be taken back");
+
+  for (const auto& item : failed) manifest.complete(item, "ok", some_time);
   demand_whole(manifest);
   demand(manifest.count(Standing::completed) == original->total(), "each item can be completed");
-  for (const auto& subject : manifest.progress_since(*original)) {
-    demand(is_plain_text(subject), "a commit's subject is safe to print");
-  }
 }
 
 Inputs manifest_seeds() {
@@ -80,12 +92,57 @@ Inputs stream_seeds() {
       R"("terminal_reason":"api_error","stop_reason":"end_turn","permission_denials":[]})"};
 }
 
+void check_journal(const std::string& input) {
+  const auto record = cctask::parse_journal_line(input);
+  if (!record) return;
+  const auto line = journal_line(*record);
+  demand(line.find('\n') == line.size() - 1, "an attempt is one line");
+  demand(cctask::parse_journal_line(line) == record, "an attempt reads back as it was written");
+}
+
+Inputs journal_seeds() {
+  return {cctask::journal_line({.item = "a",
+                                .began = some_time,
+                                .length = 90s,
+                                .counts = false,
+                                .reason = "why",
+                                .last_words = "one\ntwo",
+                                .cost = 0.25,
+                                .denials = {"Bash(ls)"},
+                                .session_id = "s",
+                                .log = "a_1.log",
+                                .kept = "a_1.files"})};
+}
+
+void check_activity(const std::string& input) {
+  const auto json = parse_json(input);
+  if (!json) return;
+  const Json written = json_of(cctask::activity_of(*json));
+  demand(json_of(cctask::activity_of(written)) == written,
+         "an activity reads back as it was written");
+}
+
+Inputs activity_seeds() {
+  return {to_text(json_of(cctask::Activity{})),
+          to_text(json_of(cctask::Activity{.pid = 7,
+                                           .since = some_time,
+                                           .stopping = true,
+                                           .wait = cctask::Wait{"a usage limit", some_time + 1h},
+                                           .workers = {{"a", "--verify", some_time, "a_1.log"}},
+                                           .total = 3,
+                                           .completed = 1,
+                                           .failed = 1,
+                                           .time_left = 5min}))};
+}
+
 }  // namespace
 
 std::vector<Target> task_targets() {
   return {{"manifest", manifest_seeds, check_manifest},
           {"breaker", breaker_seeds, check_breaker},
-          {"stream", stream_seeds, check_stream}};
+          {"stream", stream_seeds, check_stream},
+          {"journal", journal_seeds, check_journal},
+          {"activity", activity_seeds, check_activity}};
 }
 
 }  // namespace ccguard::fuzz

@@ -2,10 +2,11 @@ set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost CONFIG REQUIRED COMPONENTS context)
 
 add_layer(sim_check
-  SOURCES audit_feed.cpp batch.cpp checker.cpp checker_displays.cpp checker_probes.cpp designs.cpp
-          exhaustive.cpp generator.cpp interleaver.cpp junit.cpp own_config.cpp reading_oracle.cpp
-          report.cpp scenario_files.cpp shrink.cpp sightings.cpp simulation.cpp sweep.cpp
-          verdicts.cpp waivers.cpp
+  SOURCES audit_feed.cpp batch.cpp batch_desks.cpp batch_landing.cpp batch_oracle.cpp
+          batch_steps.cpp batch_time.cpp checker.cpp checker_displays.cpp checker_probes.cpp
+          designs.cpp exhaustive.cpp generator.cpp interleaver.cpp junit.cpp own_config.cpp
+          reading_oracle.cpp report.cpp scenario_files.cpp shrink.cpp sightings.cpp simulation.cpp
+          sweep.cpp verdicts.cpp waivers.cpp
   LINKS sim_analysis sim_audit sim_world task_core Boost::context Threads::Threads)
 
 file(GLOB scenario_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/fixtures/scenarios/*.json)

@@ -17,9 +17,12 @@ struct BatchPlan {
   Duration between_outages = 4h;  ///< On average, as is the next.
   Duration outage = 20min;
   int flaky = 3;                  ///< Of attempts: a passing API error.
-  int bad_items = 0;              ///< Too large, out of scope, or never working.
-  int mishaps = 0;                ///< Of attempts: a usage limit, silence, a local fault or Ctrl-C.
+  int bad_items = 0;              ///< Too hard, never working, or at times failing --verify.
+  int entangled = 0;              ///< Of items: they share a file, or fail --verify together.
+  int mishaps = 0;                ///< Of attempts: a usage limit, silence, a local fault.
   int kills = 0;                  ///< At each effect.
+  int user_acts = 0;              ///< A count: commits, edits, merges, requests and Ctrl-C.
+  bool has_credits = false;       ///< They take over at a usage limit.
   Duration come_back_after = 1h;  ///< The user, to a run that has stopped.
 };
 
