@@ -7,7 +7,6 @@ namespace cctask {
 
 inline constexpr std::string_view user_is_busy =
     "a merge, a rebase or a git command that holds index.lock is under way";
-inline constexpr Duration busy_recheck = 1s;
 
 using Lander = std::function<Result<Move>(const Checkpoint&)>;
 
