@@ -120,7 +120,7 @@ lint:
 	@.ci/install-packages build test client lint
 	cmake --preset lint --log-level=WARNING
 	shellcheck $$(grep -rlx '.!/usr/bin/env bash' .ci bench property_tests)
-	npx --yes oxlint@1.50.0 --deny-warnings guard/plugin sim/analysis/page property_tests/browser
+	npx --yes oxlint@1.50.0 --deny-warnings guard/plugin guard/task/report/page sim/analysis/page property_tests/browser
 	@clang-format-22 --dry-run --Werror $(SOURCES)
 	@echo $(filter %.cpp,$(SOURCES)) | xargs -n 1 -P $(JOBS) clang-tidy-22 -p build/lint --quiet
 

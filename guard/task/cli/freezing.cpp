@@ -143,8 +143,8 @@ Result<int> freeze_task(const Place& place, const Arguments& arguments) {
     if (!branch) say(place.host, "There is no uncommitted work to freeze.");
     if (branch) print(place, *branch + '\n');
     const auto& remote = arguments.recipe.push_to;
-    return branch && !remote.empty() && !push_freeze(place, remote, *branch) ? exit_finding
-                                                                             : exit_good;
+    if (branch && !remote.empty()) must(push_freeze(place, remote, *branch));
+    return exit_good;
   });
 }
 

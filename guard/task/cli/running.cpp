@@ -99,6 +99,12 @@ void tell_of_unseen(const Place& place, const std::vector<Change>& changes,
 RunEnd run_with(Ledger& ledger, const Arguments& arguments, Recipe recipe) {
   const Place& place = ledger.place();
   Manifest manifest = must(ledger.recover());
+  if (const auto& item = ledger.cut_off_item(); !item.empty()) {
+    throw Trouble{fmt::format(
+        "the edits of {0} are in your checkout, uncommitted. See that `git status` shows none of "
+        "yours among them, and record them with `cctask done -- {0}`. Then run this again",
+        ccguard::shell_quoted(item))};
+  }
   const auto task_id = manifest.task_id();
   if (recipe.message.empty()) recipe.message = manifest.message();
   if (recipe.in_place) demand_clean(place, ledger.branch());

@@ -61,11 +61,14 @@ Attempt judge_work(const Ending& ending, const Policy& policy) {
             fmt::format("the client was denied {}, so its work may be unfinished",
                         fmt::join(denials, ", "))};
   }
-  if (!ending.has_edits() && !ending.users_changed.empty()) {
+  // A build's output may change beside the real work, but not in place of it.
+  const PathSet& stranded =
+      ending.has_edits() || !ending.unlandable.empty() ? ending.unlandable : ending.users_changed;
+  if (!stranded.empty()) {
     return {Verdict::out_of_scope,
-            fmt::format("it changed only {}, which this repository does not track; its version is "
-                        "in {}",
-                        printable(*ending.users_changed.begin()), ending.kept)};
+            fmt::format("it changed {}, which is untracked or in a submodule, and so cannot land; "
+                        "its version is in {}",
+                        printable(*stranded.begin()), ending.kept)};
   }
   return {};
 }
@@ -85,10 +88,10 @@ Attempt judge_failure(const Ending& ending, const Policy& policy) {
                         ending));
   }
   if (ending.step == Step::message) {
-    return halt(
-        quoting("a hook refused the commit's message; give one that it takes, as with --message "
-                "'chore: {item}'. It said",
-                ending));
+    return halt(quoting(
+        "give a --message that your hooks take, such as 'chore: {item}', as one has refused "
+        "the commit's",
+        ending));
   }
   const bool never_began = ending.step == Step::work && policy.runs_client &&
                            ending.exit_code != 0 && !ending.stream.has_begun();
@@ -126,7 +129,9 @@ Attempt judge(const Ending& ending, const Policy& policy, Instant now) {
 
   const bool ended_well = ending.exit_code == 0 || ending.cutoff == Cutoff::lingering;
   const bool owes_result = ending.step == Step::work && policy.runs_client && !told;
-  if (!ended_well || owes_result) return judge_failure(ending, policy);
+  // On a full disk a worker may write half a file, and still say that all is well.
+  const bool may_be_torn = ending.step == Step::work && ending.disk_is_full;
+  if (!ended_well || owes_result || may_be_torn) return judge_failure(ending, policy);
   return ending.step == Step::work ? judge_work(ending, policy) : Attempt{};
 }
 

@@ -49,7 +49,8 @@ struct Ending {
   PathSet changed;        ///< What a commit of the attempt would hold.
   PathSet new_ignored;    ///< What landing would put in the checkout besides.
   PathSet users_changed;  ///< Files of the user's that git does not track. These can never land.
-  std::string kept;       ///< The folder that has the last two kinds.
+  PathSet unlandable;     ///< Those of them that git does not ignore either.
+  std::string kept;       ///< The folder that has the last three kinds.
 
   [[nodiscard]] bool has_edits() const { return !changed.empty() || !new_ignored.empty(); }
 };

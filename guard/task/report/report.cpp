@@ -67,6 +67,10 @@ void as_completed(ItemReport& report, const std::string& status, const ItemHisto
 void as_failed(ItemReport& report, const std::string& reason, const ItemHistory& history) {
   report.outcome = ItemOutcome::failed;
   report.reason = reason;
+  const auto words = history.attempts.empty() ? "" : history.attempts.back()->last_words;
+  if (!words.empty() && words.find("CANNOT") == std::string::npos) {
+    report.reason += "\nThe model's last words: " + words;
+  }
   if (!history.freezes.empty()) report.branch = history.freezes.back()->branch;
 }
 

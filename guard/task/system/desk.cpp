@@ -44,8 +44,7 @@ void Desk::show(const Edits& edits) {
   shown_ = {};
   // In place, HEAD is the user's branch, which stays where the attempt found it.
   const auto& head = worktree().is_in_place() ? began_at_ : edits.base;
-  worktree().check_out({head, edits.tree},
-                       [&](const std::string& path) { return is_within_any(path, fixtures_); });
+  worktree().check_out({head, edits.tree}, fixtures_);
   shown_ = edits;
 }
 
@@ -58,22 +57,49 @@ void Desk::take_edits(Worktree::Taking taking) {
   if (is_on_own_base) edits_ = candidate_;
 }
 
-void Desk::keep_loose_files(const Stamps& before, Ending& ending) {
+Stamps Desk::stamp_loose_files() {
+  PathSet roots = worktree().loose();
+  roots.insert(submodules_.begin(), submodules_.end());
+  Stamps stamps = stamps_of(folder_, roots);
+  std::erase_if(stamps,
+                [&](const auto& file) { return place_.is_ours(file.first, site_.task_id); });
+  return stamps;
+}
+
+void Desk::keep_loose_files(Stamps before, Ending& ending) {
   const bool is_in_place = worktree().is_in_place();
   const fs::path kept = place_.beside_manifest(kept_);
-  for (const auto& [path, stamp] : stamps_of(folder_, worktree().loose())) {
-    const auto old = before.find(path);
-    if ((old != before.end() && old->second == stamp) || place_.is_ours(path, site_.task_id)) {
-      continue;
-    }
-    const bool is_users = is_in_place ? fixtures_.contains(path) : !handover_.has_room_for(path);
+  for (const auto& [path, stamp] : stamp_loose_files()) {
+    const auto old = before.extract(path);
+    if (old && old.mapped() == stamp) continue;
+    const bool is_source = (old && is_within_any(path, submodules_)) ||
+                           (fixtures_.contains(path) && is_there(fs::path{place_.git.top} / path) &&
+                            !path.starts_with(".claude/"));
+    const bool is_users = is_source || (!is_in_place && !handover_.has_room_for(path));
     (is_users ? ending.users_changed : ending.new_ignored).insert(path);
+    if (is_source) ending.unlandable.insert(path);
     if (is_in_place) continue;
-    written_.insert(path);
+    (old ? altered_ : added_).insert(path);
     to_here().back().copy(path, kept);
   }
+  if (is_in_place) {
+    ending.kept = "your checkout";
+    return;
+  }
+  for (const auto& [removed, stamp] : before) altered_.insert(removed);
   if (is_there(kept)) ending.kept = kept_;
-  if (is_in_place) ending.kept = "your checkout";
+}
+
+/// Else the next item, or its --check, would build on what is not in the checkout.
+void Desk::restore_loose_files(const PathSet& undelivered) {
+  for (const auto& path : std::exchange(added_, {})) {
+    if (undelivered.contains(path)) remove_whole(folder_ / path);
+  }
+  for (const auto& path : std::exchange(altered_, {})) {
+    if (!stamp_of(fs::path{place_.git.top} / path)) continue;
+    remove_whole(folder_ / path);
+    to_here().copy(path, folder_);
+  }
 }
 
 void Desk::note(bool is_finished) {
@@ -91,7 +117,6 @@ void Desk::clear() {
   if (worktree().is_in_place()) show_start();
   candidate_ = rebased_ = edits_ = {};
   for (auto* text : {&item_, &verified_tree_, &message_, &kept_, &thawed_from_}) text->clear();
-  written_.clear();
   note(false);
 }
 
@@ -129,6 +154,7 @@ Result<Move> Desk::land(std::string manifest) {
                         item_, some_of(left), kept_));
       }
       if (!thawed_from_.empty()) must(retire_freeze(place_, thawed_from_));
+      restore_loose_files(left);
     });
     if (!tidied) site_.say(fmt::format("{} has landed, but: {}", item_, tidied.error()));
     (void)caught([&] { clear(); });
@@ -151,11 +177,7 @@ Result<std::optional<std::string>> Desk::set_aside(std::string_view reason, bool
     }
     if (!thawed_from_.empty() && branch != thawed_from_) must(retire_freeze(place_, thawed_from_));
 
-    // Else the next item, or its --check, would build on what has not landed.
-    for (const auto& path : written_) {
-      fs::remove(folder_ / path);
-      site_.loans({}).lend_again(to_here(), path);
-    }
+    restore_loose_files(PathSet{added_});
     clear();
     return branch;
   });

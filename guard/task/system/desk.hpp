@@ -40,6 +40,7 @@ class Desk {
   Ending step_or_throw(const Order& order);
   Ending set_up(const Order& order);
   Ending work(const Order& order);
+  Ending thaw(const Freeze& freeze);
   Ending verify(const Order& order);
   Ending run_pre_commit(const Order& order);
   Ending run_message_hooks(const Order& order);
@@ -50,7 +51,9 @@ class Desk {
   void show(const Edits& edits);
   void show_start();
   void take_edits(Worktree::Taking taking);
-  void keep_loose_files(const Stamps& before, Ending& ending);
+  Stamps stamp_loose_files();
+  void keep_loose_files(Stamps before, Ending& ending);
+  void restore_loose_files(const PathSet& undelivered);
   void note(bool is_finished);
   void clear();
   Ending run(const Order& order, std::vector<std::string> command, bool at_top = false);
@@ -64,6 +67,7 @@ class Desk {
   std::optional<Worktree> worktree_;
   bool is_set_up_ = false;
   PathSet fixtures_;  ///< Untracked, and there before any attempt.
+  PathSet submodules_;
   Handover handover_{place_.git.top};
   mutable std::mutex log_change_;
   std::optional<Log> log_;
@@ -81,7 +85,8 @@ class Desk {
   std::string verified_tree_;
   std::string message_;
   std::string kept_;
-  PathSet written_;  ///< Loose files.
+  PathSet added_;  ///< Loose files, as is the next.
+  PathSet altered_;
   std::string thawed_from_;
 };
 

@@ -78,7 +78,7 @@ Ending Desk::set_up(const Order& order) {
     const auto tip = site_.branch.tip();
     worktree_ = Worktree::create(place_, folder_, tip);
     show({tip, tip});
-    loans.lend_all(to_here());
+    loans.lend(to_here());
   }
   Ending ending;
   if (!site_.recipe.setup.empty()) {
@@ -86,6 +86,7 @@ Ending Desk::set_up(const Order& order) {
     ending = run(order, site_.recipe.command_for(order));
   }
   is_set_up_ = went_well(ending);
+  submodules_ = must(worktree().git().submodules());
   for (const Change& change : must(worktree().git().changes())) {
     if (!change.is_tracked()) fixtures_.insert(change.path);
   }
@@ -100,7 +101,7 @@ Ending Desk::work(const Order& order) {
   }
   begin(finalizes ? "--finalize" : order.item);
   kept_ = fs::path{log_name()}.replace_extension("files");
-  const Stamps before = stamps_of(folder_, worktree().loose());
+  Stamps before = stamp_loose_files();
   edits_.tree.clear();
   note(false);
 
@@ -109,28 +110,31 @@ Ending Desk::work(const Order& order) {
   Ending ending = run(order, site_.recipe.command_for(order));
   if (finalizes && worktree().is_in_place()) edits_.base = began_at_ = site_.branch.tip();
   take_edits(Taking::all);
-  keep_loose_files(before, ending);
+  keep_loose_files(std::move(before), ending);
   note(false);
   if (finalizes) must(catch_up(place_, site_.branch.ref(), edits_.base));
   return ending;
 }
 
 Ending Desk::take_up(const Freeze& freeze) {
-  return described(caught([&] {
-                     checked_item_.clear();
-                     open_log(freeze.item);
-                     begin(freeze.item);
-                     thawed_from_ = freeze.branch;
-                     kept_ = freeze.kept;
-                     const Rebased rebased =
-                         site_.branch.rebase(edits_of(place_.git, freeze), edits_.base);
-                     if (!rebased.conflicts.empty()) {
-                       return Ending{.exit_code = 1, .output = some_of(rebased.conflicts)};
-                     }
-                     candidate_ = edits_ = rebased.edits;
-                     return Ending{};
-                   }),
-                   Step::thaw);
+  return described(caught([&] { return thaw(freeze); }), Step::thaw);
+}
+
+Ending Desk::thaw(const Freeze& freeze) {
+  checked_item_.clear();
+  open_log(freeze.item);
+  begin(freeze.item);
+  thawed_from_ = freeze.branch;
+  kept_ = freeze.kept;
+  const auto [edits, conflicts] = site_.branch.rebase(edits_of(place_.git, freeze), edits_.base);
+  if (!conflicts.empty()) return {.exit_code = 1, .output = some_of(conflicts)};
+  for (const auto& [path, change] : must(place_.git.differences(edits.base, edits.tree))) {
+    if (!worktree().is_in_place() || change.before.exists() || !is_there(folder_ / path)) continue;
+    throw Trouble{
+        fmt::format("{} would overwrite {}, which git does not track", freeze.branch, path)};
+  }
+  candidate_ = edits_ = edits;
+  return {};
 }
 
 Ending Desk::verify(const Order& order) {

@@ -120,16 +120,14 @@ Edits edits_of(const Git& git, const Freeze& freeze) {
   return {base, must(git.run({"rev-parse", "--verify", ref + "^{tree}"}))};
 }
 
-bool push_freeze(const Place& place, const std::string& remote, const std::string& branch) {
-  const auto pushed =
-      place.git.run({"push", "--quiet", "--no-follow-tags", "--recurse-submodules=no", "--", remote,
-                     fmt::format("{0}{1}:{0}{1}", branches, branch)},
-                    {.timeout = push_patience, .runs_hooks = true});
-  if (!pushed) {
-    say(place.host,
-        fmt::format("{} is safe here, but could not be pushed: {}", branch, pushed.error()));
-  }
-  return pushed.has_value();
+Result<> push_freeze(const Place& place, const std::string& remote, const std::string& branch) {
+  return place.git
+      .call({"push", "--quiet", "--no-follow-tags", "--recurse-submodules=no", "--", remote,
+             fmt::format("{0}{1}:{0}{1}", branches, branch)},
+            {.timeout = push_patience, .runs_hooks = true})
+      .map_error([&](const std::string& why) {
+        return fmt::format("{} is safe here, but could not be pushed: {}", branch, why);
+      });
 }
 
 Result<std::vector<Freeze>> list_freezes(const Place& place, std::string_view task_id) {

@@ -25,8 +25,7 @@ Result<std::string> make_freeze(const Place& place, std::string_view task_id,
 /// It throws `Trouble`.
 Edits edits_of(const Git& git, const Freeze& freeze);
 
-/// If it fails, the user is told, and the branch is still here.
-bool push_freeze(const Place& place, const std::string& remote, const std::string& branch);
+Result<> push_freeze(const Place& place, const std::string& remote, const std::string& branch);
 
 /// The oldest first.
 Result<std::vector<Freeze>> list_freezes(const Place& place, std::string_view task_id);

@@ -66,8 +66,8 @@ Manifest Ledger::read_manifest() {
     // Its edits are uncommitted, and by now nobody can tell them from the user's.
     if (auto committed = place_.committed_manifest(); committed && !is_committed) {
       manifest = std::move(*committed);
-      damage = fmt::format("the commit of {0} was cut off, and `cctask done` makes it again",
-                           item->substr(1));
+      cut_off_item_ = item->substr(1);
+      damage = fmt::format("the commit of {} was cut off", cut_off_item_);
     }
   }
 

@@ -37,6 +37,8 @@ class Ledger {
   Branch& branch() { return *branch_; }
   /// The freezes that `recover` has made.
   [[nodiscard]] const std::vector<std::string>& salvaged() const { return salvaged_; }
+  /// The item, if any, that `recover` found recorded and not committed, and has queued again.
+  [[nodiscard]] const std::string& cut_off_item() const { return cut_off_item_; }
 
  private:
   Ledger(Place place, ccguard::File lock) : place_{std::move(place)}, lock_{std::move(lock)} {}
@@ -51,6 +53,7 @@ class Ledger {
   ccguard::File lock_;
   std::unique_ptr<Branch> branch_;
   std::vector<std::string> salvaged_;
+  std::string cut_off_item_;
 };
 
 }  // namespace cctask

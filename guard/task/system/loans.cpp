@@ -81,15 +81,13 @@ void Loans::add(const std::string& root) {
   }
 }
 
-void Loans::lend_all(const Relocation& to_worktree) const {
-  for (const auto& path : paths_) lend_again(to_worktree, path);
-}
-
-void Loans::lend_again(const Relocation& to_worktree, const std::string& path) const {
-  if (!has(path) || is_there(to_worktree.to / path)) return;
-  const auto copied = caught([&] { to_worktree.copy(path, to_worktree.to); });
-  // The user's own build may have removed it meanwhile.
-  if (!copied && is_there(top_ / path)) throw Trouble{"cannot copy to " + copied.error()};
+void Loans::lend(const Relocation& to_worktree) const {
+  for (const auto& path : paths_) {
+    if (is_there(to_worktree.to / path)) continue;
+    const auto copied = caught([&] { to_worktree.copy(path, to_worktree.to); });
+    // The user's own build may have removed it meanwhile.
+    if (!copied && is_there(top_ / path)) throw Trouble{"cannot copy to " + copied.error()};
+  }
 }
 
 }  // namespace cctask

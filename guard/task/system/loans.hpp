@@ -15,12 +15,7 @@ class Loans {
         const fs::path& folder);
 
   /// Copies each that the worktree lacks.
-  void lend_all(const Relocation& to_worktree) const;
-
-  /// Copies one again, if it is lent. The worktree's must be gone.
-  void lend_again(const Relocation& to_worktree, const std::string& path) const;
-
-  [[nodiscard]] bool has(const std::string& path) const { return paths_.contains(path); }
+  void lend(const Relocation& to_worktree) const;
 
  private:
   void add(const std::string& root);

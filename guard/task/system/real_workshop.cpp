@@ -156,9 +156,10 @@ class RealWorkshop final : public Workshop {
     return NoNews{};
   }
 
-  void push(const std::string& branch) const {
+  void push(const std::string& branch) {
     const auto& remote = site_.recipe.push_to;
-    if (!remote.empty() && !stop_is_requested()) push_freeze(place_, remote, branch);
+    if (remote.empty() || stop_is_requested()) return;
+    if (const auto pushed = push_freeze(place_, remote, branch); !pushed) say(pushed.error());
   }
 
   Ledger& ledger_;

@@ -141,7 +141,7 @@ void Worktree::save_index() const {
   link_or_copy(git_.index_file(), saved_index_);
 }
 
-void Worktree::check_out(const Edits& edits, const std::function<bool(const std::string&)>& stays) {
+void Worktree::check_out(const Edits& edits, const PathSet& fixtures) {
   const fs::path top = git_.top;
   const fs::path manifest = top / place_->tracked_manifest();
   undo_git_commands(edits.base);
@@ -156,7 +156,8 @@ void Worktree::check_out(const Edits& edits, const std::function<bool(const std:
   loose_.clear();
   for (const Change& change : must(git_.changes(true))) {
     if (change.is_tracked()) continue;
-    if (change.is_ignored() || stays(change.path)) {
+    // In place, nothing that is untracked is ever ours to remove.
+    if (change.is_ignored() || is_in_place() || is_within_any(change.path, fixtures)) {
       loose_.insert(change.path);
     } else {
       remove_whole(top / change.path);
@@ -213,6 +214,12 @@ PathSet demand_clean(const Place& place, const Branch& branch) {
   PathSet changed;
   for (const Change& change : must(place.git.changes())) {
     (change.is_tracked() ? changed : untracked).insert(change.path);
+  }
+  for (const auto& entry : split_at_nuls(must(place.git.run({"ls-files", "-v", "-z"})))) {
+    if (entry.front() != 'h') continue;
+    throw Trouble{fmt::format(
+        "--in-place cannot tell whether {} is clean, as git is told to assume it unchanged",
+        entry.substr(2))};
   }
   if (changed.empty()) return untracked;
   throw Trouble{fmt::format("--in-place needs a clean tree; commit or stash your changes in {}",

@@ -22,8 +22,8 @@ class Worktree {
   [[nodiscard]] bool is_in_place() const { return !ref_.empty(); }
 
   /// Makes HEAD the base, and the index and the files the tree. Each untracked file is removed
-  /// unless it `stays`; those that stay, and all that is ignored, are then `loose`.
-  void check_out(const Edits& edits, const std::function<bool(const std::string&)>& stays);
+  /// unless it is among `fixtures`. What is left of them, and all that is ignored, is then `loose`.
+  void check_out(const Edits& edits, const PathSet& fixtures);
 
   // Each of these two lasts until the next `check_out` or `take_edits`.
   /// Puts HEAD on a branch that is at the same commit.
