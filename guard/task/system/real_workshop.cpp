@@ -9,6 +9,7 @@
 #include "guard/task/notify/notifier.hpp"
 #include "guard/task/system/desk.hpp"
 #include "guard/task/system/inbox.hpp"
+#include "guard/task/system/local_servers.hpp"
 #include "guard/task/system/signals.hpp"
 #include "guard/task/system/terminal.hpp"
 
@@ -155,15 +156,17 @@ class RealWorkshop final : public Workshop {
     return NoNews{};
   }
 
-  void push(const std::string& branch) const {
+  void push(const std::string& branch) {
     const auto& remote = site_.recipe.push_to;
-    if (!remote.empty() && !stop_is_requested()) push_freeze(place_, remote, branch);
+    if (remote.empty() || stop_is_requested()) return;
+    if (const auto pushed = push_freeze(place_, remote, branch); !pushed) say(pushed.error());
   }
 
   Ledger& ledger_;
   const Place& place_ = ledger_.place();
   ccguard::Host& host_ = place_.host;
   Site site_;
+  LocalServers servers_{place_, site_.recipe};
   Terminal terminal_{host_};
   Notifier notifier_{host_, [this](const std::string& warning) { say(warning); }};
   Inbox inbox_{place_};
