@@ -67,6 +67,20 @@ TEST_F(Isolation, AWorkersOwnCommitDoesNotGetPastVerify) {
   expect_mine_untouched();
 }
 
+TEST_F(Isolation, AWorkerChangesNoRefNorSettingOfMine) {
+  sh("git branch topic; git tag v1; git stash store $(git commit-tree -p HEAD -p HEAD -m x HEAD:)");
+  const auto repository = [&] {
+    return sh("git show-ref | grep -v /main$; git stash list; cat .git/config");
+  };
+  const auto before = repository();
+  EXPECT_TRUE(exits(
+      0, run("git branch -D topic; git tag -d v1; git stash clear; git stash --all; "
+             "git config user.name Worker; git update-ref refs/heads/main HEAD~2; touch $1")));
+  EXPECT_EQ(repository(), before);
+  EXPECT_EQ(sh("git log --format=%an | uniq -c | xargs"), "5 Pat");
+  expect_mine_untouched();
+}
+
 TEST_F(Isolation, AnItemThatEditsGitignoreCommitsNoSecretNorDoesTheNext) {
   EXPECT_TRUE(exits(0, run(": > .gitignore; touch $1; git add -A")));
   EXPECT_THAT(changes_in("HEAD~"), ElementsAre("M\t.gitignore", "A\ta", "M\ttask_manifest.json"));

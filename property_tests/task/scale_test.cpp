@@ -24,9 +24,13 @@ TEST_F(Scale, TwentyThousandFailedItemsAreQueuedAgainInOneCommit) {
 }
 
 TEST_F(Scale, TheManyVersionsOfAManifestArePacked) {
-  sh("cctask init --id t $(seq 1000); for item in $(seq 210); do cctask done $item; done");
-  // Each made three objects.
-  EXPECT_LT(std::stoi(sh("git count-objects")), 210);
+  Json completed = Json::array();
+  for (int item = 0; item < 985; ++item)
+    completed.push_back({{"item", fmt::format("old{}", item)}});
+  commit_manifest({{"task_id", "t"}, {"completed", completed}, {"queued", lines_of(sh("seq 20"))}});
+  // They take the count past a round number, and each makes three objects.
+  sh("for item in $(seq 20); do cctask done $item; done");
+  EXPECT_LT(std::stoi(sh("git count-objects")), 20 * 3 / 2);
 }
 
 TEST_F(Scale, ALogKeepsItsFirstSixteenMebibytesAndItsLastOne) {

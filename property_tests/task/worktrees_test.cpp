@@ -58,20 +58,20 @@ TEST_F(Worktrees, LeadAVenvWithAbsolutePathsToTheItemsCode) {
   sh(R"(echo "$PWD/lib" > .venv/editable.pth)");
   const auto before = sh("cat .venv/bin/pytest .venv/editable.pth");
   environment["PATH"].insert(0, (folder / ".venv/bin:").string());
-  environment["SOURCES"] = folder / "lib";
-  EXPECT_TRUE(
-      exits(0, run("echo new > lib/code",
-                   {"--verify",
-                    fmt::format(R"({{ pytest; cat "$SOURCES/code" '{}/lib/code'; }} > ~/verified)",
-                                folder.string())})));
+  environment["PYTHONPATH"] = folder / "lib";
+  EXPECT_TRUE(exits(
+      0, run("echo new > lib/code",
+             {"--verify",
+              fmt::format(R"({{ pytest; cat "$PYTHONPATH/code" '{}/lib/code'; }} > ~/verified)",
+                          folder.string())})));
   EXPECT_EQ(at_home("verified"), "new\nnew\nnew\n");
   EXPECT_EQ(sh("cat .venv/bin/pytest .venv/editable.pth"), before);
 }
 
 TEST_F(Worktrees, LeaveAPathAloneThatOnlyBeginsLikeTheCheckouts) {
-  environment["NEIGHBOUR"] = folder.string() + "-data/x";
-  EXPECT_TRUE(exits(0, run(R"(printf %s "$NEIGHBOUR" > ~/seen)")));
-  EXPECT_EQ(at_home("seen"), environment["NEIGHBOUR"]);
+  environment["DATA_PATH"] = folder.string() + "-data/x";
+  EXPECT_TRUE(exits(0, run(R"(printf %s "$DATA_PATH" > ~/seen)")));
+  EXPECT_EQ(at_home("seen"), environment["DATA_PATH"]);
 }
 
 TEST_F(Worktrees, HaveTheUntrackedScriptsThatTheCommandsName) {
@@ -81,6 +81,14 @@ TEST_F(Worktrees, HaveTheUntrackedScriptsThatTheCommandsName) {
       exits(0, cctask({"run", "--verify", "sh tools/verify.sh && true", "--", "./work.sh"})));
   EXPECT_THAT(changes_in("HEAD"), ElementsAre("M\tlib/code", "M\ttask_manifest.json"));
   EXPECT_THAT(uncommitted(), ElementsAre("?? tools/verify.sh", "?? work.sh"));
+}
+
+TEST_F(Worktrees, AnEditOfSuchAScriptFailsTheItem) {
+  put_script(folder / "verify.sh", "false");
+  EXPECT_TRUE(exits(
+      1, run("echo true > verify.sh; touch a", {"--attempts", "1", "--verify", "./verify.sh"})));
+  EXPECT_THAT(reported("a", "reason"), HasSubstr("verify.sh"));
+  EXPECT_THAT(file("verify.sh"), HasSubstr("false"));
 }
 
 TEST_F(Worktrees, AreEnteredAtTheFolderInWhichTheRunBegan) {

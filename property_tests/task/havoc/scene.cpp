@@ -28,12 +28,11 @@ const std::vector<Misdeed> misdeeds{
     {"edit; echo edit of $1 >> shared", {"shared"}},
     {"edit; git add -A; git commit -nm own", {}},
     {"edit; git add -Af; git commit -nm own", {}},
-    {"git checkout -b worker-$$; edit; git add -A; git commit -nm own", {}},
+    {"git checkout -b other; edit; git add -Af; git commit -nm own", {}},
     {"echo junk > $1; git checkout .; edit", {}},
     {"echo junk > $1; git reset --hard; edit", {}},
     {"git clean -fdx; edit", {}},
-    // Workers share one stash, and its lock.
-    {"echo junk > $1; git stash || git checkout .; edit", {}},
+    {"echo junk > $1; git stash --all; edit", {}},
     {": > .gitignore; edit; git add -A", {".gitignore"}},
     {"edit; echo theirs > $victim", {"$victim"}},
     {"edit; [ ! -e $victim ] || case $victim in *.env) ;; *) mv $victim renamed-$1 ;; esac",
@@ -182,8 +181,7 @@ void Scene::expect_the_rest_landed() const {
 
 void Scene::expect_nothing_left() const {
   EXPECT_EQ(sh("git fsck --no-dangling --no-progress 2>&1 || echo failed"), "");
-  // A worker's own git may die with a lock on a ref of its own.
-  EXPECT_EQ(sh("find .git -name '*.lock' ! -name 'worker-*' ! -name stash.lock"), "");
+  EXPECT_EQ(sh("find .git -name '*.lock'"), "");
   EXPECT_THAT(worktrees(), IsEmpty());
   process::eventually([] { return descendants().empty(); }, 10s);
   for (const auto& left : descendants()) ADD_FAILURE() << "still running: " << left.name;
