@@ -1,8 +1,9 @@
 add_layer(guard_core
   SOURCES blocks.cpp breach.cpp bypass.cpp decision.cpp forecast.cpp logins.cpp merge.cpp pace.cpp
+          session_events.cpp
   LINKS fmt::fmt-header-only tl::expected)
 
 add_tests(guard_core_test
   SOURCES blocks_test.cpp breach_test.cpp bypass_test.cpp decision_test.cpp forecast_test.cpp
-          logins_test.cpp merge_test.cpp pace_test.cpp state_test.cpp
+          logins_test.cpp merge_test.cpp pace_test.cpp session_events_test.cpp state_test.cpp
   LINKS guard_core)

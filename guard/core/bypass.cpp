@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "guard/core/merge.hpp"
-
 namespace ccguard {
 namespace {
 
@@ -80,16 +78,8 @@ void note_call(Session& session, const Event& event) {
 
 }  // namespace
 
-bool is_noteworthy(const Event& event) {
-  return event.is_prompt() || event.point == Point::command || event.point == Point::agent_start ||
-         event.point == Point::turn_end || event.tool == ToolKind::starts_agent ||
-         event.tool == ToolKind::starts_workflow;
-}
-
-void note_event(Session& session, const Event& event) {
+void update_bypass(Session& session, const Event& event) {
   Bypass& bypass = session.bypass;
-  if (event.asker == Asker::hook_beside_mod) return;  // The mod has told of it.
-  if (event.asker == Asker::mod && event.is_prompt()) await_first_response(session);
   switch (event.point) {
     case Point::typed_prompt:
       return note_typed(bypass, event);
@@ -103,7 +93,6 @@ void note_event(Session& session, const Event& event) {
     case Point::before_tool:
       return note_call(session, event);
     case Point::agent_start:
-      session.announces_agents = true;
       // An older workflow goes on starting agents during the turn, and a bypassed one after it.
       if (event.in_workflow ? !bypass.workflows.empty() : turn_hands_on(bypass, event)) {
         adopt(bypass.agents, event.agent_id);

@@ -12,11 +12,8 @@ namespace ccguard {
 /// An agent in the foreground never reports, so past this many the oldest is forgotten.
 inline constexpr std::size_t max_bypassed_agents = 256;
 
-/// False if `note_event` would change no session.
-bool is_noteworthy(const Event& event);
-
-/// Starts a bypass, hands it on or ends it. Call it once with every event, before `decide`.
-void note_event(Session& session, const Event& event);
+/// Starts a bypass, hands it on or ends it, for `note_event`.
+void update_bypass(Session& session, const Event& event);
 
 bool is_bypassed(const Session& session, const Event& event);
 

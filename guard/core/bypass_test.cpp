@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "guard/core/session_events.hpp"
 #include "guard/core/testing.hpp"
 
 namespace ccguard::testing {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "guard/core/blocks.hpp"
-#include "guard/core/bypass.hpp"
 #include "guard/core/logins.hpp"
+#include "guard/core/session_events.hpp"
 #include "guard/hook/client.hpp"
 #include "guard/hook/input.hpp"
 #include "guard/hook/messages.hpp"

@@ -3,9 +3,9 @@
 #include <ranges>
 
 #include "guard/core/blocks.hpp"
-#include "guard/core/bypass.hpp"
 #include "guard/core/decision.hpp"
 #include "guard/core/logins.hpp"
+#include "guard/core/session_events.hpp"
 #include "sim/world/guard.hpp"
 #include "sim/world/guard_plan_format.hpp"
 
