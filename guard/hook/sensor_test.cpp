@@ -64,6 +64,15 @@ TEST_F(Sensor, NamesBadInputAndKeepsTheState) {
   EXPECT_TRUE(gate().stopped());
 }
 
+TEST_F(Sensor, TakesInUsageFromZeroToAThousandAndNoOther) {
+  fresh("A", five_hour(95));
+  for (const double absurd : {-0.01, -1.0, 1000.01}) {
+    EXPECT_THAT(fresh("A", five_hour(absurd)), HasSubstr("5h 95%/90 BLOCKED")) << absurd;
+  }
+  EXPECT_THAT(fresh("A", five_hour(0)), HasSubstr("5h 0%/90"));
+  EXPECT_THAT(fresh("A", five_hour(1000)), HasSubstr("5h 1000%/90"));
+}
+
 TEST_F(Sensor, RebuildsACorruptState) {
   machine.put(paths.state(), "\x01garbage\n[[[\n");
   fresh("A", five_hour(95));
