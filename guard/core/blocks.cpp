@@ -12,9 +12,8 @@ bool block_lasts(Window window, const Account& account, Settings settings, bool 
   if (own && settings.mode.value == Mode::observe) return false;
   if (!own) {
     const Block& block = *account.windows[window].block;
-    if (block.paced_until && now >= *block.paced_until) return false;
     settings.thresholds[window].value = block.threshold;
-    settings.pace = {};
+    settings.pace.value = block.pace;
   }
   return level_of(window, account, settings, now, ageless) == Level::over;
 }
@@ -28,11 +27,13 @@ bool has_block(const Logins& logins) {
   });
 }
 
-void begin_block(Account& account, const Breach& breach, std::string_view session_id) {
+void begin_block(Account& account, const Breach& breach, const Settings& settings,
+                 std::string_view session_id, Instant now) {
   auto& block = account.windows[breach.window].block;
-  if (block) return;
-  block = Block{breach.threshold, std::string{session_id}};
-  if (breach.paced) block->paced_until = breach.until;
+  const bool is_anothers = block && block->session_id != session_id;
+  if (is_anothers && block_lasts(breach.window, account, settings, false, now)) return;
+  block = Block{*settings.thresholds[breach.window].value, std::string{session_id}};
+  if (breach.paced) block->pace = settings.pace.value;
 }
 
 void end_lifted_blocks(Logins& logins, const Settings& settings, std::string_view session_id,

@@ -10,10 +10,13 @@ namespace ccguard {
 
 bool has_block(const Logins& logins);
 
-void begin_block(Account& account, const Breach& breach, std::string_view session_id);
+/// `breach` was found with `settings`, which are those of `session_id`. Another session's block
+/// stays if its cause does.
+void begin_block(Account& account, const Breach& breach, const Settings& settings,
+                 std::string_view session_id, Instant now);
 
 /// Ends each block whose cause is gone. `settings` are those of `session_id`, and judge that
-/// session's blocks; another's block is judged by the threshold that began it.
+/// session's blocks; another's block is judged by the threshold and pace that began it.
 void end_lifted_blocks(Logins& logins, const Settings& settings, std::string_view session_id,
                        Instant now);
 

@@ -7,10 +7,17 @@
 namespace ccguard::testing {
 namespace {
 
+void block_at(Percent threshold, Account& account, std::string_view session_id) {
+  Settings settings;
+  settings.thresholds[Window::five_hour].value = threshold;
+  begin_block(account, find_breach(account, settings, noon, noon).value(), settings, session_id,
+              noon);
+}
+
 /// At 60%, blocked by session "a" at a threshold of its own.
 Account blocked_account() {
   Account account = account_at(60_pct);
-  begin_block(account, {.window = Window::five_hour, .threshold = 50_pct}, "a");
+  block_at(50_pct, account, "a");
   return account;
 }
 
@@ -22,8 +29,14 @@ bool lasts(const Settings& settings, std::string_view judge, Instant now = noon)
 
 TEST(Blocks, TheFirstToBeginItNamesIt) {
   Account account = blocked_account();
-  begin_block(account, {.window = Window::five_hour, .threshold = 40_pct}, "b");
+  block_at(40_pct, account, "b");
   EXPECT_EQ(account.windows[Window::five_hour].block, (Block{50_pct, "a"}));
+}
+
+TEST(Blocks, FollowTheSettingsOfTheSessionThatBeganThem) {
+  Account account = blocked_account();
+  block_at(40_pct, account, "a");
+  EXPECT_EQ(account.windows[Window::five_hour].block, (Block{40_pct, "a"}));
 }
 
 TEST(Blocks, OnlyItsOwnSessionsSettingsLiftIt) {

@@ -109,7 +109,7 @@ TEST_F(Folder,
 TEST_F(Folder, ASessionWhoseOwnResetsChangePutsTheOthersInDoubt) {
   respond(a, plan(95_pct, one_pm));
   respond(b, plan(95_pct, one_pm));
-  begin_block(logins.front(), {.threshold = 90_pct}, "b");
+  begin_block(logins.front(), {}, settings, "b", now);
   respond(a, plan(9_pct, one_pm + 1h, friday));
   EXPECT_FALSE(is_blocked(b));
   end_lifted_blocks(logins, settings, "a", now);

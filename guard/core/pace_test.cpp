@@ -26,6 +26,12 @@ Account early_spender() {
   return account;
 }
 
+void block_by_pace(Logins& logins, const Settings& settings, std::string_view session_id,
+                   Instant now) {
+  begin_block(logins[0], find_breach(logins[0], settings, now, noon).value(), settings, session_id,
+              now);
+}
+
 TEST(Pace, RisesInDailyStepsToTheFullThreshold) {
   std::vector<std::optional<Percent>> days;
   for (Instant day = noon; day < week_end; day += 24h) days.push_back(weekly_at(day));
@@ -60,11 +66,29 @@ TEST(Pace, AnUnattendedRunWaitsForAStepWithinMaxHold) {
 
 TEST(Pace, AnySessionEndsItsBlockAtThatStep) {
   Logins logins{early_spender()};
-  begin_block(logins[0], find_breach(logins[0], paced(), noon, noon).value(), "a");
+  block_by_pace(logins, paced(), "a", noon);
   end_lifted_blocks(logins, {}, "b", noon + 47h);
   EXPECT_TRUE(has_block(logins));
   end_lifted_blocks(logins, {}, "b", noon + 48h);
   EXPECT_FALSE(has_block(logins));
+}
+
+TEST(Pace, ABlockLastsToALaterStepIfUsageRisesMeanwhile) {
+  Logins logins{early_spender()};
+  block_by_pace(logins, paced(), "a", noon);
+  store(logins[0], Window::seven_day, 50_pct, week_end);
+  end_lifted_blocks(logins, {}, "b", noon + 71h);
+  EXPECT_TRUE(has_block(logins));
+  end_lifted_blocks(logins, {}, "b", noon + 72h);
+  EXPECT_FALSE(has_block(logins));
+}
+
+TEST(Pace, AStricterSessionTakesOverABlockWhoseStepHasCome) {
+  Logins logins{early_spender()};
+  block_by_pace(logins, paced(), "a", noon);
+  block_by_pace(logins, paced(10_pct), "b", noon + 48h);
+  end_lifted_blocks(logins, paced(10_pct), "b", noon + 48h);
+  EXPECT_EQ(logins[0].windows[Window::seven_day].block, (Block{90_pct, "b", 10_pct}));
 }
 
 }  // namespace

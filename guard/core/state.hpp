@@ -16,12 +16,12 @@ struct StoredReading : Reading {
   bool operator==(const StoredReading&) const = default;
 };
 
-/// A spell in which a window keeps work back. Sessions may differ in their thresholds, so it
-/// names the one that began it.
+/// A spell in which a window keeps work back. Sessions may differ in their settings, so it has
+/// those of the one that began it.
 struct Block {
-  Percent threshold;
+  Percent threshold;  ///< The full one, where there is a pace.
   std::string session_id;
-  std::optional<Instant> paced_until;
+  std::optional<Percent> pace;
 
   bool operator==(const Block&) const = default;
 };

@@ -17,8 +17,7 @@ void expect_all_different(const std::vector<T>& values) {
 
 TEST(State, EachFieldOfTheAccountCounts) {
   expect_all_different<StoredReading>({{}, {{1_pct}}, {{0_pct, noon}}, {{}, noon}, {{}, {}, noon}});
-  expect_all_different<Block>(
-      {{}, {.threshold = 1_pct}, {.session_id = "a"}, {.paced_until = noon}});
+  expect_all_different<Block>({{}, {.threshold = 1_pct}, {.session_id = "a"}, {.pace = 1_pct}});
   expect_all_different<WindowState>(
       {{}, {.reading = StoredReading{}}, {.snoozed_until = noon}, {.block = Block{}}});
   expect_all_different<Account::Doubt>({{}, {.rival = 1}, {.since = noon}});

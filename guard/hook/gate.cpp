@@ -198,9 +198,9 @@ void Gate::end_hold(const Context& context) {
 
 /// For `snooze` and the notify command. The verdict stands even if this fails.
 void Gate::record_block(const Context& context, const Ruling& ruling) const {
-  (void)update_state(context, event_->session_id, [&](State& state, const StateFile&, Instant) {
+  (void)update_state(context, event_->session_id, [&](State& state, const StateFile&, Instant now) {
     if (Account* account = find_account(state.logins, ruling.account.id)) {
-      begin_block(*account, ruling.breach, event_->session_id);
+      begin_block(*account, ruling.breach, context.settings, event_->session_id, now);
     }
   });
 }

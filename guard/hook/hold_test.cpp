@@ -151,5 +151,22 @@ TEST_F(Holding, NotifiesOnceAtTheBeginningAndOnceAtTheEnd) {
   EXPECT_THAT(notifications(), ElementsAre("CCGUARD_EVENT=begin", "CCGUARD_EVENT=end"));
 }
 
+TEST_F(Holding, NotifiesOfNoEndAtAStepOfThePaceThatUsageHasOutgrown) {
+  machine.put(paths.config(), R"({"notify": "beep", "pace": 30, "five_hour": 99})");
+  reset = machine.clock + 150h;
+  fresh("A", seven_day(39));
+  ASSERT_TRUE(gate().stopped());
+  fresh("A", seven_day(40));
+
+  machine.clock += 6h;
+  fresh("B", seven_day(40));
+  EXPECT_TRUE(gate(event("PreToolUse", {{"session_id", "B"}})).stopped());
+  EXPECT_THAT(notifications(), ElementsAre("CCGUARD_EVENT=begin"));
+
+  machine.clock += 24h;
+  repeat("B", seven_day(40));
+  EXPECT_THAT(notifications(), ElementsAre("CCGUARD_EVENT=begin", "CCGUARD_EVENT=end"));
+}
+
 }  // namespace
 }  // namespace ccguard::testing

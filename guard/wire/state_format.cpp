@@ -89,7 +89,7 @@ void encode(JsonWriter& json, const WindowState& state) {
     json.add_object("block", [&] {
       json.add("threshold", block->threshold);
       json.add("session", block->session_id);
-      json.add("paced_until_ms", block->paced_until);
+      json.add("pace", block->pace);
     });
   }
 }
@@ -106,7 +106,7 @@ WindowState decode_window(const JsonValue& json) {
   const JsonValue& block = member(json, "block");
   if (const auto threshold = percent_of(member(block, "threshold"))) {
     state.block = Block{*threshold, std::string{string_of(member(block, "session"))},
-                        epoch_milliseconds_of(member(block, "paced_until_ms"))};
+                        percent_of(member(block, "pace"))};
   }
   return state;
 }

@@ -58,7 +58,7 @@ TEST(StateFile, ReadsWhatTheFirstReleaseWroteAndKeepsItThroughAWrite) {
 TEST(StateFile, ReadsBackEveryField) {
   Logins logins{full_account(), {.id = 3, .doubt = Account::Doubt{0, noon}}, full_account()};
   logins[2].id = 1;
-  logins[2].windows[Window::five_hour].block->paced_until = one_pm;
+  logins[2].windows[Window::five_hour].block->pace = 30_pct;
   Session session = full_session();
   session.account_id = 3;
   session.lacks_mod = session.announces_agents = true;

@@ -167,7 +167,7 @@ class RulesGuard final : public Guard {
       }
       if (auto* own = find_account(logins, account.id);
           own != nullptr && hook_ != Hook::mod_side_request) {
-        begin_block(*own, decision.breach, event_.session_id);
+        begin_block(*own, decision.breach, settings, event_.session_id, now);
       }
       awaits_idle_ = decision.ends_when_idle;
       if (decision.action == Action::end_run) return Reply{.terminates = true, .tells_why = true};
