@@ -102,7 +102,7 @@ void release_unguarded_holds(const Invocation& call, Scope scope) {
     theirs.paths.project_folder = hold.project;
     const Site site = Site::of(theirs, Scope::project);
     if (hold.session_id.empty() || (scope == Scope::project && site.folder != here)) return false;
-    const auto paths = client_settings_paths(context.host, theirs.paths);
+    const auto paths = client_settings_paths(context.host, theirs.paths).paths;
     return std::ranges::none_of(
         readable_settings(context.host, paths),
         [](const SettingsFile& file) { return has_installed_guard(file.json); });

@@ -52,16 +52,19 @@ const char* billing_variable(const VariableLookup& env) {
   return nullptr;
 }
 
-bool has_key_helper(const Context& context) {
+bool may_have_key_helper(const Context& context) {
   constexpr std::string_view key = "apiKeyHelper";
+  const auto found = client_settings_paths(context.host, context.paths);
+  if (!found.problems.empty()) return true;
   bool named = false;
-  for (const auto& path : client_settings_paths(context.host, context.paths)) {
+  for (const auto& path : found.paths) {
     const auto read = read_file(context.host, path);
-    if (!read) return true;  // What cannot be read may name one.
+    if (!read) return true;
     const auto text = read->value_or("");
     if (text.find(key) == std::string::npos) continue;
-    const Json settings = parse_json(text).value_or(Json{});
-    if (settings.contains(key)) named = !string_of(member(settings, key)).empty();
+    const auto settings = parse_json(text);
+    if (!settings) return true;
+    if (settings->contains(key)) named = !string_of(member(*settings, key)).empty();
   }
   return named;
 }

@@ -14,8 +14,9 @@ std::optional<int> client_pid(Host& host);
 /// The variable, if any, that suggests an API key or a cloud provider pays for a session.
 const char* billing_variable(const VariableLookup& env);
 
-/// Whether the client's settings name a program that gives an API key. This reads several files.
-bool has_key_helper(const Context& context);
+/// Whether the client's settings name a program that gives an API key. They may if a file cannot be
+/// found or read, or has the setting's name and does not parse. This reads several files.
+bool may_have_key_helper(const Context& context);
 
 /// Adds what the environment says.
 Event with_environment(Event event, Host& host);

@@ -74,6 +74,57 @@ TEST_F(OverThreshold, SoDoesAKeyHelperUnlessAStrongerFileEmptiesIt) {
   EXPECT_TRUE(gate(of_new_session).stopped());
 }
 
+TEST_F(OverThreshold, MalformedSettingsAreInDoubtOnlyIfTheyMentionAKeyHelper) {
+  const Json of_new_session = event("PreToolUse", {{"session_id", "B"}});
+  machine.put("/project/.claude/settings.json", R"({"model": "opus",})");
+  EXPECT_TRUE(gate(of_new_session).stopped());
+  machine.put("/project/.claude/settings.json", R"({"apiKeyHelper": "/bin/key",})");
+  EXPECT_TRUE(gate(of_new_session).passed());
+  EXPECT_TRUE(gate().stopped());
+}
+
+TEST_F(OverThreshold, AGitFolderHidesNoKeyHelper) {
+  machine.put("/project/.git/HEAD", "ref: refs/heads/main\n");
+  auto running = start_gate(event("PreToolUse", {{"session_id", "B"}}));
+  running.host.before_call = [&](Call call, Fd) -> std::optional<std::errc> {
+    if (call != Call::open || running.host.opening() != "/project/.git") return std::nullopt;
+    return std::errc::is_a_directory;
+  };
+  EXPECT_TRUE(running.step().stopped());
+}
+
+/// Work that should pass must still do so, whichever one of the gate's system calls fails.
+struct OneCallFails : OverThreshold {
+  void expect_a_new_session_to_pass() {
+    for (int failing = 0, calls = 1; failing < calls; ++failing) {
+      auto running = start_gate(event("PreToolUse", {{"session_id", "B"}}));
+      calls = 0;
+      running.host.before_call = [&](Call, Fd) {
+        return calls++ == failing ? std::optional{std::errc::io_error} : std::nullopt;
+      };
+      EXPECT_TRUE(running.step().passed()) << "call " << failing;
+    }
+  }
+};
+
+TEST_F(OneCallFails, WithAKeyHelperInTheMainWorkTree) {
+  machine.put("/project/.git", "gitdir: /repo/.git/worktrees/project\n");
+  machine.put("/repo/.git/worktrees/project/commondir", "/repo/.git\n");
+  machine.put("/repo/.claude/settings.local.json", R"({"apiKeyHelper": "/bin/key"})");
+  expect_a_new_session_to_pass();
+}
+
+TEST_F(OneCallFails, WithAKeyHelperAmongTheManagedSettings) {
+  machine.put("/etc/claude-code/managed-settings.d/key.json", R"({"apiKeyHelper": "/bin/key"})");
+  expect_a_new_session_to_pass();
+}
+
+TEST_F(OneCallFails, WhileALockLiftsTheGuard) {
+  MemoryHost lifter{machine};
+  ASSERT_TRUE(lifter.try_lock(lifter.open(paths.state(), OpenMode::read).value()).value());
+  expect_a_new_session_to_pass();
+}
+
 TEST_F(OverThreshold, ASessionWithResponsesButNeverLimitsPasses) {
   const Json of_b = event("PreToolUse", {{"session_id", "B"}});
   repeat("B", nullptr);

@@ -8,10 +8,13 @@ namespace {
 constexpr Duration lift_poll = 1s;
 constexpr Duration lift_patience = 2s;
 
-std::optional<int> lifter(const Context& context) {
+Syscall<std::optional<int>> find_lifter(const Context& context) {
   return File::open(context.host, context.paths.state(), OpenMode::read)
-      .and_then([&](const File& state) { return context.host.lock_holder(state.fd()); })
-      .value_or(std::nullopt);
+      .and_then([&](const File& state) { return context.host.lock_holder(state.fd()); });
+}
+
+std::optional<int> known_lifter(const Context& context) {
+  return find_lifter(context).value_or(std::nullopt);
 }
 
 bool comes_true(Host& host, const std::function<bool()>& condition) {
@@ -26,10 +29,10 @@ bool comes_true(Host& host, const std::function<bool()>& condition) {
 }  // namespace
 
 Result<bool> end_lift(const Context& context) {
-  const auto pid = lifter(context);
+  const auto pid = known_lifter(context);
   if (!pid) return false;
   (void)context.host.terminate(*pid);
-  if (comes_true(context.host, [&] { return !is_lifted(context); })) return true;
+  if (comes_true(context.host, [&] { return !known_lifter(context); })) return true;
   return failure("another process keeps the guard lifted, by a lock on {}", context.paths.state());
 }
 
@@ -44,14 +47,15 @@ Result<> begin_lift(const Context& context, Duration length) {
     }
   };
   if (context.host.detach(keep_lock) &&
-      comes_true(context.host, [&] { return is_lifted(context); })) {
+      comes_true(context.host, [&] { return known_lifter(context).has_value(); })) {
     return {};
   }
   return failure("cannot lock {}", context.paths.state());
 }
 
-bool is_lifted(const Context& context) {
-  return lifter(context).has_value();
+bool may_be_lifted(const Context& context) {
+  const auto pid = find_lifter(context);
+  return pid ? pid->has_value() : !is_missing(pid.error());
 }
 
 }  // namespace ccguard

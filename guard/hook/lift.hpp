@@ -9,7 +9,8 @@ namespace ccguard {
 /// Leaves a process that has the lock for `length`, or until the state is replaced.
 Result<> begin_lift(const Context& context, Duration length);
 
-bool is_lifted(const Context& context);
+/// True also if the lock cannot be looked at.
+bool may_be_lifted(const Context& context);
 
 /// True if there was one.
 Result<bool> end_lift(const Context& context);

@@ -15,10 +15,10 @@ Ruling rule_on(const Context& context, const State& state, Event event, Instant 
   const auto decision = [&] { return decide(ruling.account, session, settings, event, now); };
 
   if (const Decision first = decision(); first.intended != Action::pass) {
-    const bool billed_elsewhere = !session.had_limits && has_key_helper(context);
+    const bool billed_elsewhere = !session.had_limits && may_have_key_helper(context);
     const bool is_as_guessed =
         std::exchange(event.billed_elsewhere, billed_elsewhere) == billed_elsewhere;
-    ruling.lifted = is_lifted(context);
+    ruling.lifted = may_be_lifted(context);
     if (!ruling.lifted) static_cast<Decision&>(ruling) = is_as_guessed ? first : decision();
   }
   ruling.off_subscription = is_off_subscription(session, event.billed_elsewhere);

@@ -11,7 +11,13 @@ bool is_managed(const SettingsFile& file) {
 
 std::vector<SettingsFile> examine_settings(Diagnosis& diagnosis, const Context& context) {
   std::vector<SettingsFile> files;
-  for (const auto& path : client_settings_paths(context.host, context.paths)) {
+  const auto found = client_settings_paths(context.host, context.paths);
+  for (const auto& problem : found.problems) {
+    diagnosis.findings.push_back(
+        {"settings_unreadable", problem + ". It may lead to more of Claude Code's settings.",
+         "Make it readable. Until then, a session passes until it has reported limits."});
+  }
+  for (const auto& path : found.paths) {
     if (auto file = SettingsFile::read(context.host, path)) {
       files.push_back(std::move(*file));
     } else {
