@@ -58,6 +58,15 @@ std::string to_text(const Json& value, int indent) {
   return value.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+/// Only a "<" can end a script element or open a comment in it. JSON has one only in a string.
+std::string to_script_text(const Json& value) {
+  std::string text;
+  for (const char character : to_text(value)) {
+    text += character == '<' ? std::string_view{"\\u003c"} : std::string_view{&character, 1};
+  }
+  return text;
+}
+
 const Json& member(const Json& object, std::string_view key) {
   static const Json absent;
   const auto found = object.find(key);

@@ -26,6 +26,9 @@ Result<Json> parse_selected(std::string_view text, std::span<const std::string_v
 /// Never throws: bytes that are not UTF-8 become U+FFFD.
 std::string to_text(const Json& value, int indent = -1);
 
+/// The same, to stand in a page's script element.
+std::string to_script_text(const Json& value);
+
 // Lookups that give null or nothing for a missing or ill-typed value. Each has a twin for a
 // JsonValue, and those that are built on them take either.
 const Json& member(const Json& object, std::string_view key);

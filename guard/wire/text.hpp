@@ -28,6 +28,15 @@ inline std::string joined(std::initializer_list<std::string_view> parts) {
   return whole;
 }
 
+/// At most the first `most` bytes, and no half of a letter.
+constexpr std::string_view first_bytes(std::string_view text, std::size_t most) {
+  while (most > 0 && most < text.size() &&
+         (static_cast<unsigned char>(text[most]) & 0xC0) == 0x80) {
+    --most;
+  }
+  return text.substr(0, most);
+}
+
 /// "14", "89.5".
 std::string format_points(Percent percent);
 

@@ -20,15 +20,6 @@ std::string_view page_file(std::string_view name) {
   return std::ranges::find(page_files, name, &decltype(page_files)::value_type::first)->second;
 }
 
-/// Only a "<" can end a script element or open a comment in it. JSON has one only in a string.
-std::string script_safe(const Json& data) {
-  std::string text;
-  for (const char character : ccguard::to_text(data)) {
-    text += character == '<' ? std::string_view{"\\u003c"} : std::string_view{&character, 1};
-  }
-  return text;
-}
-
 std::string page_of(std::string_view command, Json report, const PerWindow<Timeline>& timelines,
                     const Settings& settings, std::span<const std::string> logs) {
   Json data{{"command", command},
@@ -47,7 +38,8 @@ std::string page_of(std::string_view command, Json report, const PerWindow<Timel
   std::string script;
   for (const char* name : scripts) script += page_file(name);
   return fmt::format(fmt::runtime(page_file("page.html")), fmt::arg("command", command),
-                     fmt::arg("style", page_file("page.css")), fmt::arg("data", script_safe(data)),
+                     fmt::arg("style", page_file("page.css")),
+                     fmt::arg("data", ccguard::to_script_text(data)),
                      fmt::arg("chart_licence", page_file("chart.licence")),
                      fmt::arg("chart", page_file("chart.js")), fmt::arg("script", script));
 }

@@ -42,9 +42,7 @@ Json whole_event(std::string_view line) {
 std::string clipped(std::string_view text, std::size_t most) {
   constexpr std::string_view mark = "...";
   if (text.size() <= most) return std::string{text};
-  std::size_t size = most - mark.size();
-  while (size > 0 && (static_cast<unsigned char>(text[size]) & 0xC0) == 0x80) --size;
-  return ccguard::joined({text.substr(0, size), mark});
+  return ccguard::joined({ccguard::first_bytes(text, most - mark.size()), mark});
 }
 
 /// Printable, on one line, and at most `most` bytes.

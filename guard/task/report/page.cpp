@@ -13,15 +13,6 @@ std::string_view report_page_file(std::string_view name) {
       ->second;
 }
 
-/// Only a "<" can end a script element or open a comment in it. JSON has one only in a string.
-std::string script_safe(const Json& data) {
-  std::string text;
-  for (const char character : ccguard::to_text(data)) {
-    text += character == '<' ? std::string_view{"\\u003c"} : std::string_view{&character, 1};
-  }
-  return text;
-}
-
 /// An array, as its keys would be half of a large page. page.js names the places.
 Json page_row(const ItemReport& item) {
   return Json::array({item.item, name_of(item.outcome), item.status, figures_of(item),
@@ -53,7 +44,7 @@ std::string report_page(const TaskReport& report) {
   return fmt::format(fmt::runtime(report_page_file("page.html")),
                      fmt::arg("start", report_page_start),
                      fmt::arg("style", report_page_file("page.css")),
-                     fmt::arg("data", script_safe(page_data(report))),
+                     fmt::arg("data", ccguard::to_script_text(page_data(report))),
                      fmt::arg("script", report_page_file("page.js")));
 }
 

@@ -51,12 +51,8 @@ std::string progress_gauge(const Activity& activity, std::size_t columns) {
 
 /// No character takes more columns than bytes. The last column stays empty, as some terminals wrap
 /// on reaching it.
-std::string fitted_to(std::size_t columns, std::string line) {
-  if (line.size() < columns) return line;
-  std::size_t size = columns - 1;
-  while (size > 0 && (static_cast<unsigned char>(line[size]) & 0xC0U) == 0x80) --size;
-  line.resize(size);
-  return line;
+std::string fitted_to(std::size_t columns, std::string_view line) {
+  return std::string{ccguard::first_bytes(line, columns - 1)};
 }
 
 }  // namespace
