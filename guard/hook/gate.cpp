@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "guard/core/blocks.hpp"
-#include "guard/core/bypass.hpp"
 #include "guard/core/logins.hpp"
+#include "guard/core/session_events.hpp"
 #include "guard/hook/client.hpp"
 #include "guard/hook/input.hpp"
 #include "guard/hook/messages.hpp"
@@ -198,9 +198,9 @@ void Gate::end_hold(const Context& context) {
 
 /// For `snooze` and the notify command. The verdict stands even if this fails.
 void Gate::record_block(const Context& context, const Ruling& ruling) const {
-  (void)update_state(context, event_->session_id, [&](State& state, const StateFile&, Instant) {
+  (void)update_state(context, event_->session_id, [&](State& state, const StateFile&, Instant now) {
     if (Account* account = find_account(state.logins, ruling.account.id)) {
-      begin_block(*account, ruling.breach, event_->session_id);
+      begin_block(*account, ruling.breach, context.settings, event_->session_id, now);
     }
   });
 }

@@ -3,9 +3,9 @@
 #include <ranges>
 
 #include "guard/core/blocks.hpp"
-#include "guard/core/bypass.hpp"
 #include "guard/core/decision.hpp"
 #include "guard/core/logins.hpp"
+#include "guard/core/session_events.hpp"
 #include "sim/world/guard.hpp"
 #include "sim/world/guard_plan_format.hpp"
 
@@ -167,7 +167,7 @@ class RulesGuard final : public Guard {
       }
       if (auto* own = find_account(logins, account.id);
           own != nullptr && hook_ != Hook::mod_side_request) {
-        begin_block(*own, decision.breach, event_.session_id);
+        begin_block(*own, decision.breach, settings, event_.session_id, now);
       }
       awaits_idle_ = decision.ends_when_idle;
       if (decision.action == Action::end_run) return Reply{.terminates = true, .tells_why = true};
