@@ -25,8 +25,9 @@ TEST_F(Scale, TwentyThousandFailedItemsAreQueuedAgainInOneCommit) {
 
 TEST_F(Scale, TheManyVersionsOfAManifestArePacked) {
   Json completed = Json::array();
-  for (int item = 0; item < 985; ++item)
+  for (int item = 0; item < 985; ++item) {
     completed.push_back({{"item", fmt::format("old{}", item)}});
+  }
   commit_manifest({{"task_id", "t"}, {"completed", completed}, {"queued", lines_of(sh("seq 20"))}});
   // They take the count past a round number, and each makes three objects.
   sh("for item in $(seq 20); do cctask done $item; done");

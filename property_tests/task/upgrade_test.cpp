@@ -88,9 +88,12 @@ TEST_F(Upgrade, HalfAnEditIsNeitherLostNorLanded) {
   expect_mine_untouched();
 }
 
-TEST_F(Upgrade, AnItemThatWasRecordedButNotCommittedIsCommittedAndNotDoneAgain) {
+TEST_F(Upgrade, AnItemThatWasRecordedButNotCommittedIsNotDoneAgainAndDoneCommitsIt) {
   cut_off_after("echo whole >> c");
   save_manifest({"a", "c"}, {});
+  EXPECT_TRUE(exits(1, run(append_line), "cctask done"));
+  EXPECT_EQ(reported("c", "outcome"), "queued");
+  sh("cctask done c");
   EXPECT_TRUE(exits(1, run(append_line)));
   EXPECT_THAT(calls(), IsEmpty());
   EXPECT_THAT(outcomes(), ElementsAre("a ok", "b failed", "c ok"));
