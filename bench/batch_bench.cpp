@@ -135,8 +135,7 @@ class HalfDoneTask {
 void print_size_table() {
   fmt::print("| items | files | an item's overhead |\n|--:|--:|--:|\n");
   double least = 0;
-  for (const auto& [items, files] :
-       {std::pair{500, 500}, {5000, 500}, {50'000, 500}, {5000, 5000}, {50'000, 50'000}}) {
+  for (const auto& [items, files] : {std::pair{500, 500}, {50'000, 500}, {50'000, 50'000}}) {
     HalfDoneTask task{items, files};
     const double time = task.milliseconds_an_item();
     if (least == 0) least = time;

@@ -213,11 +213,11 @@ TEST_F(Scripted, AWaitWithNoKnownEndIsLookedAtAgainAndGetsOneNotice) {
 }
 
 TEST_F(Scripted, ALimitThatKeepsNothingBackIsNoWait) {
-  Ending on_credits = printing({R"({"type":"rate_limit_event","rate_limit_info":)"
+  Ending paid = printing({R"({"type":"rate_limit_event","rate_limit_info":)"
                                 R"({"isUsingOverage":true,"resetsAt":1800036000}})"});
-  on_credits.exit_code = 0;
-  on_credits.changed = {"f"};
-  endings["work a"] = {on_credits};
+  paid.exit_code = 0;
+  paid.changed = {"f"};
+  endings["work a"] = {paid};
   EXPECT_EQ(work_through({"a"}), RunEnd::finished);
   EXPECT_EQ(notices, Lines{"t: finished"});
 }

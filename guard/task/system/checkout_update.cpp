@@ -61,8 +61,8 @@ class Landing {
     }
 
     write_aside(changes);
-    must(save_user_file(place_.host, intent_,
-                        fmt::format("{} {} {}\n", advance.ref, advance.to, advance.from)));
+    must(replace_file(place_.host, intent_,
+                      fmt::format("{} {} {}\n", advance.ref, advance.to, advance.from)));
     Move move = move_ref(advance);
     if (move.kind == Move::Kind::done) put_in_place(changes);
     fs::remove(intent_);

@@ -68,7 +68,7 @@ void Terminal::say(std::string_view line) {
   std::string bar = drawn_;
   draw({});
   cctask::say(host_, line);
-  if (!bar.empty()) draw(fitted_to(terminal_columns(), std::move(bar)));
+  if (!bar.empty()) draw(fitted_to(terminal_columns(), bar));
 }
 
 void Terminal::show(const Activity& activity) {
