@@ -243,6 +243,20 @@ TEST_F(Doctor, FindsSettingsThatDoNotParse) {
   expect_only("settings_unreadable", shared_settings + ": parse error at line 1");
 }
 
+TEST_F(Doctor, FindsAFolderOfSettingsThatCannotBeListed) {
+  MemoryHost host{machine, environment};
+  host.before_call = [&](Call call, Fd) -> std::optional<std::errc> {
+    if (call != Call::list_directory || host.opening() != drop_ins.substr(0, drop_ins.size() - 1)) {
+      return std::nullopt;
+    }
+    return std::errc::permission_denied;
+  };
+  const auto found = diagnose(Context::load(host).value()).findings;
+  ASSERT_EQ(found.size(), 1);
+  EXPECT_EQ(found[0].check, "settings_unreadable");
+  EXPECT_THAT(found[0].problem, HasSubstr("managed-settings.d: Permission denied"));
+}
+
 TEST_F(Doctor, FindsAProjectsStatusLine) {
   edit(shared_settings, R"({"statusLine": {"command": "echo team"}})");
   expect_only("status_line_replaced", "install --project");
