@@ -96,13 +96,14 @@ TEST_F(OverThreshold, AGitFolderHidesNoKeyHelper) {
 /// Work that should pass must still do so, whichever one of the gate's system calls fails.
 struct OneCallFails : OverThreshold {
   void expect_a_new_session_to_pass() {
-    for (int failing = 0, calls = 1; failing < calls; ++failing) {
+    for (int failing = 0;; ++failing) {
       auto running = start_gate(event("PreToolUse", {{"session_id", "B"}}));
-      calls = 0;
+      int calls = 0;
       running.host.before_call = [&](Call, Fd) {
         return calls++ == failing ? std::optional{std::errc::io_error} : std::nullopt;
       };
       EXPECT_TRUE(running.step().passed()) << "call " << failing;
+      if (calls <= failing) return;
     }
   }
 };
