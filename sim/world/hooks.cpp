@@ -49,8 +49,14 @@ bool is_told_at_exit(World& world, GateCall call) {
   return world.guard.start_gate(call)->step(world.now(), none).value_or(Reply{}).tells_why;
 }
 
-std::optional<Reply> step_gate(World& world, Actor& actor, GateProcess& process,
-                               const GateCall& call, std::optional<Instant> held_since) {
+struct GateLook {
+  std::optional<Reply> reply;
+  /// A call failed just this once, so the next look may do what this one could not.
+  bool met_error = false;
+};
+
+GateLook step_gate(World& world, Actor& actor, GateProcess& process, const GateCall& call,
+                   std::optional<Instant> held_since) {
   IoFault fault = world.draw_io_fault(false);
   const auto reply = process.step(world.now(), fault);
   if (is_mod_event(call.hook) == call.mod && can_keep_back(call)) actor.faulted = fault.struck;
@@ -61,7 +67,7 @@ std::optional<Reply> step_gate(World& world, Actor& actor, GateProcess& process,
     if (reply && reply->terminates) was_told |= is_told_at_exit(world, call);
     if (!fault.struck) world.witness->on_wait(call.session, was_told);
   }
-  return reply;
+  return {reply, fault.struck && fault.kind == IoFault::Kind::error};
 }
 
 /// Esc ends a hold of the main loop, or of an agent that it waits for. It ends a hook on the
@@ -77,9 +83,9 @@ Duration timeout_of(const Client& client, Hook hook) {
 }
 
 /// A real hold looks twice a second. To keep runs short, this one looks only at those times at
-/// which something may have changed, and now and then besides.
+/// which something may have changed, after a look that met an error, and now and then besides.
 Task<HookResult> sit_out_hold(Client& client, Actor& actor, GateCall call,
-                              std::unique_ptr<GateProcess> process) {
+                              std::unique_ptr<GateProcess> process, GateLook last) {
   World& world = client.world;
   const Instant held_since = world.now();
   const Duration began = world.scheduler.elapsed();
@@ -92,8 +98,9 @@ Task<HookResult> sit_out_hold(Client& client, Actor& actor, GateCall call,
   Duration held{};
   while (!result) {
     client.is_ending |= process->awaits_idle();
+    const Duration longest = last.met_error ? ccguard::hold_poll : longest_between_looks;
     const Duration quiet =
-        std::min({limit - held, world.until_next_reset().value_or(limit), longest_between_looks});
+        std::min({limit - held, world.until_next_reset().value_or(limit), longest});
     if (!process->awaits_idle() || client.has_work_in_hand()) {
       co_await world.scheduler.wait(world.stirred, quiet);
     }
@@ -116,8 +123,9 @@ Task<HookResult> sit_out_hold(Client& client, Actor& actor, GateCall call,
       result = {{}, HookEnd::escaped};
     } else if (held >= limit) {
       result = {{}, limit < timeout ? HookEnd::stalled : HookEnd::timed_out};
-    } else if (const auto reply = step_gate(world, actor, *process, call, held_since)) {
-      result = {*reply};
+    } else {
+      last = step_gate(world, actor, *process, call, held_since);
+      if (last.reply) result = {*last.reply};
     }
   }
   world.measures.blocked += held;
@@ -130,12 +138,11 @@ Task<HookResult> sit_out_hold(Client& client, Actor& actor, GateCall call,
 Task<HookResult> run_gate(Client& client, Actor& actor, GateCall call) {
   World& world = client.world;
   auto process = world.guard.start_gate(call);
-  if (const auto reply = step_gate(world, actor, *process, call, std::nullopt)) {
-    co_return HookResult{*reply};
-  }
+  const GateLook first = step_gate(world, actor, *process, call, std::nullopt);
+  if (first.reply) co_return HookResult{*first.reply};
   world.note(actor.name, "{}: held", name_of(call.hook));
   count_hold(world, actor, call);
-  const HookResult result = co_await sit_out_hold(client, actor, call, std::move(process));
+  const HookResult result = co_await sit_out_hold(client, actor, call, std::move(process), first);
   constexpr std::array<std::string_view, 5> endings{"released", "timed out", "stalled", "Esc",
                                                     "client gone"};
   world.note(actor.name, "{}: {}", name_of(call.hook),
