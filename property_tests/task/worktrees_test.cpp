@@ -180,5 +180,19 @@ TEST_F(Worktrees, AnEditInsideASubmoduleIsNotPassedOffAsLanded) {
   EXPECT_EQ(file("sub/code"), "inner\n");
 }
 
+TEST_F(Worktrees, GoToTheCacheIfTheCheckoutsParentCannotBeWritten) {
+  sh("mkdir ~/locked ~/cache; cp -a . ~/locked/shop");
+  folder = home() / "locked/shop";
+  environment["XDG_CACHE_HOME"] = home() / "cache";
+  init({"a"});
+  // Permissions would not stop root.
+  auto started = launch(run_of("pwd > a"));
+  started.argv.insert(started.argv.begin(), {"unshare", "-Urm", "sh", "-ec", R"(
+    mount --bind . .; mount --rbind .. ..; mount -o remount,bind,ro ~/locked; cd "$PWD"; exec "$@")",
+                                             "sh"});
+  EXPECT_TRUE(exits(0, process::run(started)));
+  EXPECT_THAT(file("a"), HasSubstr("/cache/cctask/"));
+}
+
 }  // namespace
 }  // namespace cctask::proof

@@ -23,7 +23,9 @@ Result<Recipe> recipe_of(const Place& place, const Arguments& arguments) {
     if (!text) return error_of(text);
     if (text->find('\0') != std::string::npos)
       return failure("{} is no text", arguments.prompt_file);
-    recipe.prompt = ccguard::trimmed(*text);
+    std::string& prompt = recipe.prompt.emplace(ccguard::trimmed(*text));
+    if (prompt.find('\n') != std::string::npos) std::erase(prompt, '\r');
+    std::ranges::replace(prompt, '\r', '\n');
   }
   if (recipe.prompt && recipe.prompt->empty()) return failure("the prompt is empty");
   if (!recipe.prompt && recipe.words.empty()) {
@@ -67,7 +69,8 @@ void print_commands(const Place& place, const Recipe& recipe,
     if (!recipe.verify.empty()) show("verify", Step::verify);
   }
   print(place, text);
-  say(place.host, fmt::format("That is {} items. Nothing was run.", items.size()));
+  say(place.host,
+      fmt::format("Nothing was run. Items that a run would take up: {}.", items.size()));
 }
 
 void tell_of_unseen(const Place& place, const std::vector<Change>& changes,

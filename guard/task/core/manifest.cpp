@@ -54,6 +54,7 @@ std::string Subject::message(std::string_view pattern, std::string_view task_id)
                              : fmt::format("{}: {} ({})", kind, printable(item), printable(status));
   if (!pattern.empty()) {
     const auto word = kind == "progress" ? printable(status) : kind;
+    const bool hides_status = word != "ok" && pattern.find("{status}") == std::string_view::npos;
     text.clear();
     // In one pass, so that a placeholder within an item stays text.
     while (!pattern.empty()) {
@@ -70,6 +71,9 @@ std::string Subject::message(std::string_view pattern, std::string_view task_id)
       text += pattern.front();
       pattern.remove_prefix(1);
     }
+    // Else a failure, or a revert, would read as the work itself.
+    if (hides_status)
+      text.insert(std::min(text.find('\n'), text.size()), fmt::format(" ({})", word));
   }
   text = fmt::format("{}\n", ccguard::trimmed(text));
   return kind == "progress" ? fmt::format("{}\n{}: {}\n", text, item_trailer, to_text(item)) : text;

@@ -108,6 +108,8 @@ TEST(Manifest, QueueingIsAllOrNothingAndMakesFinalizingDueAgain) {
 TEST(Subject, KeepsToOneLineAndAnItemStaysText) {
   EXPECT_EQ((Subject{"progress", "a\n{id}", "ok"}.message("fix({id}): {item} is {status}", "t")),
             "fix(t): a?{id} is ok\n\nCctask-Item: \"a\\n{id}\"\n");
+  EXPECT_EQ((Subject{"revert", "a"}.message("fix: {item}\n\nBody.", "t")),
+            "fix: a (revert)\n\nBody.\n");
   EXPECT_EQ((Subject{"plan", "t", "3 items"}.message("chore: {status} {item}", "t")),
             "chore: plan t\n");
 }

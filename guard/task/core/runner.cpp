@@ -214,7 +214,7 @@ class Runner {
     if (attempt.verdict == Verdict::interrupted || attempt.verdict == Verdict::local_fault) {
       // A thaw that is cut off leaves the freeze as it was, for the next run.
       const bool has_edits = job.step >= Step::work && job.step != Step::thaw;
-      if (has_edits) end_attempt(desk, attempt.reason, job.work_is_done, false);
+      if (has_edits) end_attempt(desk, attempt.reason, job.work_is_done, job.work_is_done);
       if (attempt.verdict == Verdict::local_fault) halt(attempt.reason);
       return jobs_[desk].reset();
     }

@@ -214,7 +214,7 @@ TEST_F(Scripted, AWaitWithNoKnownEndIsLookedAtAgainAndGetsOneNotice) {
 
 TEST_F(Scripted, ALimitThatKeepsNothingBackIsNoWait) {
   Ending paid = printing({R"({"type":"rate_limit_event","rate_limit_info":)"
-                                R"({"isUsingOverage":true,"resetsAt":1800036000}})"});
+                          R"({"isUsingOverage":true,"resetsAt":1800036000}})"});
   paid.exit_code = 0;
   paid.changed = {"f"};
   endings["work a"] = {paid};

@@ -88,10 +88,10 @@ Attempt judge_failure(const Ending& ending, const Policy& policy) {
                         ending));
   }
   if (ending.step == Step::message) {
-    return halt(quoting(
-        "give a --message that your hooks take, such as 'chore: {item}', as one has refused "
-        "the commit's",
-        ending));
+    return halt(
+        quoting("the project's hook refused the commit's message; give one that it takes, as with "
+                "--message 'chore: {item}'",
+                ending));
   }
   const bool never_began = ending.step == Step::work && policy.runs_client &&
                            ending.exit_code != 0 && !ending.stream.has_begun();
