@@ -51,8 +51,7 @@ bool is_told_at_exit(World& world, GateCall call) {
 
 struct GateLook {
   std::optional<Reply> reply;
-  /// A call failed just this once, so the next look may do what this one could not.
-  bool met_error = false;
+  Duration next_within;  ///< If it holds, it looks again by then.
 };
 
 GateLook step_gate(World& world, Actor& actor, GateProcess& process, const GateCall& call,
@@ -67,7 +66,9 @@ GateLook step_gate(World& world, Actor& actor, GateProcess& process, const GateC
     if (reply && reply->terminates) was_told |= is_told_at_exit(world, call);
     if (!fault.struck) world.witness->on_wait(call.session, was_told);
   }
-  return {reply, fault.struck && fault.kind == IoFault::Kind::error};
+  // The call fails just this once, so the next look may do what this one could not.
+  const bool met_error = fault.struck && fault.kind == IoFault::Kind::error;
+  return {reply, met_error ? ccguard::hold_poll : longest_between_looks};
 }
 
 /// Esc ends a hold of the main loop, or of an agent that it waits for. It ends a hook on the
@@ -98,9 +99,8 @@ Task<HookResult> sit_out_hold(Client& client, Actor& actor, GateCall call,
   Duration held{};
   while (!result) {
     client.is_ending |= process->awaits_idle();
-    const Duration longest = last.met_error ? ccguard::hold_poll : longest_between_looks;
     const Duration quiet =
-        std::min({limit - held, world.until_next_reset().value_or(limit), longest});
+        std::min({limit - held, world.until_next_reset().value_or(limit), last.next_within});
     if (!process->awaits_idle() || client.has_work_in_hand()) {
       co_await world.scheduler.wait(world.stirred, quiet);
     }
@@ -123,9 +123,8 @@ Task<HookResult> sit_out_hold(Client& client, Actor& actor, GateCall call,
       result = {{}, HookEnd::escaped};
     } else if (held >= limit) {
       result = {{}, limit < timeout ? HookEnd::stalled : HookEnd::timed_out};
-    } else {
-      last = step_gate(world, actor, *process, call, held_since);
-      if (last.reply) result = {*last.reply};
+    } else if (last = step_gate(world, actor, *process, call, held_since); last.reply) {
+      result = {*last.reply};
     }
   }
   world.measures.blocked += held;
