@@ -94,6 +94,15 @@ TEST_F(Holding, IsListedWhileItsProcessLivesAndEndsWhenItIsReleased) {
   EXPECT_TRUE(held.step().passed());
 }
 
+TEST_F(Holding, EndsIfItCannotTellWhetherItWasReleased) {
+  auto held = start_gate(agent_tool());
+  ASSERT_TRUE(held.step().held());
+  held.host.before_call = [](Call call, Fd) {
+    return call == Call::info ? std::optional{std::errc::io_error} : std::nullopt;
+  };
+  EXPECT_TRUE(held.step().passed());
+}
+
 TEST_F(Holding, AHeadlessClientsStderrIsToldOnce) {
   MemoryHost client{machine};
   environment["CLAUDE_PID"] = std::to_string(client.pid());

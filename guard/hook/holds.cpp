@@ -45,7 +45,8 @@ ListedHold::~ListedHold() {
 }
 
 bool ListedHold::is_released() const {
-  return has_name_ && !host_.info(file_->fd()).value_or(FileInfo{}).has_name;
+  // As with any other error in a hold, the work goes on if the file cannot be looked at.
+  return has_name_ && !host_.info(file_->fd()).value_or(FileInfo{.has_name = false}).has_name;
 }
 
 std::vector<Hold> list_holds(const Context& context, std::string_view own_path) {

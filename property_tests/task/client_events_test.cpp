@@ -24,7 +24,7 @@ TEST_F(Events, TheClientGetsThePromptTheRuleForGivingUpAndTheUsersFlags) {
 TEST_F(Events, APromptFileIsTakenAsItIsAndTheItemIsAddedIfItLacksIt) {
   put_client("answer");
   const Words arguments{"run", "--limit", "1", "--prompt-file", home() / "prompt"};
-  process::put_file(home() / "prompt", "Don't run `$(x)`.\n\nPort {item}, and test {item}.\n");
+  process::put_file(home() / "prompt", "Don't run `$(x)`.\r\n\r\nPort {item}, and test {item}.\n");
   EXPECT_TRUE(exits(0, cctask(arguments)));
   EXPECT_THAT(at_home("call-1"), HasSubstr("[Don't run `$(x)`.\n\nPort a, and test a."));
 
