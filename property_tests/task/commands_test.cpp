@@ -27,6 +27,7 @@ TEST_F(Commands, WrongUseExitsTwoAndChangesNothing) {
                           {"run", "--silence", "soon", "--", "true"},
                           {"run", "--jobs", "0", "--", "true"},
                           {"run", "--limit", "-1", "--", "true"},
+                          {"run", "--verify", "if true; then", "--", "true"},
                           {"run", "--prompt", "x", "--prompt-file", "task_manifest.json"},
                           {"redo"},
                           {"done", "z"},

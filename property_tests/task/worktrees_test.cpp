@@ -180,6 +180,13 @@ TEST_F(Worktrees, AnEditInsideASubmoduleIsNotPassedOffAsLanded) {
   EXPECT_EQ(file("sub/code"), "inner\n");
 }
 
+TEST_F(Worktrees, AFolderThatAWorkerLinksToTheCheckoutsIsNotCleanedThrough) {
+  make_ignored_files();
+  EXPECT_TRUE(exits(0, run("rm -r node_modules; ln -s '../my project/node_modules' .; touch a")));
+  EXPECT_THAT(changes_in("HEAD"), ElementsAre("A\ta", "M\ttask_manifest.json"));
+  EXPECT_EQ(sh("find node_modules -type f"), "node_modules/x/i");
+}
+
 TEST_F(Worktrees, GoToTheCacheIfTheCheckoutsParentCannotBeWritten) {
   sh("mkdir ~/locked ~/cache; cp -a . ~/locked/shop");
   folder = home() / "locked/shop";

@@ -33,18 +33,13 @@ void add_attempts(ItemReport& report, const ItemHistory& history) {
   }
 }
 
-void add_kept(ItemReport& report, const ItemHistory& history, const Evidence& evidence) {
-  std::unordered_set<std::string_view> seen;
-  const auto look_in = [&](const std::string& folder) {
-    if (folder.empty() || !seen.insert(folder).second) return;
-    if (evidence.holds_a_file(folder)) report.kept.push_back(folder);
-  };
-  // Those of earlier attempts are outdated. One that took up a freeze has none of its own.
+/// The latest attempt's, as those of earlier ones are outdated.
+std::string kept_folder(const ItemHistory& history) {
   for (auto attempt = history.attempts.rbegin(); attempt != history.attempts.rend(); ++attempt) {
-    look_in((*attempt)->kept);
-    if ((*attempt)->counts) return;
+    // One that only took up a freeze has none of its own.
+    if ((*attempt)->counts || !(*attempt)->kept.empty()) return (*attempt)->kept;
   }
-  for (const auto* freeze : history.freezes) look_in(freeze->kept);
+  return history.freezes.empty() ? "" : history.freezes.back()->kept;
 }
 
 void as_completed(ItemReport& report, const std::string& status, const ItemHistory& history,
@@ -113,7 +108,7 @@ Json item_json(const ItemReport& item) {
           {"denials", item.denials},
           {"session_id", text_or_null(item.session_id)},
           {"log", text_or_null(item.log)},
-          {"kept", item.kept.empty() ? Json{} : Json(item.kept.back())}};
+          {"kept", text_or_null(item.kept)}};
 }
 
 }  // namespace
@@ -159,7 +154,9 @@ TaskReport build_report(const Manifest& manifest, const Evidence& evidence) {
     if (standing == Standing::queued) as_queued(item, history);
     if (item.status.empty()) item.status = name_of(item.outcome);
     add_attempts(item, history);
-    add_kept(item, history, evidence);
+    if (auto kept = kept_folder(history); !kept.empty() && evidence.holds_a_file(kept)) {
+      item.kept = std::move(kept);
+    }
     report.time += item.time;
     report.cost += item.cost;
   };

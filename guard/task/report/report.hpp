@@ -57,7 +57,7 @@ struct ItemReport {
   std::vector<std::string> denials;  ///< Of all its attempts, each once.
   std::string session_id;            ///< The latest, as is the log.
   std::string log;
-  std::vector<std::string> kept;  ///< The folders that still hold a file, the oldest first.
+  std::string kept;  ///< The folder, if it still holds a file.
 
   [[nodiscard]] bool is_completed() const { return outcome <= ItemOutcome::skipped; }
   /// A waiting item's files are not the user's to sort: they land with it.

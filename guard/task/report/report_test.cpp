@@ -168,9 +168,9 @@ TEST_F(Report, AKeptFolderIsNamedOnlyWhileItHoldsAFile) {
   evidence.freezes = {{.branch = "freeze/1", .item = "a", .kept = "1"}};
   EXPECT_EQ(row("a")["kept"], nullptr);
   evidence.holds_a_file = [](const std::string& folder) { return folder == "1"; };
-  EXPECT_EQ(row("a")["kept"], "1");
+  EXPECT_EQ(row("a")["kept"], nullptr) << "an earlier attempt's";
   evidence.holds_a_file = [](const std::string&) { return true; };
-  EXPECT_THAT(report_text(report()), HasSubstr("\n  a: 1\n  a: 2\n\n"));
+  EXPECT_THAT(report_text(report()), HasSubstr("folder.\n  a: 2\n\n"));
 }
 
 TEST_F(Report, ALongReasonKeepsBothItsEnds) {

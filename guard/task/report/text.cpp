@@ -67,11 +67,7 @@ std::string completed_line(const ItemReport& item) {
 }
 
 std::string kept_lines(const ItemReport& item) {
-  std::string text;
-  for (const auto& folder : item.kept) {
-    text += fmt::format("  {}: {}\n", printable(item.item), printable(folder));
-  }
-  return text;
+  return fmt::format("  {}: {}\n", printable(item.item), printable(item.kept));
 }
 
 /// Nothing if it has no entry.

@@ -28,13 +28,13 @@ void Desk::begin(const std::string& item) {
     fixtures_ = demand_clean(place_, site_.branch);
     worktree_ = Worktree::in_place(place_, site_.branch.ref());
   }
-  began_at_ = site_.branch.tip();
-  show_start();
+  show_tip();
   item_ = item;
   candidate_ = edits_ = shown_;
 }
 
-void Desk::show_start() {
+void Desk::show_tip() {
+  began_at_ = site_.branch.tip();
   shown_ = {};
   show({began_at_, began_at_});
 }
@@ -96,7 +96,10 @@ void Desk::restore_loose_files(const PathSet& undelivered) {
     if (undelivered.contains(path)) remove_whole(folder_ / path);
   }
   for (const auto& path : std::exchange(altered_, {})) {
-    if (!stamp_of(fs::path{place_.git.top} / path)) continue;
+    // A link that the worker has put in a folder's place may lead to the user's own files.
+    const fs::path above = (folder_ / path).parent_path();
+    if (fs::weakly_canonical(above) != above || !stamp_of(fs::path{place_.git.top} / path))
+      continue;
     remove_whole(folder_ / path);
     to_here().copy(path, folder_);
   }
@@ -114,7 +117,7 @@ void Desk::note(bool is_finished) {
 
 /// In a worktree the files can stay until the next attempt begins.
 void Desk::clear() {
-  if (worktree().is_in_place()) show_start();
+  if (worktree().is_in_place()) show_tip();
   candidate_ = rebased_ = edits_ = {};
   for (auto* text : {&item_, &verified_tree_, &message_, &kept_, &thawed_from_}) text->clear();
   note(false);
@@ -135,17 +138,14 @@ Result<Move> Desk::rebase(const Desk* onto) {
 
 Result<Move> Desk::land(std::string manifest) {
   return caught([&] {
-    if (worktree().is_in_place()) show_start();
+    if (worktree().is_in_place()) show_tip();
     Move move =
         site_.branch.land({std::move(manifest), message_, candidate_, verified_tree_.empty()});
     if (move.kind != Move::Kind::done) return move;
 
     // It has landed, whatever else fails.
     const auto tidied = caught([&] {
-      if (worktree().is_in_place()) {
-        began_at_ = site_.branch.tip();
-        worktree_ = Worktree::in_place(place_, site_.branch.ref());
-      }
+      if (worktree().is_in_place()) worktree_ = Worktree::in_place(place_, site_.branch.ref());
       const auto left =
           kept_.empty() ? PathSet{} : handover_.deliver(place_.beside_manifest(kept_));
       if (!left.empty()) {

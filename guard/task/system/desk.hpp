@@ -49,7 +49,7 @@ class Desk {
   void open_log(std::string_view name);
   void begin(const std::string& item);
   void show(const Edits& edits);
-  void show_start();
+  void show_tip();
   void take_edits(Worktree::Taking taking);
   Stamps stamp_loose_files();
   void keep_loose_files(Stamps before, Ending& ending);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "guard/host/files.hpp"
 #include "guard/task/core/item_text.hpp"
 #include "guard/task/system/file_moves.hpp"
 #include "guard/wire/text.hpp"
@@ -31,33 +32,25 @@ std::string freeze_stamp(Instant at) {
   return text.replace(text.find('T'), 1, "-");
 }
 
-/// Its time is after that of every other, so that their order is that of their names.
+/// Its time is after that of the one before, so that their order is that of their names.
 std::string unused_branch(const Place& place, std::string_view task_id) {
-  const bool is_crowded = !must(place.git.resolve(fmt::format("{}freeze", branches))).empty();
-  const auto stem = branch_stems(task_id).at(is_crowded ? 1 : 0);
-  const auto taken = [&](std::string_view space) {
-    return fmt::format("{}{}{}-{}", space, stem, "????????", "??????");
+  const auto exists = [&](const std::string& ref) {
+    // A git that was killed leaves the lock of the name that it was making.
+    return is_there(fmt::format("{}/{}.lock", place.git.common_folder, ref)) ||
+           !must(place.git.resolve(ref)).empty();
   };
-  const auto names = must(
-      place.git.run({"for-each-ref", "--format=%(refname)%00", taken(branches), taken(retired)}));
-  std::string latest;
-  for (const auto& name : split_at_nuls(names)) {
-    latest = std::max(latest, name.substr(name.size() - stamp_size));
+  const auto stem = branch_stems(task_id).at(exists(fmt::format("{}freeze", branches)) ? 1 : 0);
+  const auto note = place.task_file(task_id, "last-freeze");
+  const auto last = ccguard::parse_timestamp(read_file(place.host, note).value_or("").value_or(""));
+  for (Instant at = std::max(place.host.now(), last.value_or(Instant{}) + 1s);; at += 1s) {
+    auto branch = stem + freeze_stamp(at);
+    if (exists(fmt::format("{}{}", branches, branch)) ||
+        exists(fmt::format("{}{}", retired, branch))) {
+      continue;
+    }
+    (void)replace_file(place.host, note, ccguard::format_timestamp(at));
+    return branch;
   }
-  Instant at = place.host.now();
-  if (latest >= freeze_stamp(at)) {
-    const auto part = [&](std::size_t from) { return latest.substr(from, 2); };
-    at = ccguard::parse_timestamp(fmt::format("{}{}-{}-{}T{}:{}:{}Z", part(0), part(2), part(4),
-                                              part(6), part(9), part(11), part(13)))
-             .value_or(at) +
-         1s;
-  }
-  // A git that was killed leaves the lock of the name that it was making.
-  while (is_there(
-      fmt::format("{}/{}{}{}.lock", place.git.common_folder, branches, stem, freeze_stamp(at)))) {
-    at += 1s;
-  }
-  return stem + freeze_stamp(at);
 }
 
 /// Git 2.39 mixes up several `%(trailers:key=...)` in one format.

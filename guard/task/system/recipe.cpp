@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "guard/process/process.hpp"
 #include "guard/task/core/item_text.hpp"
 #include "guard/wire/text.hpp"
 
@@ -24,6 +25,16 @@ bool introduces_file(std::string_view word) {
   word = word.substr(word.rfind('/') + 1);
   return word.starts_with("python") || word.ends_with("-file") ||
          std::ranges::find(words, word) != words.end();
+}
+
+/// Else each item would be paid for, and then fail on it.
+Result<> check_syntax(const std::string& script) {
+  if (script.empty()) return {};
+  const auto shell = ccguard::process::Process::start({.argv = {"/bin/sh", "-n", "-c", script}});
+  if (!shell) return error_of(shell);
+  const auto outcome = (*shell)->finish();
+  if (outcome.exit_code == 0) return {};
+  return tl::unexpected{std::string{ccguard::trimmed(outcome.err)}};
 }
 
 std::vector<std::string> client_command(const Recipe& recipe, const Order& order) {
@@ -70,7 +81,7 @@ Result<> Recipe::validate(const std::vector<std::string>& items) const {
   }
   std::string_view misreads = may_be_read_as_option(words) ? "the command" : "";
   for (const auto& [step, script] : scripts) {
-    if (const auto usable = with_item_reference(this->*script); !usable) {
+    if (const auto usable = with_item_reference(this->*script).and_then(check_syntax); !usable) {
       return failure("{}: {}", name_of(step, {}), usable.error());
     }
     if (may_be_read_as_option(this->*script)) misreads = name_of(step, {});

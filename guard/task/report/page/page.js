@@ -30,7 +30,7 @@ function row(item) {
   const details = [
     ['edits', [item.branch]],
     ['denied', item.denials],
-    ['kept', item.kept],
+    ['kept', [item.kept]],
     ['log', [item.log]],
     ['session', [item.session]],
   ].filter(([, values]) => values[0]).flatMap(([label, values]) => [
