@@ -30,8 +30,9 @@ std::size_t remove_spent_freezes(const Place& place, const Manifest& manifest) {
 /// Gives whether anything stays in their folder.
 bool remove_spent_logs(const Place& place, const Manifest& manifest) {
   std::set<std::string> wanted;
-  for (const Entry& entry : manifest.entries(Standing::failed))
+  for (const Entry& entry : manifest.entries(Standing::failed)) {
     wanted.insert(safe_name(entry.item));
+  }
   const fs::path folder = place.logs(manifest.task_id());
   std::error_code none;
   for (const auto& entry : fs::directory_iterator{folder, none}) {

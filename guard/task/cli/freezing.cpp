@@ -109,8 +109,9 @@ int thaw_each(Ledger& ledger, const Arguments& arguments) {
   std::map<std::string, std::string> latest;
   for (const Freeze& freeze : freezes) {
     if (freeze.reason != frozen_by_hand) latest[freeze.item] = freeze.branch;
-    if (const auto usable = checks.validate({freeze.item}); !usable)
+    if (const auto usable = checks.validate({freeze.item}); !usable) {
       return wrong_use(place, usable.error());
+    }
   }
 
   catch_interrupts();

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "guard/cli/subcommands.hpp"
+#include "guard/host/files.hpp"
 #include "guard/host/posix_host.hpp"
 #include "guard/task/cli/commands.hpp"
 #include "guard/task/system/checkout_update.hpp"

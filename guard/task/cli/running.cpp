@@ -21,8 +21,9 @@ Result<Recipe> recipe_of(const Place& place, const Arguments& arguments) {
   if (!arguments.prompt_file.empty()) {
     const auto text = read_input(arguments.prompt_file, ccguard::mebibyte);
     if (!text) return error_of(text);
-    if (text->find('\0') != std::string::npos)
+    if (text->find('\0') != std::string::npos) {
       return failure("{} is no text", arguments.prompt_file);
+    }
     std::string& prompt = recipe.prompt.emplace(ccguard::trimmed(*text));
     if (prompt.find('\n') != std::string::npos) std::erase(prompt, '\r');
     std::ranges::replace(prompt, '\r', '\n');

@@ -72,8 +72,9 @@ std::string Subject::message(std::string_view pattern, std::string_view task_id)
       pattern.remove_prefix(1);
     }
     // Else a failure, or a revert, would read as the work itself.
-    if (hides_status)
+    if (hides_status) {
       text.insert(std::min(text.find('\n'), text.size()), fmt::format(" ({})", word));
+    }
   }
   text = fmt::format("{}\n", ccguard::trimmed(text));
   return kind == "progress" ? fmt::format("{}\n{}: {}\n", text, item_trailer, to_text(item)) : text;

@@ -84,9 +84,7 @@ Move Branch::land(const Commit& commit) {
     const auto blob =
         must(git_.run({"hash-object", "-w", "--stdin", "--path=" + path}, {commit.manifest}));
     const auto tree = with_manifest(commit.edits ? rebased.edits.tree : tip, blob);
-    std::vector<std::string> command{"commit-tree", signs_ ? "--gpg-sign" : "--no-gpg-sign", tree};
-    if (!tip.empty()) command.insert(command.end(), {"-p", tip});
-    const auto id = must(git_.run(std::move(command), {commit.message}));
+    const auto id = make_commit(tree, tip, commit.message);
 
     const bool is_checked_out = must(git_.checked_out()) == ref_;
     if (is_checked_out) spare_edited_manifest();
@@ -102,6 +100,13 @@ Move Branch::land(const Commit& commit) {
     }
     return move;
   }
+}
+
+std::string Branch::make_commit(const std::string& tree, const std::string& parent,
+                                const std::string& message) const {
+  std::vector<std::string> command{"commit-tree", signs_ ? "--gpg-sign" : "--no-gpg-sign", tree};
+  if (!parent.empty()) command.insert(command.end(), {"-p", parent});
+  return must(git_.run(command, {message}));
 }
 
 /// It takes the time of the folders on the way, however large the rest of the tree is.

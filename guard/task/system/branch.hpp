@@ -56,6 +56,8 @@ class Branch {
   [[nodiscard]] Look look() const;
   [[nodiscard]] std::string with_file(const std::string& tree, std::string_view path,
                                       const std::string& blob) const;
+  [[nodiscard]] std::string make_commit(const std::string& tree, const std::string& parent,
+                                        const std::string& message) const;
   void spare_edited_manifest() const;
 
   const Place& place_;

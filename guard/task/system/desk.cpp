@@ -98,8 +98,9 @@ void Desk::restore_loose_files(const PathSet& undelivered) {
   for (const auto& path : std::exchange(altered_, {})) {
     // A link that the worker has put in a folder's place may lead to the user's own files.
     const fs::path above = (folder_ / path).parent_path();
-    if (fs::weakly_canonical(above) != above || !stamp_of(fs::path{place_.git.top} / path))
+    if (fs::weakly_canonical(above) != above || !stamp_of(fs::path{place_.git.top} / path)) {
       continue;
+    }
     remove_whole(folder_ / path);
     to_here().copy(path, folder_);
   }

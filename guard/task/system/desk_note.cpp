@@ -74,11 +74,11 @@ std::optional<std::string> save_work(const Place& place, const Manifest& manifes
       must(place.git.differences(note.edits.base, note.edits.tree)).empty()) {
     return std::nullopt;
   }
-  const auto branch = must(make_freeze(place, note.task_id, note.edits.base, note.edits.tree,
-                                       {.item = note.item,
-                                        .reason = "the run was cut off",
-                                        .is_finished = note.is_finished,
-                                        .kept = is_there(kept) ? note.kept : ""}));
+  auto branch = must(make_freeze(place, note.task_id, note.edits.base, note.edits.tree,
+                                 {.item = note.item,
+                                  .reason = "the run was cut off",
+                                  .is_finished = note.is_finished,
+                                  .kept = is_there(kept) ? note.kept : ""}));
   say(place.host, fmt::format("The last run was cut off in {}. Its edits are on the branch {}.",
                               note.item, branch));
   return branch;

@@ -69,7 +69,7 @@ Result<std::vector<Freeze>> freezes_in(const Place& place, std::string_view task
     // Another task's id may begin with this one's.
     command.push_back(fmt::format("{}{}{}", space, stem, std::string(stamp_size, '?')));
   }
-  return place.git.run(std::move(command)).map([&](const std::string& listed) {
+  return place.git.run(command).map([&](const std::string& listed) {
     std::vector<Freeze> freezes;
     const auto parts = split_at_nuls(listed);
     for (std::size_t at = 0; at + 1 < parts.size(); at += 2) {

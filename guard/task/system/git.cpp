@@ -174,7 +174,8 @@ Result<Git> Git::around(const std::string& folder) {
   return git;
 }
 
-Result<GitReply> Git::ask(std::vector<std::string> arguments, const GitOptions& options) const {
+Result<GitReply> Git::ask(const std::vector<std::string>& arguments,
+                          const GitOptions& options) const {
   const auto index_is_locked = [&] { return !options.index && is_there(index_file() + ".lock"); };
   for (int tries = 1;; ++tries) {
     auto reply = run_git(*this, arguments, options);
@@ -185,15 +186,16 @@ Result<GitReply> Git::ask(std::vector<std::string> arguments, const GitOptions& 
   }
 }
 
-Result<std::string> Git::run(std::vector<std::string> arguments, const GitOptions& options) const {
-  return ask(std::move(arguments), options).and_then([](GitReply reply) -> Result<std::string> {
+Result<std::string> Git::run(const std::vector<std::string>& arguments,
+                             const GitOptions& options) const {
+  return ask(arguments, options).and_then([](GitReply reply) -> Result<std::string> {
     if (reply.code != 0) return tl::unexpected{reply.complaint};
     return std::move(reply.out);
   });
 }
 
-Result<> Git::call(std::vector<std::string> arguments, const GitOptions& options) const {
-  return run(std::move(arguments), options).map([](const std::string&) {});
+Result<> Git::call(const std::vector<std::string>& arguments, const GitOptions& options) const {
+  return run(arguments, options).map([](const std::string&) {});
 }
 
 Result<std::string> Git::resolve(const std::string& name) const {
@@ -272,7 +274,7 @@ Result<> Git::run_on(std::vector<std::string> arguments, const PathSet& paths,
   if (paths.empty()) return {};  // To git, no path means all.
   for (const auto& path : paths) options.input.append(literal_pathspec(path)).push_back('\0');
   arguments.insert(arguments.end(), {"--pathspec-from-file=-", "--pathspec-file-nul"});
-  return call(std::move(arguments), options);
+  return call(arguments, options);
 }
 
 Result<std::string> Git::commit_tree(const std::string& tree, const std::string& parent,

@@ -74,11 +74,13 @@ class Git {
   static Result<Git> around(const std::string& folder);
 
   /// Gives its output. An exit code other than 0 is an error that holds what git said.
-  Result<std::string> run(std::vector<std::string> arguments, const GitOptions& options = {}) const;
+  Result<std::string> run(const std::vector<std::string>& arguments,
+                          const GitOptions& options = {}) const;
   /// The same, where the output is of no interest.
-  Result<> call(std::vector<std::string> arguments, const GitOptions& options = {}) const;
+  Result<> call(const std::vector<std::string>& arguments, const GitOptions& options = {}) const;
   /// For a command whose exit code 1 is an answer.
-  Result<GitReply> ask(std::vector<std::string> arguments, const GitOptions& options = {}) const;
+  Result<GitReply> ask(const std::vector<std::string>& arguments,
+                       const GitOptions& options = {}) const;
 
   /// The id of a commit or other object. Empty if there is none of that name.
   [[nodiscard]] Result<std::string> resolve(const std::string& name) const;

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "guard/core/merge.hpp"
 #include "guard/hook/gate.hpp"
 #include "guard/task/core/activity.hpp"
 

@@ -25,8 +25,9 @@ class RealWorkshop final : public Workshop {
   RealWorkshop(Ledger& ledger, const Manifest& manifest, const Recipe& recipe, const Policy& policy)
       : ledger_{ledger}, site_{place_, ledger.branch(), manifest, recipe, policy} {
     site_.say = [this](const std::string& line) { say(line); };
-    for (DeskId desk = 0; std::cmp_less(desk, policy.jobs); ++desk)
+    for (DeskId desk = 0; std::cmp_less(desk, policy.jobs); ++desk) {
       desks_.emplace_back(site_, desk);
+    }
     threads_.resize(desks_.size());
     items_.resize(desks_.size());
     for (const auto& branch : ledger.salvaged()) push(branch);

@@ -189,12 +189,10 @@ std::string Worktree::take_edits(const std::string& base, Taking taking) {
   PathSet more_loose;
   for (const Change& change : must(git_.changes(true))) {
     if (change.unstaged == ' ' || change.path == place_->tracked_manifest()) continue;
-    if (change.is_tracked()) {
-      edited.insert(change.path);
-    } else if (change.is_ignored() || change.is_folder) {
+    const bool is_wanted = taking == Taking::all || staged.contains(change.path);
+    if (change.is_ignored() || change.is_folder) {
       more_loose.insert(change.path);
-    } else if ((taking == Taking::all || staged.contains(change.path)) &&
-               !is_within_any(change.path, loose_)) {
+    } else if (change.is_tracked() || (is_wanted && !is_within_any(change.path, loose_))) {
       edited.insert(change.path);
     }
   }
