@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <ranges>
 #include <unordered_set>
 
 namespace cctask {
@@ -35,11 +36,10 @@ void add_attempts(ItemReport& report, const ItemHistory& history) {
 
 /// The latest attempt's, as those of earlier ones are outdated.
 std::string kept_folder(const ItemHistory& history) {
-  // One that only took up a freeze has none of its own.
-  const auto latest =
-      std::find_if(history.attempts.rbegin(), history.attempts.rend(),
-                   [](const auto* each) { return each->counts || !each->kept.empty(); });
-  if (latest != history.attempts.rend()) return (*latest)->kept;
+  for (const AttemptRecord* attempt : std::views::reverse(history.attempts)) {
+    // One that only took up a freeze has none of its own.
+    if (attempt->counts || !attempt->kept.empty()) return attempt->kept;
+  }
   return history.freezes.empty() ? "" : history.freezes.back()->kept;
 }
 
