@@ -50,6 +50,15 @@ INSTANTIATE_TEST_SUITE_P(
                     "git merge --no-ff --no-commit $(git commit-tree -p HEAD -m x HEAD:); edit",
                     "edit; rm .git"));
 
+TEST_F(Isolation, VerifySeesTheEditsUnstagedAndAHookSeesThemStaged) {
+  sh("echo 1 > old; git add old; git commit -qm old -- old");
+  put_hook("pre-commit", "git status --porcelain > ~/hook");
+  EXPECT_TRUE(exits(0, run("echo 2 > old; touch new",
+                           {"--limit", "1", "--verify", "git status --porcelain > ~/verify"})));
+  EXPECT_EQ(at_home("verify"), " M old\n?? new\n");
+  EXPECT_EQ(at_home("hook"), "A  new\nM  old\n");
+}
+
 TEST_F(Isolation, AWorkerSeesTheBranchsTipInAFolderOfItsOwn) {
   EXPECT_TRUE(exits(0, run(R"(cat modified both removed > ~/seen; ls > ~/listed; pwd > ~/where)")));
   EXPECT_EQ(at_home("seen"), "1\n1\n1\n");

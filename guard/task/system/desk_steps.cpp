@@ -203,6 +203,8 @@ Ending Desk::run(const Order& order, std::vector<std::string> command, bool at_t
   // These two are meant to act on the repository, and only one of each runs at a desk.
   const bool is_secluded = order.step != Step::setup && order.step != Step::finalize;
   const auto index = is_secluded ? worktree().seclude(site_.branch.ref()) : "";
+  // As after an edit by hand, so that a check can go by `git diff`.
+  if (order.step == Step::verify) worktree().unstage(index);
   if (at_top) {
     // As `git commit` sets them for its hooks.
     variables["GIT_INDEX_FILE"] = index;

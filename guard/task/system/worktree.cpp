@@ -180,6 +180,10 @@ std::string Worktree::seclude(const std::string& ref) {
   return stand_in_->index_file();
 }
 
+void Worktree::unstage(const std::string& index) const {
+  must(git_.call({"read-tree", "--reset", base_}, {.index = index}));
+}
+
 std::string Worktree::take_edits(const std::string& base, Taking taking) {
   const GitOptions steps_index{.index = stand_in_ ? stand_in_->index_file() : git_.index_file()};
   const auto staged =

@@ -25,11 +25,13 @@ class Worktree {
   /// unless it is among `fixtures`. What is left of them, and all that is ignored, is then `loose`.
   void check_out(const Edits& edits, const PathSet& fixtures);
 
-  // Each of these two lasts until the next `check_out` or `take_edits`.
+  // Each of these lasts until the next `check_out` or `take_edits`.
   /// Puts HEAD on a branch that is at the same commit.
   void attach(const std::string& ref);
   /// Has git commands in the folder reach a `StandIn`, unless it is in place. Gives their index.
   std::string seclude(const std::string& ref);
+  /// Makes that index hold the base, and leaves the files.
+  void unstage(const std::string& index) const;
 
   /// Which new files are taken: all, those that have been staged, or none.
   enum class Taking : std::uint8_t { all, staged, tracked };
