@@ -12,6 +12,8 @@ add_tests(task_test
           scale_test.cpp steering_test.cpp stops_test.cpp upgrade_test.cpp waits_test.cpp
           worktrees_test.cpp
   LINKS test_project task_notify guard_memory_host PkgConfig::httplib)
+# It takes the longest, so it starts first.
+set_tests_properties(task_test PROPERTIES COST 1000)
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_subdirectory(havoc)
