@@ -154,6 +154,9 @@ class Placement {
         if (state.snoozed_until == state.reading->resets_at) state.snoozed_until.reset();
         state.reading.reset();
       }
+      // Two logins may share a 5-hour reset by chance, so with another week the report alone
+      // counts.
+      if (like.differs[Window::seven_day] && readings_[window]) state.reading.reset();
       if (!is_kin) state.block.reset();
       heir.windows[window] = state;
     }

@@ -69,6 +69,13 @@ TEST_F(Folder, TwoLoginsAreEachJudgedByTheirOwnAndANewSessionByTheLatest) {
   EXPECT_TRUE(is_blocked(c)) << "a repeat is no response";
 }
 
+TEST_F(Folder, ALoginTakesNoUsageFromAnotherWhoseFiveHourResetItShares) {
+  respond(a, plan(50_pct, one_pm));
+  respond(a, plan(95_pct, one_pm));
+  respond(b, plan(9_pct, one_pm, friday), 15s);
+  EXPECT_FALSE(is_blocked(b));
+}
+
 TEST_F(Folder, OtherResetsLeaveAnIdleSessionInDoubtUntilItsNextResponse) {
   for (const Readings& other : {plan(9_pct, one_pm + 1h), plan(9_pct, one_pm + 1h, std::nullopt),
                                 plan(9_pct, noon + 5h, friday)}) {
