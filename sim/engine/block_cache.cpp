@@ -21,8 +21,12 @@ struct FreeBlocks {
 constinit thread_local std::array<FreeBlocks, size_classes> cache{};
 
 void* allocate(std::size_t size) {
-  if (void* const block = std::malloc(size)) return block;
-  throw std::bad_alloc{};
+  for (;;) {
+    if (void* const block = std::malloc(size)) return block;
+    const auto handler = std::get_new_handler();
+    if (handler == nullptr) throw std::bad_alloc{};
+    handler();
+  }
 }
 
 }  // namespace
