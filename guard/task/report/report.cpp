@@ -8,6 +8,8 @@
 namespace cctask {
 namespace {
 
+using ccguard::in_seconds;
+
 struct ItemHistory {
   std::vector<const AttemptRecord*> attempts;
   std::vector<const Evidence::Frozen*> freezes;
@@ -83,10 +85,6 @@ void as_queued(ItemReport& report, const ItemHistory& history) {
 
 Json text_or_null(const std::string& text) {
   return text.empty() ? Json{} : Json(text);
-}
-
-double in_seconds(Duration time) {
-  return std::chrono::duration<double>{time}.count();
 }
 
 /// Without the noise that summing leaves in the last digits.
