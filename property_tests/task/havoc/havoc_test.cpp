@@ -37,6 +37,8 @@ class Round : public Scene {
 
   /// Gives the number of blows that met a run.
   int suffer() {
+    // The leak check at exit runs in a child, and waits for ever if a blow kills that.
+    environment["ASAN_OPTIONS"] = "detect_leaks=0";
     int struck = 0;
     for (int blow = 0; blow < blows_a_round; ++blow) {
       if (!runner_) begin_run();
@@ -45,6 +47,7 @@ class Round : public Scene {
       ++struck;
     }
     if (runner_) await_the_end();
+    environment.erase("ASAN_OPTIONS");
     return struck;
   }
 
