@@ -1,5 +1,5 @@
 add_layer(guard_cli
-  SOURCES command.cpp commands.cpp config.cpp controls.cpp doctor.cpp history.cpp install.cpp scripting.cpp
+  SOURCES command.cpp commands.cpp config.cpp controls.cpp doctor.cpp history.cpp install.cpp scripting.cpp session_option.cpp snoozing.cpp
           status.cpp
   LINKS guard_setup)
 

@@ -22,7 +22,7 @@ int show_settings(const Invocation& call, const Context& context,
     if (specs.size() == 1) {
       call.print_exact(setting_text(value));
     } else {
-      call.print("{:<12} {:<8} {}\n{:<12} {}\n", spec.key, printable(setting_text(value)),
+      call.print("{:<16} {:<8} {}\n{:<16} {}\n", spec.key, printable(setting_text(value)),
                  place_of(spec, origin, context.paths), "", spec.meaning);
     }
   }

@@ -5,17 +5,26 @@
 namespace ccguard {
 namespace {
 
-/// As `aged_to`: no reading is too old.
-constexpr Instant ageless{};
+bool still_blocks(Window window, const Account& account, const Settings& settings,
+                  const PerWindow<Share>& shares, Instant now) {
+  const Block& block = *account.windows[window].block;
+  const Spender spender{block.session_id, block.rule == Rule::headroom, shares};
+  return settings.mode.value != Mode::observe &&
+         level_of(window, account, settings, now, ageless, spender) == Level::over;
+}
 
-bool block_lasts(Window window, const Account& account, Settings settings, bool own, Instant now) {
-  if (own && settings.mode.value == Mode::observe) return false;
-  if (!own) {
-    const Block& block = *account.windows[window].block;
-    settings.thresholds[window].value = block.threshold;
-    settings.pace.value = block.pace;
-  }
-  return level_of(window, account, settings, now, ageless) == Level::over;
+/// For a session whose settings and record are not at hand.
+bool blocks_as_recorded(Window window, const Account& account, Instant now) {
+  const WindowState& state = account.windows[window];
+  const Block& block = *state.block;
+  Settings settings{.thresholds = {},
+                    .pace = {block.pace},
+                    .headroom = {block.headroom},
+                    .release = {block.release}};
+  (block.rule == Rule::budget ? settings.budgets : settings.thresholds)[window] = {block.threshold};
+  PerWindow<Share> shares;
+  shares[window] = {state.reading.value_or(StoredReading{}).resets_at, block.threshold};
+  return still_blocks(window, account, settings, shares, now);
 }
 
 }  // namespace
@@ -29,53 +38,35 @@ bool has_block(const Logins& logins) {
 
 void begin_block(Account& account, const Breach& breach, const Settings& settings,
                  std::string_view session_id, Instant now) {
+  const Rule rule = breach.limit.rule;
+  if (rule == Rule::batch_budget) return;  // The batch's runner tells of it.
   auto& block = account.windows[breach.window].block;
-  const bool is_anothers = block && block->session_id != session_id;
-  if (is_anothers && block_lasts(breach.window, account, settings, false, now)) return;
-  block = Block{*settings.thresholds[breach.window].value, std::string{session_id}};
-  if (breach.paced) block->pace = settings.pace.value;
+  const bool yields = block && block->session_id != session_id &&
+                      (rule != Rule::threshold || block->rule == Rule::threshold);
+  if (yields && blocks_as_recorded(breach.window, account, now)) return;
+  block = Block{.threshold = rule == Rule::budget ? breach.limit.most
+                                                  : *settings.thresholds[breach.window].value,
+                .session_id = std::string{session_id},
+                .pace = breach.window == Window::seven_day ? settings.pace.value : std::nullopt,
+                .rule = rule,
+                .headroom = settings.headroom.value,
+                .release = settings.release.value};
 }
 
 void end_lifted_blocks(Logins& logins, const Settings& settings, std::string_view session_id,
-                       Instant now) {
+                       const Session& session, Instant now) {
   // A variable in one session's environment lifts nothing for the others.
   const bool off_for_all = settings.off.value && settings.off.origin != Origin::environment;
   for (Account& account : logins) {
     for (const Window window : all_windows) {
       auto& block = account.windows[window].block;
       if (!block) continue;
-      const bool own = block->session_id == session_id;
-      if (off_for_all || !block_lasts(window, account, settings, own, now)) block.reset();
+      const bool lasts = block->session_id == session_id
+                             ? still_blocks(window, account, settings, session.shares, now)
+                             : blocks_as_recorded(window, account, now);
+      if (off_for_all || !lasts) block.reset();
     }
   }
-}
-
-PerWindow<std::optional<Instant>> snooze(Logins& logins, const Settings& settings,
-                                         std::optional<Duration> length, Instant now) {
-  PerWindow<std::optional<Instant>> ends;
-  for (Account& account : logins) {
-    for (const Window window : all_windows) {
-      auto& state = account.windows[window];
-      const Level level = level_of(window, account, settings, now, ageless);
-      if (level == Level::unknown) continue;
-      const bool in_the_way = level == Level::over || state.block || state.snoozed_until > now;
-      if (!in_the_way) continue;
-      state.snoozed_until = length ? now + *length : state.reading->resets_at;
-      if (!ends[window]) ends[window] = state.snoozed_until;
-    }
-  }
-  return ends;
-}
-
-bool resume(Logins& logins, Instant now) {
-  bool was_snoozed = false;
-  for (Account& account : logins) {
-    for (auto& state : account.windows.values) {
-      was_snoozed |= state.snoozed_until > now;
-      state.snoozed_until.reset();
-    }
-  }
-  return was_snoozed;
 }
 
 }  // namespace ccguard

@@ -1,6 +1,10 @@
 #include "guard/core/decision.hpp"
 
+#include <algorithm>
+
 #include "guard/core/bypass.hpp"
+#include "guard/core/release.hpp"
+#include "guard/core/wind_down.hpp"
 
 namespace ccguard {
 namespace {
@@ -73,6 +77,31 @@ bool is_too_long(Duration hold, const Settings& settings) {
   return has_limit && hold > settings.max_hold.value;
 }
 
+bool is_in_release(const Account& account, const Settings& settings, Instant now) {
+  return std::ranges::any_of(all_windows, [&](Window window) {
+    return is_released(window, account.windows[window], settings, now);
+  });
+}
+
+/// For work that has reached no limit.
+Decision decide_with_room(const Account& account, const Session& session, const Settings& settings,
+                          const Event& event, Instant now) {
+  if (settings.off.value || settings.mode.value == Mode::observe) return {};
+  const bool is_counted = event.point == Point::request && is_in_release(account, settings, now);
+  if (is_bypassed(session, event)) return {.is_admitted = is_counted};
+  if (is_counted) {
+    Spender spender = spender_of(session, event);
+    spender.in_flight = requests_in_flight(account, event, now);
+    const Instant began = event.held_since.value_or(now);
+    if (const auto breach = find_breach(account, settings, now, began, spender)) {
+      return {
+          .action = Action::hold, .intended = Action::hold, .breach = *breach, .is_queued = true};
+    }
+  }
+  return {.is_admitted = is_counted,
+          .wind_down = due_wind_down(account, session, settings, event, now)};
+}
+
 }  // namespace
 
 bool is_off_subscription(const Session& session, bool billed_elsewhere) {
@@ -82,8 +111,9 @@ bool is_off_subscription(const Session& session, bool billed_elsewhere) {
 Decision decide(const Account& account, const Session& session, const Settings& settings,
                 const Event& event, Instant now) {
   const Instant began = event.held_since.value_or(now);
-  const auto breach = find_breach(account, settings, now, began);
-  if (!breach || is_off_subscription(session, event.billed_elsewhere)) return {};
+  if (is_off_subscription(session, event.billed_elsewhere)) return {};
+  const auto breach = find_breach(account, settings, now, began, spender_of(session, event));
+  if (!breach) return decide_with_room(account, session, settings, event, now);
   if (is_bypassed(session, event)) return {};
 
   Decision decision{.intended = action_for(event, settings.mode.value), .breach = *breach};
@@ -99,6 +129,25 @@ Decision decide(const Account& account, const Session& session, const Settings& 
   }
   if (settings.mode.value != Mode::observe) decision.action = decision.intended;
   return decision;
+}
+
+void note_pass(Account* account, Session& session, const Event& event, const Decision& decision,
+               Instant now) {
+  if (decision.is_admitted && account != nullptr) admit(*account, event, now);
+  if (decision.wind_down) note_wind_down(session, *decision.wind_down, now);
+}
+
+bool may_intervene(const Account& account, const Settings& settings, Instant now) {
+  if (settings.off.value) return false;
+  const Percent margin = settings.wind_down.value.value_or(Percent{});
+  const auto is_tight = [&](Window window) {
+    const auto& reading = account.windows[window].reading;
+    if (!reading) return false;
+    Spender greediest{.is_background = true};
+    greediest.shares[window] = {reading->resets_at, max_usage};
+    return room_in(window, account, settings, now, now, greediest).value_or(max_usage) <= margin;
+  };
+  return is_in_release(account, settings, now) || std::ranges::any_of(all_windows, is_tight);
 }
 
 }  // namespace ccguard

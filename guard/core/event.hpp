@@ -41,6 +41,9 @@ enum class Presence : std::uint8_t {
   headless,  ///< `claude -p`, or a program's use of the SDK.
 };
 
+/// Who began a turn.
+enum class Initiator : std::uint8_t { person, report, automation };
+
 enum class ToolKind : std::uint8_t {
   plain,
   winds_down,  ///< It ends or postpones work.
@@ -64,9 +67,14 @@ struct Event {
   bool runs_by_itself = false;        ///< The client began the turn, or will go on from it.
   std::vector<std::string> reported;  ///< The agents and calls whose end the prompt tells of.
 
+  /// Of the turn. An agent has that of the turn that started it.
+  Initiator initiator = Initiator::person;
+  Initiator reported_initiator = Initiator::person;  ///< Of the work that a report tells of.
+
   std::string agent_id;    ///< Empty in the main loop.
   std::string started_by;  ///< The call that started that agent, or its workflow.
   bool in_workflow = false;
+  std::string agent_name;  ///< For people to read.
 
   ToolKind tool = ToolKind::plain;
   std::string call_id;
@@ -77,6 +85,15 @@ struct Event {
   [[nodiscard]] bool in_agent() const { return !agent_id.empty(); }
   [[nodiscard]] bool is_prompt() const {
     return point == Point::typed_prompt || point == Point::client_prompt;
+  }
+
+  /// Foreground is a turn that a person typed, its agents, and the answer to their reports. An
+  /// agent that is started in such an answer is background, or one prompt could feed a chain for
+  /// ever.
+  [[nodiscard]] bool is_background() const {
+    const bool answers_report = initiator == Initiator::report && !in_agent();
+    return presence != Presence::attended || in_workflow ||
+           (answers_report ? reported_initiator : initiator) != Initiator::person;
   }
 };
 

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "guard/core/breach.hpp"
+#include "guard/core/snooze.hpp"
 
 namespace ccguard {
 namespace {
@@ -151,7 +152,7 @@ class Placement {
     for (const Window window : all_windows) {
       WindowState state = old.windows[window];
       if (state.reading && (like.differs[window] || !is_kin)) {
-        if (state.snoozed_until == state.reading->resets_at) state.snoozed_until.reset();
+        move_snoozes(state, std::nullopt);
         state.reading.reset();
       }
       // Two logins may share a 5-hour reset by chance, so with another week the report alone
@@ -222,7 +223,7 @@ bool take_report(Logins& logins, Session& session, const Report& report, Instant
 }
 
 const Account& account_for(const Logins& logins, const Session& session, const Settings& settings,
-                           Instant now, Instant aged_to) {
+                           Instant now, Instant aged_to, const Spender& spender) {
   const Account* own = account_with(logins, session.account_id);
   if (own == nullptr) {
     // One whose account is gone could be of any that is left.
@@ -235,7 +236,7 @@ const Account& account_for(const Logins& logins, const Session& session, const S
   const Account* rival = account_with(logins, own->doubt->rival);
   if (rival == nullptr || rival->doubt) return unknown;
   const auto blocks = [&](const Account& account) {
-    return find_breach(account, settings, now, aged_to).has_value();
+    return find_breach(account, settings, now, aged_to, spender).has_value();
   };
   return blocks(*rival) && !blocks(*own) ? *own : *rival;
 }

@@ -2,8 +2,8 @@
 
 #include <cstddef>
 
+#include "guard/core/limits.hpp"
 #include "guard/core/merge.hpp"
-#include "guard/core/settings.hpp"
 
 // Several logins may share a folder, and no report names its own. Their reset times tell them
 // apart. But the provider can move a reset too, so other resets only put an account in doubt, until
@@ -20,7 +20,7 @@ bool take_report(Logins& logins, Session& session, const Report& report, Instant
 /// The account that a session is judged by: its own, or the latest if it has none. While its own is
 /// in doubt, it is whichever of that and its rival lets work pass. `aged_to` is as for `level_of`.
 const Account& account_for(const Logins& logins, const Session& session, const Settings& settings,
-                           Instant now, Instant aged_to);
+                           Instant now, Instant aged_to, const Spender& spender = {});
 
 /// Null if there is none.
 Account* find_account(Logins& logins, std::optional<int> id);

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include "guard/core/release.hpp"
+#include "guard/core/snooze.hpp"
+#include "guard/core/spending.hpp"
+
 namespace ccguard {
 namespace {
 
@@ -70,16 +74,39 @@ bool merge_window(WindowState& state, const Reading& reading, Standing standing,
   if (standing == Standing::repeat) return false;
   if (stored) {
     if (!overrides(reading, standing, *stored)) return false;
-    // A snooze "until the reset" belongs to its period, and does not lift the next.
-    if (state.snoozed_until == stored->resets_at) {
-      state.snoozed_until.reset();
-      if (same_period(reading.resets_at, stored->resets_at)) {
-        state.snoozed_until = reading.resets_at;
-      }
-    }
+    move_snoozes(state, reading.resets_at);
   }
   stored = StoredReading{reading, now, now};
   return true;
+}
+
+/// Of the responses that the report is the first to tell of. Each is counted once, though the mod,
+/// a status line and a batch's runner may all tell of it.
+Price new_price(const Report& report, const Session& session, Standing standing, bool is_unpaid) {
+  if (report.requested_at) {
+    return report.price.value_or(!session.tells_prices || is_unpaid ? usual_price : 0);
+  }
+  if (session.reports_responses || report.api_time == 0s) return 0;
+  if (standing != Standing::fresh) return 0;
+  const Price added = report.total_price.value_or(0) - session.total_price.value_or(0);
+  return added > 0 ? added : usual_price;
+}
+
+bool merge_and_charge(WindowState& state, Window window, Session& session, const Report& report,
+                      Instant now) {
+  const Reading& reading = *report.readings[window];
+  const auto before = state.reading;
+  const Standing standing =
+      standing_of(report, window, session, before.value_or(StoredReading{}).observed_at, now);
+  const bool changed = merge_window(state, reading, standing, now);
+  if (!state.reading || !same_period(state.reading->resets_at, reading.resets_at)) return changed;
+  const bool is_unpaid = changed && state.tally.unshared == 0;
+  note_spending(state, before, session.shares[window],
+                {.price = new_price(report, session, standing, is_unpaid),
+                 .is_one_response = report.price.has_value(),
+                 .asked_at = std::min(report.requested_at.value_or(now), now),
+                 .batch = window == Window::seven_day ? report.batch : std::string_view{}});
+  return changed;
 }
 
 }  // namespace
@@ -126,12 +153,15 @@ bool merge(Account& account, Session& session, const Report& report, Instant now
     if (!reading) continue;
     session.had_limits = true;
     if (!is_open(window, *reading, now)) continue;
-    const Instant observed_at = state.reading.value_or(StoredReading{}).observed_at;
-    const Standing standing = standing_of(report, window, session, observed_at, now);
-    changed |= merge_window(state, *reading, standing, now);
+    changed |= merge_and_charge(state, window, session, report, now);
     if (!report.requested_at) session.last_shown[window] = reading;
   }
   if (report.requested_at) session.reports_responses = session.had_response = true;
+  if (report.requested_at && report.price) {
+    session.tells_prices = true;
+    note_response(account, report.session_id, *report.requested_at);
+  }
+  if (report.total_price && !session.reports_responses) session.total_price = report.total_price;
   // A fork begins with its parent's API time, so beside the mod only a rise shows a response.
   const auto inherited = session.api_time ? session.api_time : report.api_time;
   session.had_response |= report.api_time > (session.awaits_first_response ? inherited : 0s);

@@ -15,7 +15,10 @@ struct Report {
   std::optional<Duration> session_age;
   /// Set on a report of one response, as the mod sends it. A status line has no such time.
   std::optional<Instant> requested_at;
-  std::string client_version;  ///< A status line tells it.
+  std::string client_version;        ///< A status line tells it.
+  std::optional<Price> price;        ///< Of that one response.
+  std::optional<Price> total_price;  ///< Of the session so far, in a status line.
+  std::string batch;                 ///< The one whose budget the session shares.
 };
 
 /// `/clear` starts a new session that still shows the old one's readings. They are repeats, however

@@ -23,17 +23,8 @@ Threshold threshold_at(Window window, const Settings& settings, const Reading& r
   const int steps = steps_ahead(reading, now);
   if (steps == 0) return full;
   // Whole points, as readings are.
-  const int held_back =
-      (*full.value - *first.value).hundredths * steps / steps_in_a_week / 100 * 100;
-  return {*full.value - Percent{held_back}, first.origin};
-}
-
-Instant clears_at(Window window, const Settings& settings, const Reading& reading, Instant now) {
-  for (int steps = steps_ahead(reading, now); steps > 0; --steps) {
-    const Instant rise = reading.resets_at - steps * one_day;
-    if (reading.used < threshold_at(window, settings, reading, rise).value) return rise;
-  }
-  return reading.resets_at;
+  const Percent held_back{(*full.value - *first.value).hundredths * steps / steps_in_a_week};
+  return {*full.value - whole_points(held_back), first.origin};
 }
 
 }  // namespace ccguard

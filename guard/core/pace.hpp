@@ -12,7 +12,4 @@ namespace ccguard {
 Threshold threshold_at(Window window, const Settings& settings, const Reading& reading,
                        Instant now);
 
-/// When a reading that is over its threshold ceases to be: at a later day's step, or at the reset.
-Instant clears_at(Window window, const Settings& settings, const Reading& reading, Instant now);
-
 }  // namespace ccguard

@@ -21,9 +21,20 @@ struct Setting {
 
 using Threshold = Setting<std::optional<Percent>>;
 
+/// A weekly budget that the sessions of one batch share.
+struct BatchBudget {
+  std::string name;
+  Percent points;
+};
+
 struct Settings {
   PerWindow<Threshold> thresholds{{{{90_pct}, {90_pct}, {std::nullopt}}}};
   Threshold pace;  ///< The weekly threshold on the week's first day.
+  Setting<Percent> headroom;
+  PerWindow<Threshold> budgets;  ///< Of one session in one period.
+  std::optional<BatchBudget> batch;
+  Setting<std::optional<Duration>> release;
+  Threshold wind_down;
   Setting<Duration> max_age{900s};
   Setting<Duration> max_hold{21600s};
   Setting<Mode> mode{Mode::stop};

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,22 +18,77 @@ struct StoredReading : Reading {
   bool operator==(const StoredReading&) const = default;
 };
 
+/// What keeps work back. Where several do, the first is named.
+enum class Rule : std::uint8_t { threshold, batch_budget, budget, headroom };
+
 /// A spell in which a window keeps work back. Sessions may differ in their settings, so it has
 /// those of the one that began it.
 struct Block {
-  Percent threshold;  ///< The full one, where there is a pace.
+  Percent threshold;  ///< The full one, where there is a pace. For a budget, that budget.
   std::string session_id;
   std::optional<Percent> pace;
+  Rule rule = Rule::threshold;
+  Percent headroom;
+  std::optional<Duration> release;
 
   bool operator==(const Block&) const = default;
 };
 
+struct Snooze {
+  Instant until;
+  std::string session_id;              ///< Empty if it is for every session.
+  bool keeps_threshold = false;        ///< It lifts only the headroom and the budget.
+  std::optional<Percent> up_to;        ///< It lifts nothing from this usage on.
+  std::optional<Percent> spent_up_to;  ///< In place of that, for its session's budget.
+
+  bool operator==(const Snooze&) const = default;
+};
+
+/// What a session or a batch has spent of one window.
+struct Share {
+  Instant period;  ///< By its reset.
+  Percent spent;
+  Price unsettled = 0;    ///< Of its latest responses, which `spent` does not count yet.
+  std::int64_t rise = 0;  ///< The number of the rise that they pay for.
+
+  bool operator==(const Share&) const = default;
+};
+
+struct BatchShare {
+  std::string name;
+  Share share;
+
+  bool operator==(const BatchShare&) const = default;
+};
+
+/// How a window's rises compare with the responses that led to them.
+struct Tally {
+  std::int64_t rises = 0;
+  Price unshared = 0;  ///< Of all responses since the last rise.
+  /// The price of one point in each of the latest rises, at its number modulo the size.
+  std::array<Price, 8> point_prices{};
+  Percent largest_rise;  ///< Lately, and from one response. Zero until one has been seen.
+  std::vector<BatchShare> batches;
+
+  bool operator==(const Tally&) const = default;
+};
+
 struct WindowState {
   std::optional<StoredReading> reading;
-  std::optional<Instant> snoozed_until;
+  std::vector<Snooze> snoozes;  ///< One at most for each scope.
   std::optional<Block> block;
+  Tally tally;
 
   bool operator==(const WindowState&) const = default;
+};
+
+/// A request that has gone out during a release, and has had no response yet.
+struct Admission {
+  std::string session_id;
+  std::string agent_id;
+  Instant at;
+
+  bool operator==(const Admission&) const = default;
 };
 
 /// What all sessions of one login share.
@@ -48,6 +105,7 @@ struct Account {
     bool operator==(const Doubt&) const = default;
   };
   std::optional<Doubt> doubt;
+  std::vector<Admission> admissions;  ///< The oldest first.
 
   bool operator==(const Account&) const = default;
 };
@@ -63,6 +121,15 @@ struct Bypass {
   std::vector<std::string> workflows;  ///< By the calls that started them.
 
   bool operator==(const Bypass&) const = default;
+};
+
+/// A loop has been told to wind down in this period.
+struct WoundDown {
+  std::string agent_id;  ///< Empty for the main loop.
+  Window window = Window::five_hour;
+  Instant period;  ///< By its reset.
+
+  bool operator==(const WoundDown&) const = default;
 };
 
 /// What is remembered of one session.
@@ -83,6 +150,10 @@ struct Session {
   std::optional<Instant> told_until;  ///< The end of the hold that its stderr has been told of.
   std::string end_reason;  ///< Why the gate ended the run, until the client has been told.
   std::string client_version;
+  PerWindow<Share> shares;
+  std::optional<Price> total_price;  ///< In its last status line.
+  bool tells_prices = false;         ///< Its mod gives each response's tokens.
+  std::vector<WoundDown> wound_down;
 
   bool operator==(const Session&) const = default;
 };

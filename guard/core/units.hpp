@@ -43,8 +43,16 @@ struct Percent {
   friend constexpr Percent operator-(Percent a, Percent b) { return {a.hundredths - b.hundredths}; }
 };
 
+/// Rounded toward zero.
+constexpr Percent whole_points(Percent percent) {
+  return {percent.hundredths / 100 * 100};
+}
+
 constexpr Percent operator""_pct(unsigned long long points) {
   return {static_cast<std::int32_t>(points * 100)};
 }
+
+/// What a response would cost by the API's list, in billionths of a dollar. Only ratios matter.
+using Price = std::int64_t;
 
 }  // namespace ccguard

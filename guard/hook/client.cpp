@@ -92,7 +92,15 @@ bool mod_runs_in(std::string_view session_id, Host& host) {
 Event script_event(Host& host) {
   return {.point = Point::script,
           .billed_elsewhere = billing_variable(variables_of(host)) != nullptr,
-          .session_id = identifier_in(host.env("CLAUDE_CODE_SESSION_ID").value_or(""))};
+          .session_id = identifier_in(host.env("CLAUDE_CODE_SESSION_ID").value_or("")),
+          .initiator = Initiator::automation};
+}
+
+Event display_event(Host& host, std::string_view session_id) {
+  Event event = script_event(host);
+  if (!session_id.empty()) event.session_id = session_id;
+  if (presence_of(host, Asker::hook) == Presence::attended) event.initiator = Initiator::person;
+  return event;
 }
 
 }  // namespace ccguard

@@ -25,7 +25,12 @@ Event with_environment(Event event, Host& host);
 bool mod_runs_in(std::string_view session_id, Host& host);
 
 /// The question whether work is kept back, as a command asks it. In a session's shell, it is asked
-/// for that session. It counts as attended, so that a wait lasts however long it takes.
+/// for that session. It counts as attended, so that a wait lasts however long it takes. What a
+/// script starts is background work.
 Event script_event(Host& host);
+
+/// The same question, for whoever looks at that session: would a prompt of theirs pass? With no id,
+/// it is the session whose shell this is.
+Event display_event(Host& host, std::string_view session_id);
 
 }  // namespace ccguard

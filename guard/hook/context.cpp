@@ -39,6 +39,9 @@ void apply_environment(Context& context, const VariableLookup& env) {
       return spec.set(context.settings, text, Origin::environment);
     });
   }
+  apply(batch_variable, [&](std::string_view text) {
+    return parse_batch(text).map([&](const BatchBudget& batch) { context.settings.batch = batch; });
+  });
   apply("CC_GUARD_OFF", [&](std::string_view text) {
     return parse_switch(text).map([&](bool off) {
       if (off && !context.settings.off.value) context.settings.off = {true, Origin::environment};

@@ -10,6 +10,7 @@
 #include "guard/hook/messages.hpp"
 #include "guard/wire/event_format.hpp"
 #include "guard/wire/json_writer.hpp"
+#include "guard/wire/names.hpp"
 
 namespace ccguard {
 namespace {
@@ -24,6 +25,12 @@ Duration beat_interval(Duration held) {
   return std::min<Duration>(held / 1000, 20s);
 }
 
+/// Outside a session the project is ".", which would tell another process nothing.
+std::string named_project(const Context& context) {
+  const auto& folder = context.paths.project_folder;
+  return folder == "." ? context.host.real_path(folder).value_or(folder) : folder;
+}
+
 void log_observation(const Context& context, const Event& event, const Decision& decision,
                      Instant now) {
   const Breach& breach = decision.breach;
@@ -35,7 +42,8 @@ void log_observation(const Context& context, const Event& event, const Decision&
   json.add("would", action_name(decision.intended));
   json.add("window", window_traits[breach.window].key);
   json.add("used", breach.reading.used);
-  json.add("threshold", breach.threshold);
+  json.add("threshold", breach.limit.most);
+  json.add("rule", rule_name(breach.limit.rule));
   const auto turn = try_lock_file(context.host, context.paths.lock(), 100ms);
   (void)append_line(context.host, context.paths.observed(), context.paths.older_observed(),
                     std::move(json).line(), max_log_bytes);
@@ -80,7 +88,12 @@ Result<std::optional<int>> Gate::try_step() {
   }
   if (!hold_) note(*context, state->session);
 
-  const Ruling ruling = rule_on(*context, *state, *event_, now);
+  Ruling ruling = rule_on(*context, *state, *event_, now);
+  if (ruling.needs_record()) ruling = rule_and_record(*context);
+  if (ruling.wind_down) {
+    reply(event_->asker == Asker::mod ? mod_reply(Action::pass, wind_down_note)
+                                      : note_reply(event_->point, wind_down_note));
+  }
   if (ruling.action != ruling.intended) log_observation(*context, *event_, ruling, now);
   const bool passes = !ruling.keeps_back() || (hold_ ? is_let_go() : may_be_bypassed(*context));
   const auto exit_code = passes ? std::optional{passed} : carry_out(*context, ruling, now);
@@ -101,15 +114,14 @@ Result<> Gate::read_event() {
   });
 }
 
-/// False on the usual path, where no login is over a threshold and there is nothing to note.
+/// False on the usual path, where no login is at a limit and there is nothing to note.
 bool Gate::needs_session(const Logins& logins, const Settings& settings, Instant now) const {
   if (event_ &&
       (event_->held_since || event_->point == Point::session_end || is_noteworthy(*event_))) {
     return true;
   }
-  return std::ranges::any_of(logins, [&](const Account& account) {
-    return find_breach(account, settings, now, now).has_value();
-  });
+  return std::ranges::any_of(
+      logins, [&](const Account& account) { return may_intervene(account, settings, now); });
 }
 
 void Gate::note(const Context& context, Session& session) const {
@@ -125,6 +137,18 @@ void Gate::note(const Context& context, Session& session) const {
                      [&](State& state, const StateFile&, Instant) { take_in(state.session); });
 }
 
+/// A pass that cannot be recorded is a plain one: a note would be given again and again.
+Ruling Gate::rule_and_record(const Context& context) const {
+  Ruling ruling;
+  const auto saved =
+      update_state(context, event_->session_id, [&](State& state, const StateFile&, Instant now) {
+        ruling = rule_on(context, state, *event_, now);
+        note_pass(find_account(state.logins, ruling.account.id), state.session, *event_, ruling,
+                  now);
+      });
+  return saved ? ruling : Ruling{};
+}
+
 /// Whether a bypass may have gone unrecorded, since the state cannot be written. The mod says if
 /// the work comes of one. A hook knows only that its turn's prompt was let in.
 bool Gate::may_be_bypassed(const Context& context) const {
@@ -137,7 +161,7 @@ bool Gate::may_be_bypassed(const Context& context) const {
 std::optional<int> Gate::carry_out(const Context& context, const Ruling& ruling, Instant now) {
   if (ruling.action == Action::stop) {
     if (event_->point != Point::side_request) record_block(context, ruling);
-    return stop(refusal_message(host_, ruling.breach));
+    return stop(refusal_message(host_, ruling.breach, *event_));
   }
   if (options_.never_waits) {
     reply(mod_reply(Action::hold));
@@ -154,16 +178,21 @@ void Gate::hold(const Context& context, const Ruling& ruling, Instant now) {
   event_->held_since = event_->held_since.value_or(now);
   const Hold current{.pid = host_.pid(),
                      .session_id = event_->session_id,
-                     .project = context.paths.project_folder,
+                     .project = hold_ ? hold_->project : named_project(context),
                      .agent = event_->in_agent(),
+                     .agent_name = event_->in_agent() ? event_->agent_name : "",
+                     .rule = ruling.breach.limit.rule,
                      .window = ruling.breach.window,
                      .since = *event_->held_since,
                      .until = ruling.breach.until};
+  // The block on record may be another session's, and end with a snooze for that one alone.
+  const bool sees_block = ruling.account.windows[current.window].block.has_value();
+  const bool lost_block = std::exchange(saw_block_, sees_block) && !sees_block;
+  if (hold_ != current || lost_block) record_block(context, ruling);
   if (hold_ != current) {
     hold_ = current;
     listing_.reset();
-    record_block(context, ruling);
-    if (!ruling.ends_when_idle && !has_signalled_) announce_hold(context, ruling.breach);
+    if (!ruling.ends_when_idle && !has_signalled_) announce_hold(context, ruling);
   }
   if (!listing_ || !listing_->is_whole()) listing_.emplace(context, current);
 
@@ -175,9 +204,12 @@ void Gate::hold(const Context& context, const Ruling& ruling, Instant now) {
 }
 
 /// A headless client shows nothing of a hook or of the mod, so its stderr is told, once.
-void Gate::announce_hold(const Context& context, const Breach& breach) {
-  const auto message = hold_message(host_, breach);
-  if (event_->asker == Asker::mod) reply(mod_reply(Action::hold, message));
+void Gate::announce_hold(const Context& context, const Ruling& ruling) {
+  const Breach& breach = ruling.breach;
+  const auto message = hold_message(host_, ruling, *event_);
+  if (event_->asker == Asker::mod) {
+    reply(mod_reply(Action::hold, message, hold_label(host_, ruling)));
+  }
   const auto pid = client();
   if (event_->presence != Presence::headless || !pid) return;
   bool is_news = false;
@@ -198,6 +230,7 @@ void Gate::end_hold(const Context& context) {
 
 /// For `snooze` and the notify command. The verdict stands even if this fails.
 void Gate::record_block(const Context& context, const Ruling& ruling) const {
+  if (ruling.is_queued) return;
   (void)update_state(context, event_->session_id, [&](State& state, const StateFile&, Instant now) {
     if (Account* account = find_account(state.logins, ruling.account.id)) {
       begin_block(*account, ruling.breach, context.settings, event_->session_id, now);

@@ -46,10 +46,11 @@ class Gate {
   [[nodiscard]] bool needs_session(const Logins& logins, const Settings& settings,
                                    Instant now) const;
   void note(const Context& context, Session& session) const;
+  [[nodiscard]] Ruling rule_and_record(const Context& context) const;
   [[nodiscard]] bool may_be_bypassed(const Context& context) const;
   std::optional<int> carry_out(const Context& context, const Ruling& ruling, Instant now);
   void hold(const Context& context, const Ruling& ruling, Instant now);
-  void announce_hold(const Context& context, const Breach& breach);
+  void announce_hold(const Context& context, const Ruling& ruling);
   void end_hold(const Context& context);
   void record_block(const Context& context, const Ruling& ruling) const;
   std::optional<int> end_run(const Context& context, const Ruling& ruling, Instant now);
@@ -66,6 +67,7 @@ class Gate {
   std::optional<ListedHold> listing_;
   Instant next_beat_;
   int parent_ = 0;
+  bool saw_block_ = false;
   bool has_replied_ = false;
   bool has_signalled_ = false;
 };

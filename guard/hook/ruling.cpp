@@ -10,11 +10,11 @@ Ruling rule_on(const Context& context, const State& state, Event event, Instant 
   const Settings& settings = context.settings;
   const Session& session = state.session;
   Ruling ruling;
-  ruling.account =
-      account_for(state.logins, session, settings, now, event.held_since.value_or(now));
+  ruling.account = account_for(state.logins, session, settings, now, event.held_since.value_or(now),
+                               spender_of(session, event));
   const auto decision = [&] { return decide(ruling.account, session, settings, event, now); };
 
-  if (const Decision first = decision(); first.intended != Action::pass) {
+  if (const Decision first = decision(); first.intended != Action::pass || first.needs_record()) {
     const bool billed_elsewhere = !session.had_limits && may_have_key_helper(context);
     const bool is_as_guessed =
         std::exchange(event.billed_elsewhere, billed_elsewhere) == billed_elsewhere;
@@ -29,7 +29,7 @@ Overview overview(const Context& context, const State& state, Event event, Insta
   auto holds = list_holds(context);
   if (!holds.empty()) event.held_since = std::min(holds.front().since, now);
   const Instant aged_to = event.held_since.value_or(now);
-  return {rule_on(context, state, std::move(event), now), std::move(holds), aged_to};
+  return {rule_on(context, state, event, now), std::move(holds), aged_to, event, state.session};
 }
 
 Ruling rule_on_script(const Context& context) {

@@ -23,6 +23,10 @@ Ruling rule_on(const Context& context, const State& state, Event event, Instant 
 struct Overview : Ruling {
   std::vector<Hold> holds;
   Instant aged_to;
+  Event question;
+  Session session;
+
+  [[nodiscard]] Spender spender() const { return spender_of(session, question); }
 };
 Overview overview(const Context& context, const State& state, Event event, Instant now);
 

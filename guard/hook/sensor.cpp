@@ -15,14 +15,15 @@ Result<std::string> sense(Host& host, const Result<Report>& report) {
   if (!report) return failure("bad input: {}", report.error());
   return Context::load(host).and_then([&](const Context& context) {
     return store_report(context, *report).map([&](const State& state) {
-      return status_line(context, state);
+      return status_line(context, state, report->session_id);
     });
   });
 }
 
 }  // namespace
 
-Result<State> store_report(const Context& context, const Report& report) {
+Result<State> store_report(const Context& context, Report report) {
+  if (context.settings.batch && report.batch.empty()) report.batch = context.settings.batch->name;
   std::optional<Instant> changed_at;
   const auto take_in = [&](State& state, const StateFile& file, Instant now) {
     const int pid = client_pid(context.host).value_or(0);

@@ -7,7 +7,7 @@
 namespace ccguard {
 
 /// Takes a report into the stored state and, if it changes a reading, into the readings log.
-Result<State> store_report(const Context& context, const Report& report);
+Result<State> store_report(const Context& context, Report report);
 
 /// Stores the payload on stdin and prints the status line. It always exits 0: the client blanks the
 /// line on any other code, and the line is where a fault is shown.

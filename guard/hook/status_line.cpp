@@ -4,7 +4,6 @@
 
 #include <vector>
 
-#include "guard/core/pace.hpp"
 #include "guard/hook/client.hpp"
 #include "guard/hook/ruling.hpp"
 #include "guard/wire/text.hpp"
@@ -41,15 +40,25 @@ std::vector<Part> window_parts(const Settings& settings, const Overview& seen, I
   const Account& account = seen.account;
   std::vector<Part> parts;
   for (const Window window : all_windows) {
-    const Level level = level_of(window, account, settings, now, seen.aged_to);
+    const Level level = level_of(window, account, settings, now, seen.aged_to, seen.spender());
     if (level == Level::unknown) continue;
     const auto& reading = *account.windows[window].reading;
-    const auto threshold = threshold_at(window, settings, reading, now).value;
+    std::string threshold;
+    std::string budget;
+    for (const Limit& limit :
+         Limits{window, account.windows[window], settings, seen.spender(), now}) {
+      if (limit.is_budget()) {
+        budget = joined({" budget ", format_points(whole_points(limit.counted)), "/",
+                         format_points(limit.most)});
+      } else {
+        threshold = '/' + format_points(limit.most);
+      }
+    }
     const Part mark = mark_for(level, seen.keeps_back());
-    parts.push_back({joined({window_traits[window].label, " ", format_percent(reading.used),
-                             threshold ? '/' + format_points(*threshold) : "", mark.text, " (",
-                             format_span(reading.resets_at - now), ")"}),
-                     mark.tone});
+    parts.push_back(
+        {joined({window_traits[window].label, " ", format_percent(reading.used), threshold, budget,
+                 mark.text, " (", format_span(reading.resets_at - now), ")"}),
+         mark.tone});
   }
   if (parts.empty()) parts.push_back({"ccguard: no reading yet", Tone::faint});
   return parts;
@@ -57,10 +66,10 @@ std::vector<Part> window_parts(const Settings& settings, const Overview& seen, I
 
 }  // namespace
 
-std::string status_line(const Context& context, const State& state) {
+std::string status_line(const Context& context, const State& state, std::string_view session_id) {
   const Settings& settings = context.settings;
   const Instant now = context.host.now();
-  const Overview seen = overview(context, state, script_event(context.host), now);
+  const Overview seen = overview(context, state, display_event(context.host, session_id), now);
   auto parts = window_parts(settings, seen, now);
   if (!seen.holds.empty()) {
     parts.push_back(

@@ -10,12 +10,14 @@ namespace ccguard {
 namespace {
 
 /// The text goes by way of the environment, so the shell never parses it.
-void notify(const Context& context, const State& state, Instant now) {
+void notify(const Context& context, const State& state, std::string_view session_id, Instant now) {
   const auto& command = context.settings.notify.value;
   if (command.empty()) return;
   const bool begins = has_block(state.logins);
-  const Account& account = account_for(state.logins, state.session, context.settings, now, {});
-  const auto breach = find_breach(account, context.settings, now, Instant{});
+  const Spender spender{session_id, true, state.session.shares};
+  const Account& account =
+      account_for(state.logins, state.session, context.settings, now, ageless, spender);
+  const auto breach = find_breach(account, context.settings, now, ageless, spender);
   const auto message = begins && breach ? describe_breach(context.host, *breach)
                                         : std::string{"work is no longer kept back."};
   (void)context.host.spawn(
@@ -84,13 +86,13 @@ Result<State> update_state(const Context& context, std::string_view session_id,
     had_block = has_block(old.logins);
     now = context.host.now();
     change(state, file, now);
-    end_lifted_blocks(state.logins, context.settings, session_id, now);
+    end_lifted_blocks(state.logins, context.settings, session_id, state.session, now);
     if (state == old && !file.is_fading(session_id, now)) return std::nullopt;
     return file.with(state.logins, session_id, state.session, now);
   };
   const auto saved = state_file(context).update(context.host, revise, [&] {
     if (after_save) after_save(state);
-    if (has_block(state.logins) != had_block) notify(context, state, now);
+    if (has_block(state.logins) != had_block) notify(context, state, session_id, now);
   });
   // Where no status line runs, nothing else would clear away what killed holds have left.
   if (saved && had_block && !has_block(state.logins)) (void)list_holds(context);

@@ -1,5 +1,5 @@
 add_layer(guard_wire
-  SOURCES event_format.cpp hold_format.cpp json.cpp json_framer.cpp json_reader.cpp json_text.cpp
+  SOURCES account_format.cpp event_format.cpp hold_format.cpp json.cpp json_framer.cpp json_reader.cpp json_text.cpp
           json_writer.cpp line_cache_format.cpp report_format.cpp settings_format.cpp
           state_format.cpp text.cpp
   LINKS guard_core date::date nlohmann_json::nlohmann_json)

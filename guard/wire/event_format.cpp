@@ -19,6 +19,18 @@ constexpr auto client_prompt_openings = std::to_array<std::string_view>(
 constexpr auto personal_origins =
     std::to_array<std::string_view>({"composer", "bridge", "sdk", "unclassified"});
 
+/// Nobody types these, but they carry on what a person began. "later" is from `/guard later`.
+constexpr auto carried_on_origins =
+    std::to_array<std::string_view>({"auto-continuation", "slack-ping", "later"});
+
+/// With no origin, as from a hook, the person has the benefit of the doubt.
+Initiator initiator_of(std::string_view origin) {
+  if (origin == "task-notification") return Initiator::report;
+  const bool is_persons = origin.empty() || is_personal_origin(origin) ||
+                          std::ranges::count(carried_on_origins, origin) > 0;
+  return is_persons ? Initiator::person : Initiator::automation;
+}
+
 template <class T>
 struct Named {
   std::string_view name;
@@ -125,9 +137,12 @@ Event event_from(const JsonValue& payload) {
       .runs_by_itself = (!text("origin").empty() && !is_personal_origin(text("origin"))) ||
                         text("command") == "loop",
       .reported = point == Point::client_prompt ? reported_in(prompt) : std::vector<std::string>{},
+      .initiator = initiator_of(text("origin")),
+      .reported_initiator = initiator_of(text("reports_on")),
       .agent_id = id("agent_id"),
       .started_by = id("started_by"),
       .in_workflow = text("agent_type") == "workflow-subagent",
+      .agent_name = id(payload.contains("agent_name") ? "agent_name" : "agent_type"),
       .tool = look_up(tool_kinds, text("tool_name"), ToolKind::plain),
       .call_id = id("tool_use_id"),
       .work_in_hand = member(payload, "work_in_hand").is_true(),
@@ -173,10 +188,21 @@ std::string stop_reply(Point point, std::string_view message) {
   return std::move(reply).line();
 }
 
-std::string mod_reply(Action action, std::string_view message) {
+std::string note_reply(Point point, std::string_view note) {
+  const Point named = point == Point::client_prompt ? Point::typed_prompt : point;
+  JsonWriter reply;
+  reply.add_object("hookSpecificOutput", [&] {
+    reply.add("hookEventName", std::ranges::find(event_points, named, &Named<Point>::value)->name);
+    reply.add("additionalContext", note);
+  });
+  return std::move(reply).line();
+}
+
+std::string mod_reply(Action action, std::string_view message, std::string_view label) {
   JsonWriter reply;
   reply.add("action", action_name(action));
   if (!message.empty()) reply.add("message", message);
+  if (!label.empty()) reply.add("label", label);
   return std::move(reply).line();
 }
 

@@ -20,7 +20,7 @@ inline constexpr auto event_keys =
                                      "agent_type", "prompt", "tool_name", "tool_use_id", "trigger",
                                      // From the mod alone.
                                      "origin", "command", "joins_turn", "asks_bypass", "started_by",
-                                     "work_in_hand", "held_since_ms"});
+                                     "work_in_hand", "held_since_ms", "reports_on", "agent_name"});
 
 /// Fills in all that the payload says. The rest of an event comes from the environment.
 Event event_from(const JsonValue& payload);
@@ -35,8 +35,12 @@ std::vector<std::string_view> spending_tools();
 /// The reply that makes the client end the turn at `point` with no further request.
 std::string stop_reply(Point point, std::string_view message);
 
-/// One line for the mod. With no message, that of a hold only shows that it goes on.
-std::string mod_reply(Action action, std::string_view message = {});
+/// The reply that puts `note` into the next request. `point` is one that `due_wind_down` accepts.
+std::string note_reply(Point point, std::string_view note);
+
+/// One line for the mod. With no message, that of a hold only shows that it goes on. The message of
+/// a pass is a note for the model. A hold's `label` is for the spinner.
+std::string mod_reply(Action action, std::string_view message = {}, std::string_view label = {});
 
 /// Tells the mod to ask again when the session has no work in hand.
 inline constexpr std::string_view wind_up_reply = "{\"action\":\"wind_up\"}\n";

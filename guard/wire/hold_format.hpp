@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "guard/core/window.hpp"
+#include "guard/core/state.hpp"
 
 namespace ccguard {
 
@@ -14,6 +14,8 @@ struct Hold {
   std::string session_id;
   std::string project;
   bool agent = false;
+  std::string agent_name;
+  Rule rule = Rule::threshold;
   Window window = Window::five_hour;
   Instant since;
   Instant until;

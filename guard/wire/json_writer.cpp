@@ -21,4 +21,8 @@ void JsonWriter::write(const std::vector<std::string>& texts) {
   write_array(texts, [this](std::string_view text) { write(text); });
 }
 
+void JsonWriter::write(std::span<const Price> prices) {
+  write_array(prices, [this](Price price) { write(price); });
+}
+
 }  // namespace ccguard

@@ -4,6 +4,7 @@
 
 #include <concepts>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -100,6 +101,7 @@ class JsonWriter {
   void write(Percent percent);
   void write(std::string_view text);
   void write(const std::vector<std::string>& texts);
+  void write(std::span<const Price> prices);
 
   fmt::memory_buffer bytes_;
   bool is_first_ = true;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "guard/core/spending.hpp"
 #include "guard/wire/json_writer.hpp"
 
 namespace ccguard {
@@ -17,13 +18,36 @@ std::optional<Reading> reading_from(const auto& window) {
   return Reading{*used, std::chrono::round<std::chrono::seconds>(*resets_at)};
 }
 
+std::optional<Price> price_of_response(const auto& payload) {
+  const auto& usage = member(payload, "usage");
+  if (usage.is_null()) return std::nullopt;
+  const auto count = [&](std::string_view key) {
+    constexpr double most_tokens = 1e8;
+    return static_cast<std::int64_t>(
+        number_between(member(usage, key), 0, most_tokens).value_or(0));
+  };
+  const Price price =
+      price_of({count("input_tokens"), count("output_tokens"), count("cache_read_input_tokens"),
+                count("cache_creation_input_tokens")},
+               string_of(member(payload, "model")));
+  return price > 0 ? std::optional{price} : std::nullopt;
+}
+
+std::optional<Price> price_of_dollars(const auto& value) {
+  constexpr double most_dollars = 1e6;
+  const auto dollars = number_between(value, 0, most_dollars);
+  return dollars ? std::optional<Price>{std::llround(*dollars * 1e9)} : std::nullopt;
+}
+
 Report report_in(const auto& payload) {
   const auto& cost = member(payload, "cost");
   Report report{.session_id = identifier_of(member(payload, "session_id")),
                 .api_time = milliseconds_of(member(cost, "total_api_duration_ms")),
                 .session_age = milliseconds_of(member(cost, "total_duration_ms")),
                 .requested_at = epoch_milliseconds_of(member(payload, "requested_at_ms")),
-                .client_version = identifier_of(member(payload, "version"))};
+                .client_version = identifier_of(member(payload, "version")),
+                .price = price_of_response(payload),
+                .total_price = price_of_dollars(member(cost, "total_cost_usd"))};
   // The log holds only what the sensor accepted, so each line is newer than the one before.
   if (payload.contains("ccguard_log")) report.requested_at = Instant::max();
 

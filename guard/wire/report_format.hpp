@@ -13,10 +13,28 @@
 namespace ccguard {
 
 /// The members that `report_from` looks at, for a selective reading.
-inline constexpr auto report_keys = std::to_array<std::string_view>(
-    {"session_id", "cost", "total_api_duration_ms", "total_duration_ms", "rate_limits", "five_hour",
-     "seven_day", "spend_limit", "used_percentage", "resets_at", "requested_at_ms", "ccguard_log",
-     "ts", "version"});
+inline constexpr auto report_keys =
+    std::to_array<std::string_view>({"session_id",
+                                     "cost",
+                                     "total_api_duration_ms",
+                                     "total_duration_ms",
+                                     "rate_limits",
+                                     "five_hour",
+                                     "seven_day",
+                                     "spend_limit",
+                                     "used_percentage",
+                                     "resets_at",
+                                     "requested_at_ms",
+                                     "ccguard_log",
+                                     "ts",
+                                     "version",
+                                     "total_cost_usd",
+                                     "model",
+                                     "usage",
+                                     "input_tokens",
+                                     "output_tokens",
+                                     "cache_read_input_tokens",
+                                     "cache_creation_input_tokens"});
 
 /// Epoch seconds, or ISO 8601.
 std::optional<Instant> instant_of(const auto& value) {

@@ -6,6 +6,7 @@
 #include <array>
 #include <cctype>
 
+#include "guard/wire/report_format.hpp"
 #include "guard/wire/text.hpp"
 
 namespace ccguard {
@@ -27,16 +28,31 @@ std::string folded(std::string_view text) {
   return word;
 }
 
-Result<std::optional<Percent>> parse_threshold(std::string_view text) {
-  auto word = folded(text);
-  if (word == "none") return std::nullopt;
-  if (word.ends_with('%')) word.pop_back();
+std::optional<Percent> points_between(std::string_view text, double least, double most) {
+  auto word = trimmed(text);
+  if (word.ends_with('%')) word.remove_suffix(1);
   const auto points = parse_number(trimmed(word));
-  if (!points || *points < least_threshold || *points > greatest_threshold) {
-    return failure(R"("{}" is not a percentage from {} to {}, or "none")", printable(text),
-                   least_threshold, greatest_threshold);
-  }
+  if (!points || *points < least || *points > most) return std::nullopt;
   return Percent::of(*points);
+}
+
+Result<std::optional<Percent>> parse_threshold(std::string_view text) {
+  if (folded(text) == "none") return std::nullopt;
+  if (const auto points = points_between(text, least_threshold, greatest_threshold)) return points;
+  return failure(R"("{}" is not a percentage from {} to {}, or "none")", printable(text),
+                 least_threshold, greatest_threshold);
+}
+
+Result<std::optional<Percent>> parse_points_or_none(std::string_view text) {
+  if (folded(text) == "none") return std::nullopt;
+  return parse_points(text).map_error(
+      [](const std::string& why) { return why + R"(, or "none")"; });
+}
+
+/// A project's value counts only if it is lower.
+void set_limit(Threshold& limit, std::optional<Percent> value, Origin origin) {
+  const bool lowers = value && (!limit.value || *value < *limit.value);
+  if (origin != Origin::project || lowers) limit = {value, origin};
 }
 
 SettingValue value_of(const Threshold& threshold) {
@@ -50,15 +66,62 @@ Result<> set_pace(Settings& settings, std::string_view text, Origin origin) {
 
 template <Window window>
 constexpr SettingSpec threshold_spec(const char* variable, std::string_view meaning) {
-  return {window_traits[window].key, variable, meaning,
+  return {window_traits[window].key,
+          variable,
+          meaning,
           [](Settings& settings, std::string_view text, Origin origin) {
             return parse_threshold(text).map([&](std::optional<Percent> value) {
-              auto& threshold = settings.thresholds[window];
-              const bool lowers = value && (!threshold.value || *value < *threshold.value);
-              if (origin != Origin::project || lowers) threshold = {value, origin};
+              set_limit(settings.thresholds[window], value, origin);
             });
           },
-          [](const Settings& settings) { return value_of(settings.thresholds[window]); }};
+          [](const Settings& settings) { return value_of(settings.thresholds[window]); },
+          true};
+}
+
+template <Window window>
+constexpr SettingSpec budget_spec(std::string_view key, const char* variable,
+                                  std::string_view meaning) {
+  return {key,
+          variable,
+          meaning,
+          [](Settings& settings, std::string_view text, Origin origin) {
+            return parse_points_or_none(text).map([&](std::optional<Percent> value) {
+              set_limit(settings.budgets[window], value, origin);
+            });
+          },
+          [](const Settings& settings) { return value_of(settings.budgets[window]); },
+          true};
+}
+
+/// Zero and "none" both turn off a setting that only moves a limit.
+bool is_nothing(std::string_view text) {
+  return folded(text) == "none" || points_between(text, 0, 0);
+}
+
+Result<> set_headroom(Settings& settings, std::string_view text, Origin origin) {
+  return (is_nothing(text) ? Percent{} : parse_points(text)).map([&](Percent points) {
+    settings.headroom = {points, origin};
+  });
+}
+
+SettingValue get_headroom(const Settings& settings) {
+  return {json_of(settings.headroom.value), settings.headroom.origin};
+}
+
+Result<> set_wind_down(Settings& settings, std::string_view text, Origin origin) {
+  return parse_points_or_none(is_nothing(text) ? "none" : text)
+      .map([&](std::optional<Percent> points) { settings.wind_down = {points, origin}; });
+}
+
+Result<> set_release(Settings& settings, std::string_view text, Origin origin) {
+  return parse_span(is_nothing(text) ? "0" : text).map([&](Duration span) {
+    settings.release = {span >= 1s ? std::optional{span} : std::nullopt, origin};
+  });
+}
+
+SettingValue get_release(const Settings& settings) {
+  const auto& [span, origin] = settings.release;
+  return {span ? Json(whole_seconds(*span)) : Json{}, origin};
 }
 
 template <Setting<Duration> Settings::* field, int least_seconds>
@@ -109,6 +172,19 @@ constexpr std::array specs{
     threshold_spec<Window::spend_limit>("CC_GUARD_SPEND", "threshold of a gateway's spend limit"),
     SettingSpec{"pace", "CC_GUARD_PACE", "weekly threshold on the week's first day; it rises daily",
                 set_pace, [](const Settings& settings) { return value_of(settings.pace); }},
+    SettingSpec{"headroom", "CC_GUARD_HEADROOM",
+                "background work stops this many points before each threshold", set_headroom,
+                get_headroom},
+    budget_spec<Window::five_hour>("budget_five_hour", "CC_GUARD_BUDGET_5H",
+                                   "points that one session may spend of a 5-hour period"),
+    budget_spec<Window::seven_day>("budget_seven_day", "CC_GUARD_BUDGET_7D",
+                                   "points that one session may spend of a week"),
+    SettingSpec{"release", "CC_GUARD_RELEASE",
+                "seconds before a reset in which the reserve may be spent", set_release,
+                get_release},
+    SettingSpec{"wind_down", "CC_GUARD_WIND_DOWN",
+                "points before a stop at which the model is told to finish and save", set_wind_down,
+                [](const Settings& settings) { return value_of(settings.wind_down); }},
     SettingSpec{"mode", "CC_GUARD_MODE", "stop, wait or observe", set_mode, get_mode},
     span_spec<&Settings::max_age, 1>("max_age", "CC_GUARD_MAX_AGE",
                                      "seconds without a report until a reading is stale"),
@@ -138,8 +214,8 @@ Result<> apply_entry(Settings& settings, const JsonValue& value, Origin origin) 
     return failure("version: this release reads version {}", config_version);
   }
   return find_setting(value.key).and_then([&](const SettingSpec* spec) -> Result<> {
-    if (origin == Origin::project && spec >= &specs[all_windows.size()]) {
-      return failure("{}: a project may only lower thresholds", spec->key);
+    if (origin == Origin::project && !spec->project_may_lower) {
+      return failure("{}: a project may only lower thresholds and budgets", spec->key);
     }
     if (value.is_structured()) return failure("{}: expected a number or a string", spec->key);
     return spec->set(settings, entry_text(value), origin).map_error([&](const std::string& why) {
@@ -156,6 +232,23 @@ std::span<const SettingSpec> setting_specs() {
 
 const SettingSpec& threshold_spec_of(Window window) {
   return specs.at(static_cast<std::size_t>(window));
+}
+
+Result<Percent> parse_points(std::string_view text) {
+  constexpr double least = 0.01;
+  constexpr double most = 100;
+  if (const auto points = points_between(text, least, most)) return *points;
+  return failure(R"("{}" is not a number of points from {} to {})", printable(text), least, most);
+}
+
+Result<BatchBudget> parse_batch(std::string_view text) {
+  const auto colon = text.find(':');
+  if (colon == std::string_view::npos || colon + 1 == text.size()) {
+    return failure(R"("{}" is not POINTS:NAME)", printable(text));
+  }
+  return parse_points(text.substr(0, colon)).map([&](Percent points) {
+    return BatchBudget{identifier_in(text.substr(colon + 1)), points};
+  });
 }
 
 Result<const SettingSpec*> find_setting(std::string_view name) {

@@ -22,10 +22,19 @@ struct SettingSpec {
   std::string_view meaning;
   Result<> (*set)(Settings& settings, std::string_view text, Origin origin);
   SettingValue (*get)(const Settings& settings);
+  bool project_may_lower = false;
 };
 
 std::span<const SettingSpec> setting_specs();
 const SettingSpec& threshold_spec_of(Window window);
+
+/// The variable that names a batch and its budget, as "POINTS:NAME". cctask sets it for its
+/// workers.
+inline constexpr const char* batch_variable = "CC_GUARD_BATCH";
+Result<BatchBudget> parse_batch(std::string_view text);
+
+/// Points of a window, more than none: "5", "2.5%".
+Result<Percent> parse_points(std::string_view text);
 
 /// By its key, its variable, or a window's label ("5h"), in any case.
 Result<const SettingSpec*> find_setting(std::string_view name);

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <charconv>
-#include <climits>
 
 #include "guard/core/bypass.hpp"
 #include "guard/core/logins.hpp"
-#include "guard/wire/json.hpp"
-#include "guard/wire/json_writer.hpp"
+#include "guard/core/wind_down.hpp"
+#include "guard/wire/account_format.hpp"
+#include "guard/wire/names.hpp"
 
 namespace ccguard {
 namespace {
@@ -24,6 +24,13 @@ std::string_view line_at(std::string_view bytes, std::size_t start) {
 
 JsonDocument read_line(std::string_view bytes, std::size_t start) {
   return JsonDocument::read_or_null(line_at(bytes, start));
+}
+
+void for_each_session(std::string_view bytes, const auto& visit) {
+  for (auto end = bytes.find('\n'); end != std::string::npos; end = bytes.find('\n', end + 1)) {
+    const auto line = read_line(bytes, end + 1);
+    if (line.root().contains("session")) visit(line.root());
+  }
 }
 
 /// How a session's line begins, with the end of the line before it.
@@ -53,89 +60,12 @@ std::int64_t age_in_days(std::string_view line, Instant now) {
   return day_of(now) - day;
 }
 
-std::optional<int> id_from(const JsonValue& json) {
-  const auto id = number_between(json, 0, INT_MAX / 2.0);
-  return id ? std::optional{static_cast<int>(*id)} : std::nullopt;
-}
-
 std::vector<std::string> ids_from(const JsonValue& json) {
   std::vector<std::string> ids;
   for (const JsonValue& id : JsonChildren{json}) {
     if (id.is_string() && ids.size() < max_bypassed_agents) ids.emplace_back(string_of(id));
   }
   return ids;
-}
-
-void encode(JsonWriter& json, const Reading& reading) {
-  json.add("used", reading.used);
-  json.add("resets_at_ms", reading.resets_at);
-}
-
-std::optional<Reading> decode_reading(const JsonValue& json) {
-  const auto used = percent_of(member(json, "used"));
-  const auto resets_at = epoch_milliseconds_of(member(json, "resets_at_ms"));
-  if (!used || !resets_at) return std::nullopt;
-  return Reading{*used, *resets_at};
-}
-
-void encode(JsonWriter& json, const WindowState& state) {
-  if (const auto& reading = state.reading) {
-    encode(json, *reading);
-    json.add("observed_at_ms", reading->observed_at);
-    json.add("confirmed_at_ms", reading->confirmed_at);
-  }
-  json.add("snoozed_until_ms", state.snoozed_until);
-  if (const auto& block = state.block) {
-    json.add_object("block", [&] {
-      json.add("threshold", block->threshold);
-      json.add("session", block->session_id);
-      json.add("pace", block->pace);
-    });
-  }
-}
-
-WindowState decode_window(const JsonValue& json) {
-  WindowState state{.snoozed_until = epoch_milliseconds_of(member(json, "snoozed_until_ms"))};
-  const auto reading = decode_reading(json);
-  const auto observed_at = epoch_milliseconds_of(member(json, "observed_at_ms"));
-  const auto confirmed_at = epoch_milliseconds_of(member(json, "confirmed_at_ms"));
-  if (reading && observed_at && confirmed_at) {
-    state.reading = {*reading, *observed_at, *confirmed_at};
-  }
-
-  const JsonValue& block = member(json, "block");
-  if (const auto threshold = percent_of(member(block, "threshold"))) {
-    state.block = Block{*threshold, std::string{string_of(member(block, "session"))},
-                        percent_of(member(block, "pace"))};
-  }
-  return state;
-}
-
-void encode(JsonWriter& json, const Account& account) {
-  json.add("id", account.id);
-  for (const Window window : all_windows) {
-    const auto& state = account.windows[window];
-    if (state == WindowState{}) continue;
-    json.add_object(window_traits[window].key, [&] { encode(json, state); });
-  }
-  if (const auto& doubt = account.doubt) {
-    json.add_object("doubt", [&] {
-      json.add("rival", doubt->rival);
-      json.add("since_ms", doubt->since);
-    });
-  }
-}
-
-Account decode_account(const JsonValue& json) {
-  Account account{.id = id_from(member(json, "id")).value_or(0)};
-  for (const Window window : all_windows) {
-    account.windows[window] = decode_window(member(json, window_traits[window].key));
-  }
-  const JsonValue& doubt = member(json, "doubt");
-  const auto rival = id_from(member(doubt, "rival"));
-  const auto since = epoch_milliseconds_of(member(doubt, "since_ms"));
-  if (rival && since) account.doubt = {*rival, *since};
-  return account;
 }
 
 /// The latest login stands in the line itself, as the only one always has.
@@ -148,6 +78,28 @@ std::string logins_line(const Logins& logins) {
                      [&](const Account& account) { encode(json, account); });
   }
   return std::move(json).line();
+}
+
+void encode_spending(JsonWriter& json, const Session& session) {
+  json.add("total_price", session.total_price);
+  if (session.shares == PerWindow<Share>{}) return;
+  json.add_object("shares", [&] {
+    for (const Window window : all_windows) {
+      if (session.shares[window] == Share{}) continue;
+      json.add_object(window_traits[window].key, [&] { encode(json, session.shares[window]); });
+    }
+  });
+}
+
+std::vector<WoundDown> decode_wound_down(const JsonValue& json) {
+  std::vector<WoundDown> all;
+  for (const JsonValue& told : JsonChildren{json}) {
+    const auto window = window_named(string_of(member(told, "window")));
+    const auto period = epoch_milliseconds_of(member(told, "period_ms"));
+    if (!window || !period || all.size() == max_wound_down) continue;
+    all.push_back({std::string{string_of(member(told, "agent"))}, *window, *period});
+  }
+  return all;
 }
 
 std::string session_line(std::string_view id, const Session& session, Instant now) {
@@ -165,6 +117,7 @@ std::string session_line(std::string_view id, const Session& session, Instant no
   flag("awaits_first_response", session.awaits_first_response);
   flag("lacks_mod", session.lacks_mod);
   flag("announces_agents", session.announces_agents);
+  flag("tells_prices", session.tells_prices);
   json.add("api_time_ms", session.api_time);
   const Bypass& bypass = session.bypass;
   json.add("bypassed_turn", bypass.turn);
@@ -179,12 +132,20 @@ std::string session_line(std::string_view id, const Session& session, Instant no
       json.add_object(window_traits[window].key, [&] { encode(json, *last); });
     }
   }
+  encode_spending(json, session);
+  if (!session.wound_down.empty()) {
+    json.add_objects("wound_down", session.wound_down, [&](const WoundDown& told) {
+      json.add("agent", told.agent_id);
+      json.add("window", window_traits[told.window].key);
+      json.add("period_ms", told.period);
+    });
+  }
   json.add("day", day_of(now));
   return std::move(json).line();
 }
 
 Session decode_session(const JsonValue& json) {
-  Session session{.account_id = id_from(member(json, "account")),
+  Session session{.account_id = account_id_of(member(json, "account")),
                   .vouched_at = epoch_milliseconds_of(member(json, "vouched_at_ms")),
                   .api_time = milliseconds_of(member(json, "api_time_ms")),
                   .client_pid = pid_of(member(json, "client_pid")),
@@ -199,12 +160,17 @@ Session decode_session(const JsonValue& json) {
                              .workflows = ids_from(member(json, "bypassed_workflows"))},
                   .told_until = epoch_milliseconds_of(member(json, "told_until_ms")),
                   .end_reason = std::string{string_of(member(json, "end_reason"))},
-                  .client_version = std::string{string_of(member(json, "client_version"))}};
+                  .client_version = std::string{string_of(member(json, "client_version"))},
+                  .total_price = amount_of(member(json, "total_price")),
+                  .tells_prices = member(json, "tells_prices").is_true(),
+                  .wound_down = decode_wound_down(member(json, "wound_down"))};
+  const JsonValue& shares = member(json, "shares");
   if (const JsonValue& turn = member(json, "bypassed_turn"); turn.is_string()) {
     session.bypass.turn = string_of(turn);
   }
   for (const Window window : all_windows) {
     session.last_shown[window] = decode_reading(member(json, window_traits[window].key));
+    session.shares[window] = decode_share(member(shares, window_traits[window].key));
   }
   return session;
 }
@@ -231,12 +197,15 @@ Session StateFile::session(std::string_view id) const {
 
 std::vector<Session> StateFile::sessions() const {
   std::vector<Session> all;
-  for (auto end = bytes_.find('\n'); end != std::string::npos; end = bytes_.find('\n', end + 1)) {
-    if (const auto line = read_line(bytes_, end + 1); line.root().contains("session")) {
-      all.push_back(decode_session(line.root()));
-    }
-  }
+  for_each_session(bytes_, [&](const JsonValue& json) { all.push_back(decode_session(json)); });
   return all;
+}
+
+std::vector<std::string> StateFile::session_ids() const {
+  std::vector<std::string> ids;
+  for_each_session(
+      bytes_, [&](const JsonValue& json) { ids.emplace_back(string_of(member(json, "session"))); });
+  return ids;
 }
 
 Session StateFile::session_of_client(int pid) const {

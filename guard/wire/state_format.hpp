@@ -26,6 +26,7 @@ class StateFile {
 
   /// The latest first.
   [[nodiscard]] std::vector<Session> sessions() const;
+  [[nodiscard]] std::vector<std::string> session_ids() const;
 
   /// The latest session of a client process.
   [[nodiscard]] Session session_of_client(int pid) const;

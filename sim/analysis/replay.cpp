@@ -4,7 +4,6 @@
 #include <ranges>
 
 #include "guard/core/decision.hpp"
-#include "guard/core/pace.hpp"
 #include "sim/analysis/distinct_count.hpp"
 #include "sim/logs/history.hpp"
 #include "sim/logs/recent_sessions.hpp"
@@ -58,9 +57,10 @@ class Replayer {
   /// A decision names one window, and more may be over.
   void note_stops(const Record& record) {
     for (const Window window : all_windows) {
-      if (level_of(window, account_, settings_, record.at, record.at) != Level::over) continue;
-      const Reading& reading = *account_.windows[window].reading;
-      const Instant until = clears_at(window, settings_, reading, record.at);
+      const auto breach = breach_of(window, account_, settings_, record.at, record.at);
+      if (!breach) continue;
+      const Reading& reading = breach->reading;
+      const Instant until = breach->until;
       const auto of_this_period = [&](const Stop& stop) {
         return stop.window == window && same_period(stop.until, until);
       };

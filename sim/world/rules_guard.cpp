@@ -6,6 +6,7 @@
 #include "guard/core/decision.hpp"
 #include "guard/core/logins.hpp"
 #include "guard/core/session_events.hpp"
+#include "guard/core/snooze.hpp"
 #include "sim/world/guard.hpp"
 #include "sim/world/guard_plan_format.hpp"
 
@@ -95,7 +96,7 @@ class RulesGuard final : public Guard {
     }
     take_report(logins_, session, report, now);
     if (has_block(logins_)) {
-      end_lifted_blocks(logins_, settings_, std::to_string(call.session), now);
+      end_lifted_blocks(logins_, settings_, std::to_string(call.session), session, now);
     }
     return std::nullopt;
   }
@@ -108,10 +109,10 @@ class RulesGuard final : public Guard {
     switch (incident.act) {
       case Act::snooze:
         snooze(logins_, settings_,
-               incident.length > 0s ? std::optional{incident.length} : std::nullopt, now);
+               {incident.length > 0s ? std::optional{incident.length} : std::nullopt}, now);
         break;
       case Act::resume:
-        resume(logins_, now);
+        resume(logins_, "", now);
         break;
       case Act::forget:
         logins_.clear();
@@ -137,7 +138,7 @@ class RulesGuard final : public Guard {
       default:
         return;
     }
-    end_lifted_blocks(logins_, settings_, "", now);
+    end_lifted_blocks(logins_, settings_, "", {}, now);
   }
 
   [[nodiscard]] Footprint footprint() const override { return {.records = sessions_.size()}; }
@@ -159,10 +160,11 @@ class RulesGuard final : public Guard {
       auto& session = guard_.sessions_[session_];
       if (is_new) note_event(session, event_);
       const auto& account =
-          account_for(logins, session, settings, now, event_.held_since.value_or(now));
+          account_for(logins, session, settings, now, event_.held_since.value_or(now),
+                      spender_of(session, event_));
       const auto decision = decide(account, session, settings, event_, now);
       if (decision.action == Action::pass) {
-        if (!is_new) end_lifted_blocks(logins, settings, event_.session_id, now);
+        if (!is_new) end_lifted_blocks(logins, settings, event_.session_id, session, now);
         return Reply{};
       }
       if (auto* own = find_account(logins, account.id);
@@ -196,7 +198,7 @@ class RulesGuard final : public Guard {
 
   [[nodiscard]] bool has_breach(Instant now) const {
     return std::ranges::any_of(logins_, [&](const ccguard::Account& account) {
-      return find_breach(account, settings_, now, now).has_value();
+      return may_intervene(account, settings_, now);
     });
   }
 

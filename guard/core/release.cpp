@@ -1,0 +1,64 @@
+#include "guard/core/release.hpp"
+
+#include <algorithm>
+
+namespace ccguard {
+namespace {
+
+constexpr Percent wall = 100_pct;
+constexpr Percent highest_ceiling = 97_pct;
+
+/// Readings are in whole points, so a request may have cost this much more than its rise shows.
+constexpr Percent rounding = 1_pct;
+
+/// A request that fails, or is cut off, is never reported.
+constexpr Duration longest_flight = 5min;
+
+bool is_others_in_flight(const Admission& admission, const Event& event, Instant now) {
+  const bool is_own =
+      admission.session_id == event.session_id && admission.agent_id == event.agent_id;
+  return !is_own && std::chrono::abs(now - admission.at) < longest_flight;
+}
+
+}  // namespace
+
+bool is_released(Window window, const WindowState& state, const Settings& settings, Instant at) {
+  return settings.release.value && window != Window::spend_limit && state.reading &&
+         at >= state.reading->resets_at - *settings.release.value;
+}
+
+Percent release_ceiling(const Tally& tally, int in_flight) {
+  // Until a request's cost is known, they go one at a time.
+  if (tally.largest_rise == Percent{}) return in_flight == 0 ? highest_ceiling : Percent{};
+  const Percent request = tally.largest_rise + rounding;
+  return std::min(highest_ceiling, wall - request) - Percent{request.hundredths * in_flight};
+}
+
+Percent released_headroom(const Settings& settings, const Reading& reading, Instant at) {
+  const auto left = settings.headroom.value.hundredths * (reading.resets_at - at);
+  return whole_points({static_cast<std::int32_t>(left / *settings.release.value)});
+}
+
+int requests_in_flight(const Account& account, const Event& event, Instant now) {
+  return static_cast<int>(std::ranges::count_if(account.admissions, [&](const Admission& each) {
+    return is_others_in_flight(each, event, now);
+  }));
+}
+
+void admit(Account& account, const Event& event, Instant now) {
+  auto& admissions = account.admissions;
+  std::erase_if(admissions,
+                [&](const Admission& each) { return !is_others_in_flight(each, event, now); });
+  if (admissions.size() == max_admissions) admissions.erase(admissions.begin());
+  admissions.push_back({event.session_id, event.agent_id, now});
+}
+
+void note_response(Account& account, std::string_view session_id, Instant requested_at) {
+  auto& admissions = account.admissions;
+  const auto latest = std::find_if(admissions.rbegin(), admissions.rend(), [&](const auto& each) {
+    return each.session_id == session_id && each.at <= requested_at;
+  });
+  if (latest != admissions.rend()) admissions.erase(std::next(latest).base());
+}
+
+}  // namespace ccguard
