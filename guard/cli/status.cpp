@@ -208,10 +208,16 @@ void print_window(const Invocation& call, const WindowStatus& each, Instant now)
   call.print("\n");
 }
 
-std::string_view headline(const Settings& settings, const Status& status) {
+std::string_view headline(const Context& context, const Status& status) {
+  const Settings& settings = context.settings;
   const Overview& seen = status.seen;
   if (settings.off.value) return "Off";
-  if (seen.keeps_back()) return "Blocked (`ccguard snooze` lifts it)";
+  if (seen.keeps_back()) {
+    const auto& id = seen.question.session_id;
+    return !id.empty() && mod_runs_in(id, context.host)
+               ? "Blocked (/guard snooze lifts this session)"
+               : "Blocked (`ccguard snooze` lifts it)";
+  }
   if (seen.intended != Action::pass) return "Over the threshold, but only observing";
   if (seen.lifted) return "Over the threshold, but lifted (`ccguard resume` ends that)";
   const bool is_over = std::ranges::count(status.windows, Level::over, &WindowStatus::level) > 0;
@@ -244,7 +250,7 @@ void print_status(const Invocation& call, const Status& status) {
     call.print("Nothing is guarded here, unless a session still loads the mod. {}\n",
                *status.unguarded);
   } else {
-    call.print("{}. Mode: {}.\n", headline(settings, status), mode_name(settings.mode.value));
+    call.print("{}. Mode: {}.\n", headline(context, status), mode_name(settings.mode.value));
     if (status.unguarded) call.print("No session is guarded here. {}\n", *status.unguarded);
   }
   for (const auto& each : status.windows) print_window(call, each, status.now);

@@ -99,7 +99,7 @@ std::string refusal_message(Host& host, const Breach& breach, const Event& event
   const auto ways_out =
       has_guard_command(event)
           ? fmt::format(
-                "/guard snooze lifts this session, and /guard later goes on after the wait.\n"
+                "Type /guard snooze to go on now, or /guard later to go on by itself then.\n"
                 "{} in a prompt lifts one turn, and `ccguard snooze` every session.",
                 bypass_word)
           : fmt::format(
@@ -126,7 +126,9 @@ std::string hold_message(Host& host, const Decision& decision, const Event& even
 std::string hold_label(Host& host, const Decision& decision) {
   if (decision.is_queued) return "Paused by ccguard until other requests are answered";
   const Instant until = decision.breach.until;
-  return "Paused by ccguard until " + format_moment(until, host.utc_offset(until));
+  const auto moment = format_moment(until, host.utc_offset(until));
+  const bool needs_day = until - host.now() > 12h;
+  return "Paused by ccguard until " + (needs_day ? moment : moment.substr(moment.rfind(' ') + 1));
 }
 
 std::string describe_held(const Hold& hold) {

@@ -1,3 +1,6 @@
 add_layer(guard_plugin SOURCES mod.cpp LINKS guard_wire)
-embed_files(guard_plugin mod_source ${CMAKE_CURRENT_SOURCE_DIR}/mod.js
-            ${CMAKE_CURRENT_SOURCE_DIR}/program.js)
+# In the order in which they are joined: each after those that it imports.
+set(scripts session.js program.js loops.js reports.js wind_down.js holds.js spinner.js later.js
+            make_way.js command.js mod.js)
+list(TRANSFORM scripts PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+embed_files(guard_plugin mod_source ${scripts})

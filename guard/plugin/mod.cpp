@@ -1,5 +1,7 @@
 #include "guard/plugin/mod.hpp"
 
+#include <algorithm>
+
 #include "guard/wire/event_format.hpp"
 #include "guard/wire/json.hpp"
 #include "mod_source.hpp"
@@ -12,12 +14,19 @@ void replace_once(std::string& source, std::string_view from, std::string_view t
   source.replace(source.find(from), from.size(), to);
 }
 
+void append_without_imports(std::string& source, std::string_view script) {
+  while (!script.empty()) {
+    const auto line = script.substr(0, std::min(script.find('\n'), script.size() - 1) + 1);
+    if (!line.starts_with("import ")) source += line;
+    script.remove_prefix(line.size());
+  }
+}
+
 /// In one file, since clients from 2.1.287 on do not all let `$` cross an import.
 std::string mod_script(std::string_view program) {
-  std::string source{mod_source[0].second};
-  const auto import = source.find("\nimport ");
-  source.erase(import, source.find('\n', import + 1) - import);
-  source.append("\n").append(mod_source[1].second);
+  std::string source =
+      "// `ccguard install` writes this file, and `ccguard uninstall` removes it.\n";
+  for (const auto& [name, script] : mod_source) append_without_imports(source += '\n', script);
   replace_once(source, "'@BYPASS_WORD@'", to_text(bypass_word));
   replace_once(source, "'@SPENDING_TOOLS@'", to_text(spending_tools()));
   replace_once(source, "'@CCGUARD@'", to_text(program));

@@ -1,6 +1,16 @@
 // The ccguard mod. It only forwards: every rule is in the ccguard program.
-// `ccguard install` writes this file, and `ccguard uninstall` removes it.
-import {CCGUARD, ask, gate, restartServer, sendReport, tell, watchServer} from './program.js'
+// Its files are joined into one, so each import takes one line, and no two files share a name.
+import {isGuardCommand, onGuardCommand, registerCommand, wordsBehindRefusal} from './command.js'
+import {LEFT, clearance, cleared, guests, holds, welcome} from './holds.js'
+import {forgetConversation, noteGoingOnByHand, noteRefusal, noteStoppedTurn} from './later.js'
+import {putTurnAside, takeSentFacts} from './later.js'
+import {during, lineage, loopOf, main, notingCalls, openCalls, reportedOrigin} from './loops.js'
+import {isTyped, makeWay, makeWayForReport, noteInput, onBoxEmptied} from './make_way.js'
+import {CCGUARD, ask, restartServer, tell, watchServer} from './program.js'
+import {reporter, reportingChange} from './reports.js'
+import {eventOf, isPlainHeadless, session, show, withoutName} from './session.js'
+import {onSpinner} from './spinner.js'
+import {deliverNote} from './wind_down.js'
 
 const BYPASS_WORD = '@BYPASS_WORD@'
 const SPENDING_TOOLS = '@SPENDING_TOOLS@'
@@ -15,136 +25,18 @@ const LONGEST_QUOTA_BODY = 1000
 const MODEL_HOOKS = ['prompt', 'agent']
 // The client gives up on a tool's hook after 20 minutes, and runs the tool.
 const LONGEST_TOOL_HOLD_MS = 19 * 60000
-const SHUTDOWN_MS = 3000
-const MOST_KILLS = 3
 const SIBLING_DELAY_MS = 5000
 // An empty piece of a response: it tells the client that an agent is alive, and leaves no trace.
 const SIGN_OF_LIFE = {kind: 'text', index: 0, text: ''}
 
-// The main loop, or an agent.
-function newLoop(facts) {
-  return {
-    facts, // What the gate is told of it.
-    working: false, // A request of its own is in flight, or it is carrying out the response.
-    waits: 0, // For agents, or for the gate before a tool.
-    reported: undefined, // Settles when its latest response has been reported.
-    compacting: false,
-    heldSince: undefined, // Of a tool that was refused. The next request goes on with its hold.
-  }
-}
-
-const main = newLoop({})
-const agents = new Map()
 // For each workflow run: settles when a first response has been reported. `cold` has the means.
 const warmed = new Map()
 const cold = new Map()
 // The prompts that came over a running turn, and may get a turn of their own.
 const typedAhead = new Map()
-let turnIsRunning = false
 let wasStopped = false
 let hasGoal = false
-let sessionId
 let bypassedInputs = 0
-let holds = 0
-
-function loopOf(agentId) {
-  if (agentId === undefined) return main
-  if (!agents.has(agentId)) agents.set(agentId, newLoop({agent_id: agentId}))
-  return agents.get(agentId)
-}
-
-function hasWorkInHand() {
-  return [main, ...agents.values()].some(loop => loop.compacting || (loop.working && !loop.waits))
-}
-
-async function during(loop, work) {
-  loop.waits++
-  try {
-    return await work()
-  } finally {
-    loop.waits--
-  }
-}
-
-// For where the client puts the mod's name in front.
-function withoutName(message) {
-  return message.replace(/^ccguard: /, '')
-}
-
-function show($, message) {
-  $.ui.log(withoutName(message).replaceAll('\n', ' '))
-}
-
-async function eventOf($, name, facts) {
-  return {hook_event_name: name, session_id: (sessionId ??= await $.session.id()), ...facts}
-}
-
-// Asks until the gate lets go, and yields now and then while it holds. Gives the message of a stop.
-async function* clearance($, loop, event) {
-  const reply = await ask($, event)
-  if (reply.action === 'pass') return undefined
-  // The client goes on running a mod that has been removed.
-  if (!(await $.fs.exists(`${$.plugin.root}/hooks/mod.js`))) return undefined
-  if (reply.action === 'stop') return reply.message
-
-  const isNews = holds++ === 0 || loop === main
-  try {
-    let heldSince = event.held_since_ms
-    for (let began = heldSince ?? Date.now(), kills = 0; kills < MOST_KILLS; heldSince = began) {
-      const question = {...event, work_in_hand: hasWorkInHand(), held_since_ms: heldSince}
-      let outcome
-      for await (const {action, message} of gate($, question)) {
-        if (action === 'stop') return message
-        if (message && (isNews || action === 'end_run')) show($, message)
-        if (action === 'killed' || (action === 'wind_up' && !hasWorkInHand())) outcome = action
-        if (outcome) break
-        yield
-      }
-      if (!outcome) return undefined
-      // A client that is ending kills its children first, and would still send the request.
-      if (outcome === 'killed') await $.clock.sleep(SHUTDOWN_MS).then(() => kills++)
-    }
-  } finally {
-    holds--
-  }
-}
-
-// The same, where there is nobody to yield to.
-async function cleared($, loop, event, patienceMs = Infinity) {
-  const began = Date.now()
-  const asking = clearance($, loop, event)
-  for (;;) {
-    const {done, value} = await asking.next()
-    if (done) return value
-    if (Date.now() - began > patienceMs) return (await asking.return('The hold is too long.')).value
-  }
-}
-
-// Call it before a request, and what it gives after the response.
-function reporter($, session_id) {
-  const requested_at_ms = Date.now()
-  return async responded => {
-    const {rateLimits} = await $.session.usage().catch(() => ({}))
-    if (!rateLimits) return
-    // A failed request brings nothing new, unless it has met the wall.
-    if (!responded && !rateLimits.some(limit => limit.percentUsed >= 100)) return
-    const windows = rateLimits.map(limit => [
-      limit.kind,
-      {used_percentage: limit.percentUsed, resets_at: Date.parse(limit.resetsAt) / 1000},
-    ])
-    await sendReport($, {session_id, requested_at_ms, rate_limits: Object.fromEntries(windows)})
-  }
-}
-
-// For work that may or may not make a request. Only limits that have changed show that it did.
-async function reportingChange($, work) {
-  const limits = async () => JSON.stringify((await $.session.usage().catch(() => ({}))).rateLimits)
-  const report = reporter($, (sessionId ??= await $.session.id()))
-  const before = await limits()
-  const result = await work()
-  if ((await limits()) !== before) await report(true)
-  return result
-}
 
 async function* endTurn(e, message) {
   wasStopped = true
@@ -161,30 +53,36 @@ async function* onStep($, e, next) {
   const event = await eventOf($, 'ModStep', {...loop.facts, held_since_ms: loop.heldSince})
   loop.heldSince = undefined
   const asking = clearance($, loop, event)
+  const askedAt = event.held_since_ms ?? Date.now()
   let stop
+  loop.isAtStep = true
   try {
     while (!(stop = await asking.next()).done) if (loop !== main) yield SIGN_OF_LIFE
   } finally {
+    loop.isAtStep = false
     await asking.return()
   }
+  if (stop.value === LEFT) putTurnAside($, askedAt)
+  else if (stop.value) noteStoppedTurn()
   if (stop.value) return yield* endTurn(e, stop.value)
 
   loop.working = true
   const report = reporter($, event.session_id)
   let settle
   loop.reported = new Promise(resolve => (settle = resolve))
-  let responded = false
+  let result
   try {
-    const result = yield* next(e)
-    responded = result.stopReason !== null
+    result = yield* notingCalls(loop, next(e))
+    loop.model = result.usage?.model ?? loop.model
     // An agent's last words still go through the client's review.
     if (loop === main) loop.working = result.toolUses.length > 0
-    return result
   } finally {
     // Only what spends has to wait for this.
-    settle(report(responded))
+    settle(report(result !== undefined && result.stopReason !== null, result?.usage))
     cold.get(loop.facts.started_by)?.(loop.reported)
   }
+  if (loop.note && result.toolUses.length > 0) await deliverNote($, loop)
+  return result
 }
 
 async function onTool($, e, next) {
@@ -201,8 +99,18 @@ async function onTool($, e, next) {
     }
   }
   hasGoal ||= e.tool === 'SetGoal'
-  if (DELEGATING_TOOLS.includes(e.tool)) return during(loop, () => next(e))
+  if (DELEGATING_TOOLS.includes(e.tool)) return delegating($, loop, e, () => next(e))
   return reportingChange($, () => next(e))
+}
+
+async function delegating($, loop, call, work) {
+  if (loop === main) openCalls.add(call.tool_use_id)
+  try {
+    return await during(loop, work)
+  } finally {
+    // A held agent may have been sent to the background.
+    if (openCalls.delete(call.tool_use_id) && holds.size > 0) $.ui.invalidate('ui.render')
+  }
 }
 
 async function onSpawn($, e, next) {
@@ -212,16 +120,18 @@ async function onSpawn($, e, next) {
   if (warmed.has(run)) await Promise.race([warmed.get(run), $.clock.sleep(SIBLING_DELAY_MS)])
   else if (run) warmed.set(run, new Promise(resolve => cold.set(e.tool_use_id, resolve)))
 
-  const {asks_bypass} = loopOf(e.parentAgentId).facts
+  const handDown = lineage(e)
   const result = await next(e)
-  // A resumed agent may name the call that first started it.
-  const started_by = e.resume ? undefined : e.tool_use_id
-  if (result.agentId) Object.assign(loopOf(result.agentId).facts, {started_by, asks_bypass})
+  if (result.agentId) handDown(result.agentId)
   return result
 }
 
 function factsOfPrompt(e) {
-  return {origin: e.origin.kind, command: e.command?.name, asks_bypass: e.text.includes(BYPASS_WORD)}
+  const origin = e.origin.kind
+  const sent = origin === 'plugin' && e.origin.name === 'ccguard' ? takeSentFacts() : undefined
+  const reports_on = origin === 'task-notification' ? reportedOrigin(e.text) : undefined
+  const asks_bypass = e.text.includes(BYPASS_WORD)
+  return sent ?? {origin, reports_on, command: e.command?.name, asks_bypass}
 }
 
 async function tellOfPrompt($, text, facts, joins_turn) {
@@ -239,30 +149,45 @@ async function withBypass(asked, work) {
 }
 
 async function onPrompt($, e, next) {
+  noteInput()
+  const words = isTyped(e.origin.kind) ? wordsBehindRefusal(e.text) : undefined
+  if (words !== undefined) return onGuardCommand($, words).then(() => ({drop: 'it was for /guard'}))
+
   const facts = factsOfPrompt(e)
   const joinsTurn = e.turnId !== undefined
   if (joinsTurn) {
     typedAhead.set(e.text, facts)
   } else {
     if (e.origin.kind === 'composer') typedAhead.clear()
+    // Several reports may come for one turn.
+    if (facts.reports_on && main.facts.reports_on) welcome(main.facts)
     main.facts = facts
     main.heldSince = undefined
     await startAfresh($)
   }
   const heard = await tellOfPrompt($, e.text, facts, joinsTurn)
   // For the UserPromptSubmit hook, which runs next. To it a scheduled prompt looks like a typed one.
-  await $.env.set('CC_GUARD_PROMPT_ORIGIN', e.origin.kind)
-  await $.env.set('CC_GUARD_MOD', heard && sessionId)
+  await $.env.set('CC_GUARD_PROMPT_ORIGIN', facts.origin)
+  await $.env.set('CC_GUARD_MOD', heard && session.id)
   const result = await withBypass(facts.asks_bypass, () => next(e))
   // Over a running turn, the client shows only the last line of a refusal.
   const refusal = result.drop?.match(/^ccguard: .*(\n.+)*/m)?.[0]
   if (refusal && joinsTurn) show($, refusal)
-  if (result.drop !== undefined && !turnIsRunning) await tellOfTurnEnd($)
+  if (refusal) noteRefusal({text: e.text, command: e.command, attachments: e.attachments})
+  if (result.drop === undefined) noteAdmission($, facts, joinsTurn)
+  if (result.drop !== undefined && !session.turnIsRunning) await tellOfTurnEnd($)
   return result
 }
 
+function noteAdmission($, facts, joinsTurn) {
+  const typed = isTyped(facts.origin)
+  // An IDE's prompts come as a program's do.
+  if (typed || facts.origin === 'sdk') noteGoingOnByHand($)
+  if (joinsTurn && !(typed && makeWay())) welcome(facts)
+}
+
 async function startAfresh($) {
-  sessionId = undefined
+  session.id = undefined
   const {apiKeyHelper} = await $.settings.read()
   await $.env.set('CC_GUARD_KEY_HELPER', apiKeyHelper ? '1' : undefined)
   await restartServer($)
@@ -270,12 +195,13 @@ async function startAfresh($) {
 
 async function tellOfTurnEnd($) {
   main.facts = {}
+  guests.clear()
   await tell($, await eventOf($, 'ModTurnEnd'))
 }
 
 async function onTurnStart($, e, next) {
   if (e.agentId !== undefined) return next(e)
-  turnIsRunning = true
+  session.turnIsRunning = true
   wasStopped = false
   for (const [text, facts] of typedAhead) {
     if (text !== e.text) continue
@@ -283,16 +209,19 @@ async function onTurnStart($, e, next) {
     await tellOfPrompt($, text, facts, false)
     typedAhead.delete(text)
   }
+  const sent = main.facts.origin === undefined && takeSentFacts()
+  if (sent) await tellOfPrompt($, e.text, (main.facts = sent), false)
   return next(e)
 }
 
 async function onTurnComplete($, e, next) {
   await loopOf(e.agentId).reported
   if (e.agentId === undefined) {
-    main.working = turnIsRunning = false
+    main.working = session.turnIsRunning = false
     await tellOfTurnEnd($)
   } else {
     loopOf(e.agentId).working = false
+    await makeWayForReport($, e.agentId)
   }
   return next(e)
 }
@@ -312,6 +241,7 @@ async function onStop($, e, next) {
     const stop = await cleared($, main, await eventOf($, 'ModStep', main.facts))
     if (stop) {
       show($, stop)
+      noteStoppedTurn()
       return {preventContinuation: true}
     }
   }
@@ -323,13 +253,18 @@ async function onStop($, e, next) {
 }
 
 async function onCommand($, e, next) {
+  noteInput()
+  if (isGuardCommand(e.command)) return onGuardCommand($, e.args)
   const asks_bypass = e.args.includes(BYPASS_WORD)
-  const command = {command: e.command, prompt: e.args.slice(0, 1000), joins_turn: turnIsRunning}
+  const command = {command: e.command, prompt: e.args.slice(0, 1000), joins_turn: session.turnIsRunning}
   const stop = await cleared($, main, await eventOf($, 'ModCommand', {...command, asks_bypass}))
-  if (stop) return {text: withoutName(stop), isTextDisplayOnly: true}
+  if (stop) {
+    noteRefusal({text: `/${e.command} ${e.args}`.trim(), command: {name: e.command, args: e.args}})
+    return {text: withoutName(stop), isTextDisplayOnly: true}
+  }
   hasGoal ||= e.command === 'goal' && e.args !== ''
   const result = await withBypass(asks_bypass, () => reportingChange($, () => next(e)))
-  if (asks_bypass && !turnIsRunning && !main.facts.origin) await tellOfTurnEnd($)
+  if (asks_bypass && !session.turnIsRunning && !main.facts.origin) await tellOfTurnEnd($)
   return result
 }
 
@@ -343,7 +278,7 @@ async function onCompaction($, e, next) {
   const report = reporter($, event.session_id)
   loop.compacting = true
   const result = await next(e).finally(() => (loop.compacting = false))
-  await report(result.skip === undefined)
+  await report(result.skip === undefined, result.usage && {model: loop.model, ...result.usage})
   return result
 }
 
@@ -358,7 +293,7 @@ async function onFetch($, e, next) {
   if ((loop.working || loop.compacting) && !isNaming) return next(e)
 
   await loop.reported
-  const event = await eventOf($, 'ModSideRequest', {asks_bypass: bypassedInputs > 0})
+  const event = await eventOf($, 'ModSideRequest', {...loop.facts, asks_bypass: bypassedInputs > 0})
   const {action, message} = await ask($, event)
   if (action !== 'stop') return next(e)
   // Not a denial, which the client takes for a bad login.
@@ -384,15 +319,20 @@ export function register(on) {
   on('session.start', async ($, e, next) => {
     watchServer($)
     await startAfresh($)
+    await registerCommand($)
     // `claude -p` makes no side request, and listening adds over a millisecond to every request.
-    if ((await $.env.get('CLAUDE_CODE_ENTRYPOINT')) !== 'sdk-cli') {
+    if (!(await isPlainHeadless($))) {
       on('http.fetch', {url: /\/v1\/messages(\?|$)/}, onFetch)
+      on('ui.render', {component: 'Spinner'}, onSpinner)
+      // This is `prompt.change`. A client that lacks it would refuse a mod that names it.
+      on('prompt.*', {origin: {kind: 'clear'}}, onBoxEmptied)
     }
     return next(e)
   })
   on('session.end', async ($, e, next) => {
-    sessionId = undefined
+    session.id = undefined
     hasGoal = false
+    forgetConversation($)
     await $.env.set('CC_GUARD_MOD', undefined)
     return next(e)
   })

@@ -2,6 +2,7 @@
 export const CCGUARD = '@CCGUARD@'
 const PASS = {action: 'pass'}
 const KILLED = {action: 'killed'}
+const RUNG = {action: 'rung'}
 const PATIENCE_MS = 10000
 
 // A running `ccguard serve`, where the client can keep one. It answers one line at a time.
@@ -98,14 +99,45 @@ export async function ask($, event) {
   return (await tell($, event)) ?? PASS
 }
 
+// Gives what `ccguard WORDS --session ID` prints.
+export async function runCommand($, words, id) {
+  try {
+    const options = {env: {...(await environment($)), CC_GUARD_MOD: id}, timeoutMs: PATIENCE_MS}
+    const {stdout, stderr} = await $.process.run([CCGUARD, ...words, '--session', id], options)
+    return (stdout + stderr).trimEnd()
+  } catch (error) {
+    return `Could not run ${CCGUARD}: ${error.message}`
+  }
+}
+
+// Wakes whoever waits for a gate's next reply. A ring while nobody waits is kept.
+export function newBell() {
+  let hasRung = false
+  let wake
+  return {
+    ring() {
+      hasRung = true
+      wake?.()
+    },
+    async ringsBefore(promise) {
+      if (!hasRung) await Promise.race([promise, new Promise(resolve => (wake = resolve))])
+      const rang = hasRung
+      hasRung = false
+      return rang
+    },
+  }
+}
+
 // The replies of a gate that may hold. It has passed when they end. Leaving the loop ends it.
-export async function* gate($, event) {
+export async function* gate($, event, bell) {
   const request = {argv: [CCGUARD, 'gate'], env: await environment($), input: JSON.stringify(event)}
   const output = $.process.spawn(request)
   let pending = ''
   try {
     for (;;) {
-      const {done, value} = await output.next().catch(() => ({done: true}))
+      const piece = output.next().catch(() => ({done: true}))
+      while (await bell.ringsBefore(piece)) yield RUNG
+      const {done, value} = await piece
       if (done && value?.code === 0) return
       if (done) return yield KILLED
       if (value.stream !== 'stdout') continue

@@ -17,5 +17,5 @@ target_compile_definitions(test_client PRIVATE FIXTURES_DIR="${PROJECT_SOURCE_DI
 add_test_program(client_test
   SOURCES loop_test.cpp real_client_test.cpp scenario_test.cpp side_request_test.cpp agent_test.cpp
           batch_test.cpp bypass_test.cpp payer_test.cpp setup_test.cpp stop_test.cpp
-          unattended_test.cpp
+          unattended_test.cpp guard_command_test.cpp room_test.cpp
   LINKS test_client test_project)
