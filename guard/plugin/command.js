@@ -1,45 +1,60 @@
 // `/guard`: the program's commands for this session alone.
-import {cancelWaiting, refusedText, sendLater} from './later.js'
+import {awaitsPerson, cancelWaiting, refusedText, sendLater} from './later.js'
 import {runCommand} from './program.js'
-import {isPlainHeadless, sessionId, show, withoutName} from './session.js'
+import {isPlainHeadless, session, sessionId, show, withoutName} from './session.js'
 
 const GUARD_WORDS = '[status | snooze [DURATION | +POINTS] | later | cancel | resume]'
-
-let hasCommand = false
+const HOW_TO_GO_ON = 'To go on, send your prompt, or type /guard later.'
+const REFILL_MS = 300
 
 export async function registerCommand($) {
   const description = 'Show usage, or lift ccguard for this session'
-  const command = {name: 'guard', description, argumentHint: GUARD_WORDS, immediate: true}
-  hasCommand = await $.command.register(command).then(
-    () => true,
-    () => false,
-  )
-}
-
-export function isGuardCommand(name) {
-  return hasCommand && name === 'guard'
+  for (const name of ['guard', 'ccguard']) {
+    try {
+      await $.command.register({name, description, argumentHint: GUARD_WORDS, immediate: true})
+      session.command = name
+      return
+    } catch {
+      // The name is taken.
+    }
+  }
 }
 
 async function answerTo($, words) {
   const [word = 'status', ...operands] = words.split(/\s+/).filter(Boolean)
   const fits = operands.length <= (word === 'snooze' ? 1 : 0) && !operands[0]?.startsWith('-')
-  if (fits && word === 'later') return sendLater($)
-  if (fits && word === 'cancel') return cancelWaiting($)
-  if (!fits || !['status', 'snooze', 'resume'].includes(word)) return `Usage: /guard ${GUARD_WORDS}`
-  return runCommand($, [word, ...operands], await sessionId($))
+  if (fits && word === 'later') return {text: sendLater($)}
+  if (fits && word === 'cancel') return {text: cancelWaiting($)}
+  if (!fits || !['status', 'snooze', 'resume'].includes(word)) {
+    return {text: `Usage: /guard ${GUARD_WORDS}`, exitCode: 2}
+  }
+  const isLeftToPerson = word === 'snooze' && awaitsPerson()
+  const answer = await runCommand($, [word, ...operands], await sessionId($))
+  if (isLeftToPerson && answer.exitCode === 0) answer.text += `\n${HOW_TO_GO_ON}`
+  return answer
 }
 
 // A command that answers with text is echoed in every later request, and waits for the turn's end.
 export async function onGuardCommand($, words) {
-  const answer = await answerTo($, words)
-  if (await isPlainHeadless($)) return {text: withoutName(answer), isTextDisplayOnly: true}
-  show($, answer)
+  const {text, exitCode} = await answerTo($, words)
+  if (await isPlainHeadless($)) return {text: withoutName(text), exitCode, isTextDisplayOnly: true}
+  show($, text)
   return {}
 }
 
 // A refused prompt is back in the input box, so the command that the refusal names lands behind it.
 export function wordsBehindRefusal(text) {
   const refused = refusedText()
-  if (!hasCommand || !refused || !text.startsWith(refused)) return undefined
-  return text.slice(refused.length).match(/^\s*\/guard((?: +\S+){0,2})\s*$/)?.[1]
+  if (!refused || !text.startsWith(refused)) return undefined
+  return text.slice(refused.length).match(/^\s*\/(?:cc)?guard((?: +\S+){0,2})\s*$/)?.[1]
+}
+
+export async function onCommandBehindRefusal($, line, words) {
+  const text = words.trim() === 'later' ? '' : refusedText()
+  await onGuardCommand($, words)
+  // The client puts a dropped line back into the box.
+  $.clock.after(REFILL_MS, async () => {
+    if ((await $.prompt.read()).text === line) await $.prompt.fill({text})
+  })
+  return {drop: `it ended in /${session.command}${words}, which was run instead`}
 }

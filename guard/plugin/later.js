@@ -1,5 +1,5 @@
 // Work that waits for the gate outside any turn, so that the terminal is free meanwhile.
-import {cleared, holdOf, leave} from './holds.js'
+import {cleared, holdOf, holds, leave} from './holds.js'
 import {main, newLoop} from './loops.js'
 import {eventOf, session, shortened, show} from './session.js'
 
@@ -24,6 +24,10 @@ export function noteStoppedTurn() {
 
 export function refusedText() {
   return refused?.text
+}
+
+export function awaitsPerson() {
+  return refused !== undefined && !waiting.asked
 }
 
 export function takeSentFacts() {
@@ -87,7 +91,7 @@ function wait($, slot, input, facts) {
     if (slot !== 'asked') return
     show($, `${work.until}, then ${outcomeOf(work)}. Keep this session open, or /guard cancel.`)
   }
-  // In a timer, since the client ends what a hook has started when that hook returns.
+  // In a timer, so that it belongs to no hook: a hook's time is limited.
   $.clock.after(1, () => sendWhenClear($, slot, work))
 }
 
@@ -98,7 +102,8 @@ export function putTurnAside($, heldSince) {
 // `/guard later`. The gate's first answer says when.
 export function sendLater($) {
   if (!refused) {
-    return 'Nothing to send: no prompt was refused, and no turn stopped. Paused work goes on by itself.'
+    const paused = holds.size > 0 ? ' Paused work goes on by itself.' : ''
+    return `Nothing to send: no prompt was refused, and no turn was stopped.${paused}`
   }
   wait($, 'asked', refused, {origin: 'later', command: refused.command?.name})
   return refused.attachments ? 'Only the text will be sent, without what was attached.' : ''

@@ -26,6 +26,8 @@ const agents = new Map()
 export const openCalls = new Set()
 // For each call of a tool, what a report of its end reports on.
 const callOrigins = new Map()
+// The agents that have not finished, by their prompts.
+const unfinished = new Map()
 
 export function loopOf(agentId) {
   if (agentId === undefined) return main
@@ -71,6 +73,22 @@ export function lineage(spawn) {
     Object.assign(loop.facts, facts)
     loop.mainCall = parent === main ? facts.started_by : parent.mainCall
   }
+}
+
+// A workflow's agent that has stalled starts again under a new id, and is not spawned again.
+export function noteAgentStart({agentId, text}) {
+  const isNew = !agents.has(agentId)
+  const loop = loopOf(agentId)
+  const earlier = unfinished.get(text)?.facts
+  if (isNew && earlier?.agent_type) loop.facts = {...earlier, agent_id: agentId}
+  unfinished.set(text, loop)
+}
+
+export function noteAgentEnd({agentId, isAborted}) {
+  const loop = loopOf(agentId)
+  loop.working = false
+  if (isAborted) return
+  for (const [text, each] of unfinished) if (each === loop) unfinished.delete(text)
 }
 
 export function originOfWork(loop) {

@@ -26,25 +26,24 @@ function holdInTheWay() {
   return main.isAtStep && !isOwn ? holdOf(main) : undefined
 }
 
-// Gives whether there was such a turn.
 export function makeWay() {
   const hold = holdInTheWay()
   if (hold) leave(hold)
-  return hold !== undefined
 }
 
 // A queued command raises no event of its own.
 export function onBoxEmptied($, e, next) {
   const at = Date.now()
-  if (holdInTheWay()) $.clock.after(QUEUE_DELAY_MS, () => inputAt < at - QUEUE_DELAY_MS && makeWay())
+  const wasQueued = () => inputAt < at - QUEUE_DELAY_MS
+  if (holdInTheWay()) $.clock.after(QUEUE_DELAY_MS, () => wasQueued() && makeWay())
   return next(e)
 }
 
 // Nor does a queued report, and the answer to it may have room where the held turn has none.
 export async function makeWayForReport($, agentId) {
   const hold = holdInTheWay()
-  if (!hold) return
-  const facts = {origin: 'task-notification', reports_on: originOfWork(loopOf(agentId))}
-  const event = await eventOf($, 'ModStep', {...facts, held_since_ms: hold.since})
-  if (facts.reports_on !== main.facts.reports_on && (await passes($, main, event))) makeWay()
+  const reports_on = originOfWork(loopOf(agentId))
+  if (!hold || !isTyped(reports_on) || reports_on === main.facts.reports_on) return
+  const facts = {origin: 'task-notification', reports_on, held_since_ms: hold.since}
+  if (await passes($, main, await eventOf($, 'ModStep', facts))) makeWay()
 }

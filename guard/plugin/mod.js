@@ -1,14 +1,16 @@
 // The ccguard mod. It only forwards: every rule is in the ccguard program.
 // Its files are joined into one, so each import takes one line, and no two files share a name.
-import {isGuardCommand, onGuardCommand, registerCommand, wordsBehindRefusal} from './command.js'
+import {onCommandBehindRefusal, onGuardCommand} from './command.js'
+import {registerCommand, wordsBehindRefusal} from './command.js'
 import {LEFT, clearance, cleared, guests, holds, welcome} from './holds.js'
 import {forgetConversation, noteGoingOnByHand, noteRefusal, noteStoppedTurn} from './later.js'
 import {putTurnAside, takeSentFacts} from './later.js'
-import {during, lineage, loopOf, main, notingCalls, openCalls, reportedOrigin} from './loops.js'
+import {during, lineage, loopOf, main, noteAgentEnd, noteAgentStart} from './loops.js'
+import {notingCalls, openCalls, reportedOrigin} from './loops.js'
 import {isTyped, makeWay, makeWayForReport, noteInput, onBoxEmptied} from './make_way.js'
 import {CCGUARD, ask, restartServer, tell, watchServer} from './program.js'
 import {reporter, reportingChange} from './reports.js'
-import {eventOf, isPlainHeadless, session, show, withoutName} from './session.js'
+import {eventOf, isPlainHeadless, namingOurCommand, session, show, withoutName} from './session.js'
 import {onSpinner} from './spinner.js'
 import {deliverNote} from './wind_down.js'
 
@@ -64,7 +66,7 @@ async function* onStep($, e, next) {
   }
   if (stop.value === LEFT) putTurnAside($, askedAt)
   else if (stop.value) noteStoppedTurn()
-  if (stop.value) return yield* endTurn(e, stop.value)
+  if (stop.value) return yield* endTurn(e, namingOurCommand(stop.value))
 
   loop.working = true
   const report = reporter($, event.session_id)
@@ -151,7 +153,7 @@ async function withBypass(asked, work) {
 async function onPrompt($, e, next) {
   noteInput()
   const words = isTyped(e.origin.kind) ? wordsBehindRefusal(e.text) : undefined
-  if (words !== undefined) return onGuardCommand($, words).then(() => ({drop: 'it was for /guard'}))
+  if (words !== undefined) return onCommandBehindRefusal($, e.text, words)
 
   const facts = factsOfPrompt(e)
   const joinsTurn = e.turnId !== undefined
@@ -173,6 +175,7 @@ async function onPrompt($, e, next) {
   // Over a running turn, the client shows only the last line of a refusal.
   const refusal = result.drop?.match(/^ccguard: .*(\n.+)*/m)?.[0]
   if (refusal && joinsTurn) show($, refusal)
+  else if (refusal && session.command === 'ccguard') $.ui.log('Here, type /ccguard for /guard.')
   if (refusal) noteRefusal({text: e.text, command: e.command, attachments: e.attachments})
   if (result.drop === undefined) noteAdmission($, facts, joinsTurn)
   if (result.drop !== undefined && !session.turnIsRunning) await tellOfTurnEnd($)
@@ -183,7 +186,8 @@ function noteAdmission($, facts, joinsTurn) {
   const typed = isTyped(facts.origin)
   // An IDE's prompts come as a program's do.
   if (typed || facts.origin === 'sdk') noteGoingOnByHand($)
-  if (joinsTurn && !(typed && makeWay())) welcome(facts)
+  if (joinsTurn && typed) makeWay()
+  if (joinsTurn) welcome(facts)
 }
 
 async function startAfresh($) {
@@ -200,7 +204,10 @@ async function tellOfTurnEnd($) {
 }
 
 async function onTurnStart($, e, next) {
-  if (e.agentId !== undefined) return next(e)
+  if (e.agentId !== undefined) {
+    noteAgentStart(e)
+    return next(e)
+  }
   session.turnIsRunning = true
   wasStopped = false
   for (const [text, facts] of typedAhead) {
@@ -220,7 +227,7 @@ async function onTurnComplete($, e, next) {
     main.working = session.turnIsRunning = false
     await tellOfTurnEnd($)
   } else {
-    loopOf(e.agentId).working = false
+    noteAgentEnd(e)
     await makeWayForReport($, e.agentId)
   }
   return next(e)
@@ -254,13 +261,13 @@ async function onStop($, e, next) {
 
 async function onCommand($, e, next) {
   noteInput()
-  if (isGuardCommand(e.command)) return onGuardCommand($, e.args)
+  if (e.command === session.command) return onGuardCommand($, e.args)
   const asks_bypass = e.args.includes(BYPASS_WORD)
   const command = {command: e.command, prompt: e.args.slice(0, 1000), joins_turn: session.turnIsRunning}
   const stop = await cleared($, main, await eventOf($, 'ModCommand', {...command, asks_bypass}))
   if (stop) {
     noteRefusal({text: `/${e.command} ${e.args}`.trim(), command: {name: e.command, args: e.args}})
-    return {text: withoutName(stop), isTextDisplayOnly: true}
+    return {text: namingOurCommand(withoutName(stop)), isTextDisplayOnly: true}
   }
   hasGoal ||= e.command === 'goal' && e.args !== ''
   const result = await withBypass(asks_bypass, () => reportingChange($, () => next(e)))
@@ -320,10 +327,10 @@ export function register(on) {
     watchServer($)
     await startAfresh($)
     await registerCommand($)
+    // The first clients with mods refuse these, and go on without them.
     // `claude -p` makes no side request, and listening adds over a millisecond to every request.
     if (!(await isPlainHeadless($))) {
       on('http.fetch', {url: /\/v1\/messages(\?|$)/}, onFetch)
-      on('ui.render', {component: 'Spinner'}, onSpinner)
       // This is `prompt.change`. A client that lacks it would refuse a mod that names it.
       on('prompt.*', {origin: {kind: 'clear'}}, onBoxEmptied)
     }
@@ -346,4 +353,5 @@ export function register(on) {
   on('agent.spawn', onSpawn)
   on('tool.call', {tool: WATCHED_TOOLS}, onTool)
   on('session.compact', onCompaction)
+  on('ui.render', {component: 'Spinner'}, onSpinner)
 }

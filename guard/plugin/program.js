@@ -99,14 +99,14 @@ export async function ask($, event) {
   return (await tell($, event)) ?? PASS
 }
 
-// Gives what `ccguard WORDS --session ID` prints.
+// Runs `ccguard WORDS --session ID`.
 export async function runCommand($, words, id) {
   try {
     const options = {env: {...(await environment($)), CC_GUARD_MOD: id}, timeoutMs: PATIENCE_MS}
-    const {stdout, stderr} = await $.process.run([CCGUARD, ...words, '--session', id], options)
-    return (stdout + stderr).trimEnd()
+    const run = await $.process.run([CCGUARD, ...words, '--session', id], options)
+    return {text: (run.stdout + run.stderr).trimEnd(), exitCode: run.exitCode}
   } catch (error) {
-    return `Could not run ${CCGUARD}: ${error.message}`
+    return {text: `Could not run ${CCGUARD}: ${error.message}`, exitCode: 1}
   }
 }
 

@@ -1,5 +1,5 @@
 // What every part of the mod needs of the session.
-export const session = {id: undefined, turnIsRunning: false}
+export const session = {id: undefined, turnIsRunning: false, command: undefined}
 
 export async function sessionId($) {
   return (session.id ??= await $.session.id())
@@ -18,9 +18,15 @@ export function withoutName(message) {
   return message.replace(/^ccguard: /, '')
 }
 
+// The user may have a `/guard` of their own.
+export function namingOurCommand(message) {
+  return message.replace(/(?<=^|[\s(])\/guard\b/g, `/${session.command ?? 'guard'}`)
+}
+
 // For the person alone: no request carries it. The client draws no line break in a row.
 export function show($, message) {
-  for (const line of withoutName(message).split('\n')) if (line.trim()) $.ui.log(line)
+  const lines = namingOurCommand(withoutName(message)).split('\n')
+  for (const line of lines) if (line.trim()) $.ui.log(line)
 }
 
 // The start of a text, as one line.

@@ -1,4 +1,4 @@
-// Carries the program's wind-down note to the model. The gate gives it with its leave for a request,
+// Carries the program's wind-down note to the model. The gate gives it as it lets a request go,
 // whose messages the client has fixed by then. So it goes with the results of that request's tools.
 import {ask} from './program.js'
 import {currentLimits} from './reports.js'

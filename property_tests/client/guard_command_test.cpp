@@ -105,7 +105,7 @@ TEST(GuardLater, CarriesOnAStoppedTurnUnlessItIsCancelled) {
 TEST(Hold, OfAForegroundAgentWarnsOfEscape) {
   Rig rig{world_with(2),
           on_cue({{"Delegate.", {{{agent_call("Job A", true)}}}}}, {{"Job A", {shell("true")}}})};
-  const Terminal& terminal = rig.open();
+  const Terminal& terminal = rig.open(rig.user().claude({}, {{"CLAUDE_CODE_FORK_SUBAGENT", "0"}}));
   terminal.submit("Delegate.");
   ASSERT_TRUE(terminal.shows(spinner, short_patience));
   EXPECT_EQ(terminal.count("Esc loses"), 1);

@@ -111,7 +111,7 @@ void expect_one_note_in_each_loop(const ClientPlan& client) {
           on_cue({{"Do the work.", {work[0], {{agent_call("Job A", true)}}, work[1], work[2]}}},
                  {{"Job A", work}})};
   rig.user().ccguard({"config", "wind_down", "30"});
-  const Terminal& terminal = rig.open();
+  const Terminal& terminal = rig.open(rig.user().claude({}, {{"CLAUDE_CODE_FORK_SUBAGENT", "0"}}));
   ASSERT_TRUE(rig.is_answered(terminal, "Hello."));
   // Without the mod, the status line brings the reading.
   ASSERT_TRUE(comes_true([&] { return rig.user().status()["windows"]["five_hour"]["used"] == 21; },
