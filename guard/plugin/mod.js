@@ -263,7 +263,8 @@ async function onCommand($, e, next) {
   noteInput()
   if (e.command === session.command) return onGuardCommand($, e.args)
   const asks_bypass = e.args.includes(BYPASS_WORD)
-  const command = {command: e.command, prompt: e.args.slice(0, 1000), joins_turn: session.turnIsRunning}
+  const joins_turn = session.turnIsRunning
+  const command = {command: e.command, prompt: e.args.slice(0, 1000), joins_turn}
   const stop = await cleared($, main, await eventOf($, 'ModCommand', {...command, asks_bypass}))
   if (stop) {
     noteRefusal({text: `/${e.command} ${e.args}`.trim(), command: {name: e.command, args: e.args}})
