@@ -128,7 +128,7 @@ format:
 	@.ci/install-packages lint
 	@clang-format-22 -i $(SOURCES)
 
-BENCHMARKS = hook latency hold sim replay whatif batch
+BENCHMARKS = hook latency hold sim replay whatif batch headroom
 bench: configure-tests
 	@.ci/install-packages bench
 	cmake --build --preset release -j $(JOBS) --target all $(BENCHMARKS:%=%_bench)

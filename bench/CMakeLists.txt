@@ -3,6 +3,9 @@ find_package(benchmark REQUIRED)
 add_executable(batch_bench batch_bench.cpp)
 target_link_libraries(batch_bench PRIVATE test_project)
 
+add_executable(headroom_bench headroom_bench.cpp)
+target_link_libraries(headroom_bench PRIVATE sim_whatif)
+
 add_executable(hook_bench hook_bench.cpp)
 target_link_libraries(hook_bench
   PRIVATE guard_hook guard_memory_host test_login benchmark::benchmark_main)
@@ -27,7 +30,7 @@ target_link_libraries(whatif_bench PRIVATE sim_whatif)
 
 # Built with the tests so that they do not rot, but never run as one: a time is noise in CI.
 add_dependencies(tests
-  batch_bench hold_bench hook_bench latency_bench replay_bench sim_bench whatif_bench)
+  batch_bench headroom_bench hold_bench hook_bench latency_bench replay_bench sim_bench whatif_bench)
 
 if(TARGET test_client)
   add_executable(client_bench EXCLUDE_FROM_ALL client_bench.cpp)

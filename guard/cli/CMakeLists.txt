@@ -1,6 +1,6 @@
 add_layer(guard_cli
-  SOURCES command.cpp commands.cpp config.cpp controls.cpp doctor.cpp history.cpp install.cpp scripting.cpp session_option.cpp snoozing.cpp
-          status.cpp
+  SOURCES command.cpp commands.cpp config.cpp controls.cpp doctor.cpp history.cpp install.cpp
+          scripting.cpp session_option.cpp snoozing.cpp status.cpp
   LINKS guard_setup)
 
 add_executable(ccguard main.cpp)
@@ -12,5 +12,5 @@ if(CCGUARD_STATIC)
 endif()
 
 add_tests(guard_cli_test
-  SOURCES commands_test.cpp field_cases_test.cpp output_test.cpp
+  SOURCES commands_test.cpp field_cases_test.cpp output_test.cpp quota_test.cpp
   LINKS guard_cli guard_memory_host)

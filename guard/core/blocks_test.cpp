@@ -23,7 +23,7 @@ Account blocked_account() {
 
 bool lasts(const Settings& settings, std::string_view judge, Instant now = noon) {
   Logins logins{blocked_account()};
-  end_lifted_blocks(logins, settings, judge, now);
+  end_lifted_blocks(logins, settings, judge, {}, now);
   return has_block(logins);
 }
 
@@ -60,38 +60,50 @@ TEST(Blocks, EndWithTheOffSwitchButNotWithOneSessionsVariable) {
   EXPECT_TRUE(lasts({.off = {true, Origin::environment}}, "b"));
 }
 
-TEST(Snooze, LiftsOnlyWhatBlocks) {
-  Logins logins{account_at(95_pct)};
-  Account& account = logins.front();
-  store(account, Window::seven_day, 89_pct, noon + 48h);
-  const auto ends = snooze(logins, {}, std::nullopt, noon + 30min);
-  EXPECT_EQ(ends[Window::five_hour], one_pm) << "though stale: a hold may rest on it";
-  EXPECT_FALSE(ends[Window::seven_day]);
-  EXPECT_FALSE(account.windows[Window::seven_day].snoozed_until);
+void block_work(Account& account, const Settings& settings, const Event& event,
+                const Session& session = {}) {
+  const Decision decision = decide(account, session, settings, event, noon);
+  ASSERT_NE(decision.action, Action::pass);
+  begin_block(account, decision.breach, settings, event.session_id, noon);
 }
 
-TEST(Snooze, ReachesABlockAtAnotherSessionsThresholdAndCanBeChanged) {
-  Logins logins{blocked_account()};
-  EXPECT_EQ(snooze(logins, {}, 5min, noon)[Window::five_hour], noon + 5min);
-  end_lifted_blocks(logins, {}, "", noon);
+TEST(Blocks, OneAtAThresholdTakesOverFromOneInTheHeadroomAndNotTheOtherWay) {
+  Account account = account_at(60_pct);
+  const Settings roomy{.headroom = {40_pct}};
+  const auto& block = account.windows[Window::five_hour].block;
+  block_work(account, roomy, scheduled_request("b"));
+  block_work(account, roomy, scheduled_request("c"));
+  EXPECT_EQ(block.value().session_id, "b");
+  block_at(50_pct, account, "a");
+  block_work(account, roomy, scheduled_request("b"));
+  EXPECT_EQ(block, (Block{50_pct, "a"}));
+}
+
+TEST(Blocks, OneInTheHeadroomEndsWithItsRelease) {
+  Logins logins{account_at(85_pct)};
+  block_work(logins[0], {.headroom = {10_pct}, .release = {10min}}, scheduled_request());
+  end_lifted_blocks(logins, {}, "b", {}, one_pm - 11min);
+  EXPECT_TRUE(has_block(logins));
+  end_lifted_blocks(logins, {}, "b", {}, one_pm - 10min);
   EXPECT_FALSE(has_block(logins));
-  EXPECT_EQ(snooze(logins, {}, 9min, noon)[Window::five_hour], noon + 9min);
 }
 
-TEST(Snooze, EndsWithResume) {
-  Logins logins{account_at(95_pct)};
-  Account& account = logins.front();
-  snooze(logins, {}, 5min, noon);
-  EXPECT_TRUE(resume(logins, noon));
-  EXPECT_EQ(account, account_at(95_pct));
-  EXPECT_FALSE(resume(logins, noon));
+TEST(Blocks, OneAtABudgetEndsWhenItsOwnSessionHasAHigherOne) {
+  Logins logins{account_at(40_pct)};
+  block_work(logins[0], with_budget(10_pct), request_of("a"), having_spent(11_pct));
+  end_lifted_blocks(logins, {}, "b", {}, noon);
+  end_lifted_blocks(logins, with_budget(11_pct), "a", having_spent(11_pct), noon);
+  EXPECT_TRUE(has_block(logins));
+  end_lifted_blocks(logins, with_budget(12_pct), "a", having_spent(11_pct), noon);
+  EXPECT_FALSE(has_block(logins));
 }
 
-TEST(Snooze, ReachesEveryLoginAndNamesTheLatestOnesEnd) {
-  Logins logins{account_at(95_pct), account_at(96_pct, one_pm + 1h), account_at(9_pct)};
-  EXPECT_EQ(snooze(logins, {}, std::nullopt, noon)[Window::five_hour], one_pm);
-  EXPECT_EQ(logins[1].windows[Window::five_hour].snoozed_until, one_pm + 1h);
-  EXPECT_FALSE(logins[2].windows[Window::five_hour].snoozed_until);
+TEST(Blocks, ABatchAtItsBudgetMakesNone) {
+  Logins logins{Account{}};
+  store(logins[0], Window::seven_day, 40_pct);
+  logins[0].windows[Window::seven_day].tally.batches = {{"night", {one_pm, 5_pct}}};
+  block_work(logins[0], {.batch = {{"night", 5_pct}}}, request_of());
+  EXPECT_FALSE(has_block(logins));
 }
 
 }  // namespace

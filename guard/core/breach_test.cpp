@@ -46,7 +46,7 @@ TEST(Level, EndsAtTheResetAndDoubtsOneTooFarOff) {
 
 TEST(Level, IsSnoozedUntilTheSnoozeEnds) {
   Account account = account_at(95_pct);
-  account.windows[Window::five_hour].snoozed_until = noon + 1min;
+  account.windows[Window::five_hour].snoozes = {{noon + 1min}};
   EXPECT_EQ(level_at(account, noon + 59s), Level::snoozed);
   EXPECT_EQ(level_at(account, noon + 60s), Level::over);
 }
@@ -68,8 +68,8 @@ TEST(Breach, ThresholdsAreIndependent) {
   settings.thresholds[Window::five_hour] = {50_pct, Origin::project};
   const Breach breach = find_breach(account, settings, noon, noon).value();
   EXPECT_EQ(breach.window, Window::five_hour);
-  EXPECT_EQ(breach.threshold, 50_pct);
-  EXPECT_EQ(breach.origin, Origin::project);
+  EXPECT_EQ(breach.limit.most, 50_pct);
+  EXPECT_EQ(breach.limit.origin, Origin::project);
 }
 
 TEST(Breach, NoneWhileOff) {

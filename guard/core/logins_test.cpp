@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "guard/core/blocks.hpp"
+#include "guard/core/snooze.hpp"
 #include "guard/core/testing.hpp"
 
 namespace ccguard::testing {
@@ -119,7 +120,7 @@ TEST_F(Folder, ASessionWhoseOwnResetsChangePutsTheOthersInDoubt) {
   begin_block(logins.front(), {}, settings, "b", now);
   respond(a, plan(9_pct, one_pm + 1h, friday));
   EXPECT_FALSE(is_blocked(b));
-  end_lifted_blocks(logins, settings, "a", now);
+  end_lifted_blocks(logins, settings, "a", {}, now);
   EXPECT_FALSE(has_block(logins));
   respond(a, plan(95_pct, one_pm), 1min);
   EXPECT_FALSE(is_blocked(a)) << "a slow response from before does not take it back";
@@ -167,13 +168,13 @@ TEST_F(Folder, AnOldResponseWithOtherResetsChangesNothing) {
 TEST_F(Folder, AMovedResetKeepsTheOtherWindowAndATimedSnooze) {
   respond(a, plan(95_pct, one_pm));
   Logins timed = logins;
-  snooze(logins, settings, std::nullopt, now);
+  snooze(logins, settings, {}, now);
   respond(a, plan(95_pct, one_pm + 1h, std::nullopt));
   EXPECT_TRUE(logins.front().windows[Window::seven_day].reading);
   EXPECT_TRUE(is_blocked(a)) << "a snooze until the reset belongs to its period";
 
   logins = timed;
-  snooze(logins, settings, 10min, now);
+  snooze(logins, settings, {10min}, now);
   respond(a, plan(95_pct, one_pm + 1h, std::nullopt));
   EXPECT_FALSE(is_blocked(a));
 }

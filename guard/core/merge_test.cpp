@@ -188,15 +188,12 @@ TEST_F(Merge, ReportsMendTheTimesAfterTheClockWentBack) {
 
 TEST_F(Merge, ASnoozeUntilTheResetEndsWithItsPeriod) {
   send(a, shown(95_pct, 1s));
-  state().snoozed_until = one_pm;
+  const Snooze timed{noon + 9h, "a"};
+  state().snoozes = {{one_pm}, timed};
   send(a, shown(96_pct, 2s, one_pm + 1s));
-  EXPECT_EQ(state().snoozed_until, one_pm + 1s);
+  EXPECT_EQ(state().snoozes, (std::vector<Snooze>{{one_pm + 1s}, timed}));
   send(a, shown(96_pct, 3s, one_pm + 5h));
-  EXPECT_FALSE(state().snoozed_until);
-
-  state().snoozed_until = noon + 9h;
-  send(a, shown(96_pct, 4s, one_pm + 6h));
-  EXPECT_EQ(state().snoozed_until, noon + 9h) << "one for a set time runs on";
+  EXPECT_EQ(state().snoozes, std::vector{timed}) << "one for a set time runs on";
 }
 
 TEST(InheritedApiTime, ShowsNoResponseBesideTheModUntilItRises) {

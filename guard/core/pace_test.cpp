@@ -51,10 +51,13 @@ TEST(Pace, NeverRaisesAThresholdAndLeavesOtherWindowsAlone) {
 
 TEST(Pace, ABreachLastsUntilTheStepThatClearsIt) {
   const Breach breach = find_breach(early_spender(), paced(), noon, noon).value();
-  EXPECT_EQ(breach.threshold, 30_pct);
+  EXPECT_EQ(breach.limit.most, 30_pct);
   EXPECT_EQ(breach.until, noon + 48h);
-  EXPECT_EQ(clears_at(Window::seven_day, paced(), {40_pct, week_end}, noon), noon + 48h);
-  EXPECT_EQ(clears_at(Window::seven_day, paced(), {90_pct, week_end}, noon), week_end);
+  for (const auto& [used, until] : {std::pair{40_pct, noon + 48h}, {90_pct, week_end}}) {
+    Account account;
+    store(account, Window::seven_day, used, week_end);
+    EXPECT_EQ(find_breach(account, paced(), noon, noon).value().until, until);
+  }
 }
 
 TEST(Pace, AnUnattendedRunWaitsForAStepWithinMaxHold) {
@@ -67,9 +70,9 @@ TEST(Pace, AnUnattendedRunWaitsForAStepWithinMaxHold) {
 TEST(Pace, AnySessionEndsItsBlockAtThatStep) {
   Logins logins{early_spender()};
   block_by_pace(logins, paced(), "a", noon);
-  end_lifted_blocks(logins, {}, "b", noon + 47h);
+  end_lifted_blocks(logins, {}, "b", {}, noon + 47h);
   EXPECT_TRUE(has_block(logins));
-  end_lifted_blocks(logins, {}, "b", noon + 48h);
+  end_lifted_blocks(logins, {}, "b", {}, noon + 48h);
   EXPECT_FALSE(has_block(logins));
 }
 
@@ -77,9 +80,9 @@ TEST(Pace, ABlockLastsToALaterStepIfUsageRisesMeanwhile) {
   Logins logins{early_spender()};
   block_by_pace(logins, paced(), "a", noon);
   store(logins[0], Window::seven_day, 50_pct, week_end);
-  end_lifted_blocks(logins, {}, "b", noon + 71h);
+  end_lifted_blocks(logins, {}, "b", {}, noon + 71h);
   EXPECT_TRUE(has_block(logins));
-  end_lifted_blocks(logins, {}, "b", noon + 72h);
+  end_lifted_blocks(logins, {}, "b", {}, noon + 72h);
   EXPECT_FALSE(has_block(logins));
 }
 
@@ -87,7 +90,7 @@ TEST(Pace, AStricterSessionTakesOverABlockWhoseStepHasCome) {
   Logins logins{early_spender()};
   block_by_pace(logins, paced(), "a", noon);
   block_by_pace(logins, paced(10_pct), "b", noon + 48h);
-  end_lifted_blocks(logins, paced(10_pct), "b", noon + 48h);
+  end_lifted_blocks(logins, paced(10_pct), "b", {}, noon + 48h);
   EXPECT_EQ(logins[0].windows[Window::seven_day].block, (Block{90_pct, "b", 10_pct}));
 }
 

@@ -24,7 +24,8 @@ constexpr std::string_view state_version_1 =
 Account full_account() {
   Account account;
   account.windows[Window::five_hour] = {StoredReading{{Percent::of(95.5), one_pm}, noon, noon + 5s},
-                                        noon + 1min, Block{90_pct, "a"}};
+                                        {{noon + 1min}},
+                                        Block{90_pct, "a"}};
   return account;
 }
 
@@ -58,11 +59,20 @@ TEST(StateFile, ReadsWhatTheFirstReleaseWroteAndKeepsItThroughAWrite) {
 TEST(StateFile, ReadsBackEveryField) {
   Logins logins{full_account(), {.id = 3, .doubt = Account::Doubt{0, noon}}, full_account()};
   logins[2].id = 1;
-  logins[2].windows[Window::five_hour].block->pace = 30_pct;
+  WindowState& window = logins[2].windows[Window::five_hour];
+  window.block = {90_pct, "a", 30_pct, Rule::headroom, 10_pct, 30min};
+  window.snoozes.push_back({one_pm, "b", true, 96_pct, 12_pct});
+  const Share share{one_pm, Percent::of(2.5), 70'000'000'000, 8};
+  window.tally = {9, 5, {1, 2, 3, 4, 5, 6, 7, 8}, 2_pct, {{"night", share}}};
+  logins[2].admissions = {{"a", "x", noon}};
   Session session = full_session();
   session.account_id = 3;
   session.lacks_mod = session.announces_agents = true;
   session.bypass = {"p", true, {"a", "b"}, {"w"}};
+  session.shares[Window::seven_day] = share;
+  session.total_price = 12;
+  session.tells_prices = true;
+  session.wound_down = {{"x", Window::seven_day, one_pm}};
   session.told_until = session.vouched_at = one_pm;
   for (const Logins& written : {logins, Logins{}, Logins{Account{}}}) {
     const auto bytes = StateFile{}.with(written, "a", session, noon);

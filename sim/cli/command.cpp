@@ -39,7 +39,18 @@ ccguard::Settings own_settings(ccguard::Host& host) {
   const auto context = ccguard::Context::load(host);
   if (!context) return {};
   for (const auto& problem : context->problems) warn_of(problem);
-  return context->settings;
+  // A log does not say whose work was whose.
+  ccguard::Settings settings = context->settings;
+  if (settings.headroom.value > ccguard::Percent{} || settings.release.value ||
+      std::ranges::any_of(settings.budgets.values,
+                          [](const auto& each) { return each.value.has_value(); })) {
+    warn_of("your headroom, release and budgets are left out here; only thresholds and pace count");
+  }
+  settings.headroom = {};
+  settings.release = {};
+  settings.budgets = {};
+  settings.batch.reset();
+  return settings;
 }
 
 void add_subject_options(CLI::App& command, Subject& subject) {
