@@ -152,6 +152,8 @@ std::optional<int> Gate::carry_out(const Context& context, const Ruling& ruling,
 void Gate::hold(const Context& context, const Ruling& ruling, Instant now) {
   if (!hold_) parent_ = host_.parent_pid();
   event_->held_since = event_->held_since.value_or(now);
+  // Other work may begin during a hold, so the mod must be asked again before the run is ended.
+  if (event_->asker == Asker::mod) event_->work_in_hand = !has_signalled_;
   const Hold current{.pid = host_.pid(),
                      .session_id = event_->session_id,
                      .project = context.paths.project_folder,
@@ -169,7 +171,7 @@ void Gate::hold(const Context& context, const Ruling& ruling, Instant now) {
 
   // A clock that has gone back must not put the next beat off.
   const bool is_early = now < next_beat_ && next_beat_ <= now + beat_interval(now - current.since);
-  if (event_->asker != Asker::mod || is_early) return;
+  if (event_->asker != Asker::mod || (is_early && !ruling.ends_when_idle)) return;
   next_beat_ = ruling.ends_when_idle ? now : now + beat_interval(now - current.since);
   reply(ruling.ends_when_idle ? std::string{wind_up_reply} : mod_reply(Action::hold));
 }

@@ -128,6 +128,19 @@ TEST_F(WithMod, ARunIsEndedOnlyOnceItsWorkIsDoneAndIsThenNotLetGo) {
   EXPECT_THAT(gate(event("SessionEnd")).err, HasSubstr("claude -p --resume A "));
 }
 
+TEST_F(WithMod, AHoldThatBecomesTooLongAsksAgainWhetherWorkIsInHand) {
+  environment["CLAUDE_CODE_ENTRYPOINT"] = "sdk-cli";
+  auto held = start_gate(step());
+  held.step();
+  machine.clock += 10min;
+  ASSERT_EQ(actions_in(held.step().out).back(), "hold");
+
+  reset = machine.clock + 48h;
+  fresh("A", seven_day(95));
+  EXPECT_EQ(actions_in(held.step().out).back(), "wind_up");
+  EXPECT_TRUE(machine.terminated.empty());
+}
+
 TEST_F(WithMod, ABypassThatCannotBeStoredStillCoversItsOwnWork) {
   const auto on_full_disk = [&](const Json& payload) {
     auto running = start_gate(payload);

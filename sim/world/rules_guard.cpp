@@ -173,6 +173,7 @@ class RulesGuard final : public Guard {
       if (decision.action == Action::end_run) return Reply{.terminates = true, .tells_why = true};
       if (decision.action == Action::stop) return stop_at(hook_);
       event_.held_since = event_.held_since.value_or(now);
+      event_.work_in_hand = event_.asker == ccguard::Asker::mod;
       return std::nullopt;
     }
 
