@@ -87,11 +87,11 @@ bool merge_window(WindowState& state, const Reading& reading, Standing standing,
 void carry_over(Session& session, const Session& cleared, const Report& report) {
   if (report.api_time != 0s) return;
   for (const Window window : all_windows) {
-    if (cleared.last_shown[window] == report.readings[window]) {
-      session.last_shown[window] = report.readings[window];
-    }
+    const auto& shown = report.readings[window];
+    if (!shown || shown != cleared.last_shown[window]) continue;
+    session.last_shown[window] = shown;
+    session.account_id = cleared.account_id;
   }
-  if (session.last_shown != Readings{}) session.account_id = cleared.account_id;
 }
 
 void await_first_response(Session& session) {

@@ -19,7 +19,8 @@ struct Report {
 };
 
 /// `/clear` starts a new session that still shows the old one's readings. They are repeats, however
-/// young it is. Call this before its first report is merged.
+/// young it is. Call this before its first report is merged. A session that repeats nothing, as
+/// after `--resume`, keeps what it had.
 void carry_over(Session& session, const Session& cleared, const Report& report);
 
 /// Whether the report surely tells of a response that came after `then`.

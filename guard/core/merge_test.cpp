@@ -143,6 +143,15 @@ TEST_F(Merge, OnlyUnchangedReadingsWithNoResponseAreCarriedOverAClear) {
   EXPECT_FALSE(carried(shown(20_pct, 1s)));
 }
 
+TEST_F(Merge, AResumedSessionKeepsItsLoginAndWhatItShowedOfAMissingWindow) {
+  send(a, shown(20_pct, 0s));
+  a.account_id = 7;
+  a.last_shown[Window::seven_day] = Reading{30_pct, one_pm};
+  const Session before = a;
+  carry_over(a, Session{}, shown(20_pct, 0s));
+  EXPECT_EQ(a, before);
+}
+
 TEST_F(Merge, AResponseRequestedBeforeTheStoredReadingMayOnlyRaise) {
   send(a, response(50_pct, now));
   EXPECT_FALSE(send(b, response(45_pct, now - 1ms)));
