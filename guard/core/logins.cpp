@@ -128,6 +128,9 @@ class Placement {
   /// An old response, or a repeat of one, proves nothing, and moves no session that has an account.
   Account& join(Account& account) {
     Account* left = own() == &account ? nullptr : own();
+    // Any login fits an account whose periods are all over. One that a newcomer takes over gets a
+    // new id, so that its former sessions are not tied to what may be another login.
+    if (own() != &account && open_readings(account, now_) == Readings{}) account.id = next_id();
     const Instant then = std::max(account.doubt.value_or(Account::Doubt{}).since,
                                   left == nullptr ? Instant{} : last_response(*left));
     if (is_taken_after(then, report_, session_, now_)) {

@@ -216,6 +216,25 @@ TEST_F(Folder, ALoginKeepsItsAccountAcrossAReset) {
   EXPECT_EQ(logins.size(), 2);
 }
 
+TEST_F(Folder, ALoginThatRespondsFirstAfterTheWeeksEndDoesNotGetTheOthersSessions) {
+  respond(a, plan(9_pct, one_pm));
+  now = monday;
+  respond(b, plan(95_pct, monday + 1h, friday));
+  respond(c, plan(1_pct, monday + 5h, monday + 168h));
+  respond(a, plan(1_pct, monday + 5h, monday + 168h), 25s);
+  respond(b, plan(95_pct, monday + 1h, friday));
+  EXPECT_EQ(a.account_id, c.account_id);
+  EXPECT_FALSE(is_blocked(a));
+  EXPECT_TRUE(is_blocked(b));
+}
+
+TEST_F(Folder, AnIdleSessionOfTheOnlyLoginIsJudgedByItsNextWeek) {
+  respond(a, plan(9_pct, one_pm));
+  now = monday;
+  respond(b, plan(95_pct, monday + 5h, monday + 168h));
+  EXPECT_TRUE(is_blocked(a));
+}
+
 TEST_F(Folder, AGatewayAndAPlanNeverMix) {
   respond(a, plan(95_pct, one_pm));
   respond(b, gateway(9_pct));
