@@ -235,6 +235,7 @@ void Checker::check_hold_or_end(const GateStep& step) {
 }
 
 void Checker::on_sensor(const SensorCall& call, const std::optional<Display>& shown, bool faulted) {
+  for (ReadingOracle& oracle : oracles_) oracle.overhear(world_.now());
   oracles_.at(static_cast<std::size_t>(payer_of(call.session)))
       .deliver(call, world_.now(), faulted);
   sightings_.deliver(call, world_.now(), faulted);

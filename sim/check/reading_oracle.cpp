@@ -76,11 +76,11 @@ void ReadingOracle::add_successors(Possibilities& after, const Candidate& stored
   if (!claim.binds(faulted) || (claim.kind == hearsay && !raises)) after.add(stored);
 }
 
-void ReadingOracle::expire(Window window, Instant now, bool faulted) {
+void ReadingOracle::expire(Window window, Instant now, bool may_remain) {
   Possibilities& possible = windows_[window];
   const auto closed = [now](const Candidate& each) { return each.reading.resets_at <= now; };
   possible.none |= std::ranges::any_of(possible.readings, closed);
-  if (!faulted) std::erase_if(possible.readings, closed);
+  if (!may_remain) std::erase_if(possible.readings, closed);
 }
 
 /// The first status line after `/clear` repeats the last one before it, and must count as a repeat.
@@ -112,6 +112,13 @@ void ReadingOracle::deliver(const SensorCall& call, Instant now, bool faulted) {
   session.surely_has_mod |= call.requested_at && !faulted;
   session.may_have_responded |= call.requested_at || call.api_time > 0s;
   if (!call.requested_at) session.api_time = call.api_time;
+}
+
+/// Say that a period ends at 13:00, and the clock jumps from 12:20 to 13:10. Another payer's report
+/// then has the guard save its state, rightly without that period. When the clock is put back, no
+/// guard has the reading any more.
+void ReadingOracle::overhear(Instant now) {
+  for (const Window window : all_windows) expire(window, now, /*may_remain=*/true);
 }
 
 void ReadingOracle::forget() {

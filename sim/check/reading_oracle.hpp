@@ -27,6 +27,8 @@ class ReadingOracle {
   explicit ReadingOracle(Probes& probes) : probes_{probes} {}
 
   void deliver(const SensorCall& call, Instant now, bool faulted);
+  /// A report of any payer has come, at which a guard may drop the periods that are over.
+  void overhear(Instant now);
   void forget();
   void damage();
   void clock_jumped();
@@ -102,7 +104,7 @@ class ReadingOracle {
   void weigh(Window window, const Reading& reading, Claim claim, Instant now, bool faulted);
   void add_successors(Possibilities& after, const Candidate& stored, const Candidate& taken,
                       Claim claim, bool faulted);
-  void expire(Window window, Instant now, bool faulted);
+  void expire(Window window, Instant now, bool may_remain);
 
   Probes& probes_;
   PerWindow<Possibilities> windows_;

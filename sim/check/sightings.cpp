@@ -53,7 +53,7 @@ bool Sightings::is_late_after_clear(const SensorCall& call) {
          sessions_[*call.cleared_from].shown_serial != call.response.serial;
 }
 
-void Sightings::note_period(Period shown, bool is_latest) {
+void Sightings::note_period(Period shown, std::optional<Instant> asked_at, bool is_latest) {
   bool is_new = true;
   for (Period& known : periods_) {
     if (known.window != shown.window) continue;
@@ -66,12 +66,16 @@ void Sightings::note_period(Period shown, bool is_latest) {
                        std::max(known.highest.resets_at, shown.highest.resets_at)};
       known.shown_at = std::max(known.shown_at, shown.shown_at);
       // A status line may show a response long after it came. One from just before the move is
-      // then to the letter what a second login would send.
-      if (is_latest && known.has_moved) disturb();
+      // then to the letter what a second login would send. Say that a suggestion takes 9 s and is
+      // answered at 12:00, a moved reset shows at 12:01, and the timer shows the old one at 12:02.
+      // That reads as a request of 12:01:51, whatever other sessions have heard in between.
+      if (known.rivalled_at && asked_at >= known.rivalled_at) disturb();
       known.serial = std::max(known.serial, shown.serial);
     } else if (known.highest.resets_at > shown.shown_at) {
       is_ambiguous_ = has_moved_ = true;
-      known.has_moved |= is_latest && shown.serial > known.serial;
+      if (shown.serial <= known.serial) continue;
+      known.rivalled_at = known.rivalled_at.value_or(shown.shown_at);
+      known.has_moved |= is_latest;
     }
   }
   if (!is_new) return;
@@ -97,7 +101,7 @@ void Sightings::deliver(const SensorCall& call, Instant now, bool faulted) {
     // Two logins' 5-hour periods may end on the same mark.
     const auto& lasting = signature(call.response.readings);
     if (!lasting || lasting->resets_at <= now) disturb();
-    note_period({payer, window, *reading, now, call.response.serial}, is_latest);
+    note_period({payer, window, *reading, now, call.response.serial}, asked_at, is_latest);
   }
 }
 

@@ -54,7 +54,8 @@ class Sightings {
     Window window;
     Reading highest;
     Instant shown_at;
-    std::uint64_t serial = 0;  ///< Of the latest response that had it.
+    std::uint64_t serial = 0;            ///< Of the latest response that had it.
+    std::optional<Instant> rivalled_at;  ///< When a later response first showed another reset.
     bool has_moved = false;
 
     [[nodiscard]] bool is_over(const Question& question) const;
@@ -73,7 +74,7 @@ class Sightings {
   std::optional<Instant> note_response(const SensorCall& call, Instant now);
   /// Whether the first status line after `/clear` tells of a response that none before it did.
   bool is_late_after_clear(const SensorCall& call);
-  void note_period(Period shown, bool is_latest);
+  void note_period(Period shown, std::optional<Instant> asked_at, bool is_latest);
 
   const Scenario& scenario_;
   std::vector<Period> periods_;
