@@ -113,7 +113,8 @@ TEST_F(Terminal, StatusGivesTheBurnRateAndWhenTheThresholdComes) {
   const Json json = ccguard({"status", "--json"}).json();
   EXPECT_EQ(json["blocked"], false);
   EXPECT_EQ(json["windows"]["five_hour"], Json::parse(R"({"used": 80, "threshold": 90,
-      "resets_at": 1800003600, "level": "near", "age": 0, "snoozed_until": null,
+      "background_threshold": null, "budget": null, "spent": null, "resets_at": 1800003600,
+      "level": "near", "age": 0, "snoozed_until": null, "snoozed_up_to": null,
       "points_per_hour": 40, "threshold_at": 1800001800})"));
   EXPECT_EQ(json["windows"]["seven_day"]["used"], nullptr);
   EXPECT_THAT(
@@ -128,7 +129,7 @@ TEST_F(Terminal, StatusListsLiveHoldsOnly) {
   const Json json = ccguard({"status", "--json"}).json();
   EXPECT_EQ(json["blocked"], true);
   EXPECT_EQ(json["holds"].at(0)["until"], to_epoch(reset));
-  EXPECT_THAT(ccguard({"status"}).out, HasSubstr("an agent of session A"));
+  EXPECT_THAT(ccguard({"status"}).out, HasSubstr("an agent in /project (session A)"));
   held.host.kill();
   EXPECT_EQ(ccguard({"status", "--json"}).json()["holds"], Json::array());
 }

@@ -5,6 +5,10 @@ namespace ccguard::testing {
 namespace {
 
 struct Quota : Terminal {
+  MemoryHost client{machine};
+
+  Quota() { environment["CLAUDE_PID"] = std::to_string(client.pid()); }
+
   static Json step(std::string_view session, const Json& more = Json::object()) {
     Json payload = event("ModStep", more);
     payload["session_id"] = session;

@@ -84,8 +84,9 @@ TEST_F(Holding, IsListedWhileItsProcessLivesAndEndsWhenItIsReleased) {
   killed.step();
   EXPECT_EQ(list_holds(context).size(), 2);
   killed.host.kill();
-  EXPECT_THAT(list_holds(context), ElementsAre(Hold{held.host.pid(), "A", "/project", true,
-                                                    Window::five_hour, machine.clock, reset}));
+  EXPECT_THAT(list_holds(context),
+              ElementsAre(Hold{held.host.pid(), "A", "/project", true, "", Rule::threshold,
+                               Window::five_hour, machine.clock, reset}));
   EXPECT_EQ(onlooker.list_directory(paths.holds())->size(), 1);
 
   EXPECT_EQ(release_holds(context, [](const Hold& hold) { return !hold.agent; }), 0);
