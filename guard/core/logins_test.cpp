@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "guard/core/blocks.hpp"
+#include "guard/core/snooze.hpp"
 #include "guard/core/testing.hpp"
 
 namespace ccguard::testing {
@@ -119,7 +120,7 @@ TEST_F(Folder, ASessionWhoseOwnResetsChangePutsTheOthersInDoubt) {
   begin_block(logins.front(), {}, settings, "b", now);
   respond(a, plan(9_pct, one_pm + 1h, friday));
   EXPECT_FALSE(is_blocked(b));
-  end_lifted_blocks(logins, settings, "a", now);
+  end_lifted_blocks(logins, settings, "a", {}, now);
   EXPECT_FALSE(has_block(logins));
   respond(a, plan(95_pct, one_pm), 1min);
   EXPECT_FALSE(is_blocked(a)) << "a slow response from before does not take it back";
@@ -167,13 +168,13 @@ TEST_F(Folder, AnOldResponseWithOtherResetsChangesNothing) {
 TEST_F(Folder, AMovedResetKeepsTheOtherWindowAndATimedSnooze) {
   respond(a, plan(95_pct, one_pm));
   Logins timed = logins;
-  snooze(logins, settings, std::nullopt, now);
+  snooze(logins, settings, {}, now);
   respond(a, plan(95_pct, one_pm + 1h, std::nullopt));
   EXPECT_TRUE(logins.front().windows[Window::seven_day].reading);
   EXPECT_TRUE(is_blocked(a)) << "a snooze until the reset belongs to its period";
 
   logins = timed;
-  snooze(logins, settings, 10min, now);
+  snooze(logins, settings, {10min}, now);
   respond(a, plan(95_pct, one_pm + 1h, std::nullopt));
   EXPECT_FALSE(is_blocked(a));
 }
@@ -214,6 +215,25 @@ TEST_F(Folder, ALoginKeepsItsAccountAcrossAReset) {
   respond(a, plan(1_pct, one_pm + 5h, std::nullopt));
   EXPECT_TRUE(is_blocked(b));
   EXPECT_EQ(logins.size(), 2);
+}
+
+TEST_F(Folder, ALoginThatRespondsFirstAfterTheWeeksEndDoesNotGetTheOthersSessions) {
+  respond(a, plan(9_pct, one_pm));
+  now = monday;
+  respond(b, plan(95_pct, monday + 1h, friday));
+  respond(c, plan(1_pct, monday + 5h, monday + 168h));
+  respond(a, plan(1_pct, monday + 5h, monday + 168h), 25s);
+  respond(b, plan(95_pct, monday + 1h, friday));
+  EXPECT_EQ(a.account_id, c.account_id);
+  EXPECT_FALSE(is_blocked(a));
+  EXPECT_TRUE(is_blocked(b));
+}
+
+TEST_F(Folder, AnIdleSessionOfTheOnlyLoginIsJudgedByItsNextWeek) {
+  respond(a, plan(9_pct, one_pm));
+  now = monday;
+  respond(b, plan(95_pct, monday + 5h, monday + 168h));
+  EXPECT_TRUE(is_blocked(a));
 }
 
 TEST_F(Folder, AGatewayAndAPlanNeverMix) {
