@@ -47,11 +47,14 @@ void expect_the_person_to_pass_a_held_turn(Version client) {
   // The agent that is started in answer to a report is background, and so is its own report.
   Rig rig{world, on_cue({{"Delegate.", {start_agents({"Job A"})}},
                          {result_of("Job A"), {start_agents({"Job B"})}}},
-                        {{"Job A", {long_tool("a")}}, {"Job B", {}}})};
-  rig.user().ccguard({"config", "headroom", "13"});
+                        {{"Job A", {long_tool("a")}},
+                         {"Job B", {shell("until [ -e b-may-end ]; do sleep 0.2; done")}}})};
+  rig.user().ccguard({"config", "headroom", "12"});
   const Terminal& terminal = rig.open();
   ASSERT_TRUE(rig.is_answered(terminal, "Delegate."));
   rig.end_long_tools();
+  ASSERT_TRUE(comes_true([&] { return terminal.count(last_words) == 2; }, short_patience));
+  process::put_file(rig.user().project() / "b-may-end", "");
   ASSERT_TRUE(terminal.shows("Paused by ccguard", short_patience));
   const int before = paid_requests(rig);
   EXPECT_EQ(rig.ledger().mentioning(result_of("Job B")).count(), 0);
@@ -89,6 +92,38 @@ TEST(Budget, IsKeptByEachOfTwoSessions) {
   terminal.submit("Go on.");
   ASSERT_TRUE(terminal.shows("has spent 5 points", short_patience));
   EXPECT_EQ(paid_requests(rig), 9);
+}
+
+TEST(Budget, SharesARiseByTheTokensOfEachSession) {
+  Scenario world = world_with(40);
+  world.account.five_hour.used = Percent::of(9.5);
+  world.account.five_hour.cost = Percent::of(0.5);
+  Message large = say(last_words);
+  large.context_tokens = 50'000;
+  Rig rig{world, on_cue({{"A large job.", {large}}})};
+  for (const char* prompt : {"Hello.", "A large job.", "A small job."}) {
+    ASSERT_EQ(rig.start(prompt).exit_code(short_patience), 0);
+  }
+  const auto spent_on = [&](const char* prompt) {
+    const auto session = rig.ledger().mentioning(prompt).requests.at(0).session;
+    const Json status = Json::parse(rig.user().ccguard({"status", "--json", "--session", session}));
+    return status.at("windows").at("five_hour").at("spent").get<double>();
+  };
+  EXPECT_NEAR(spent_on("A large job."), 1, 0.1);
+  EXPECT_NEAR(spent_on("A small job."), 0, 0.1);
+}
+
+TEST(Budget, OfABatchIsSharedByItsSessions) {
+  Rig rig{world_with(40, Window::seven_day), [](const Conversation&) { return shell("true"); }};
+  const auto start = [&] {
+    rig.start(rig.user().claude({"-p", "Run the batch."},
+                                {{"CC_GUARD_BATCH", "4:night"}, {"CC_GUARD_MODE", "wait"}}));
+  };
+  start();
+  start();
+  ASSERT_TRUE(rig.comes_to_hold(2));
+  // The first reading is no rise, and each session may have had a request in flight.
+  EXPECT_THAT(paid_requests(rig), testing::AllOf(testing::Ge(4), testing::Le(7)));
 }
 
 TEST(Release, SpendsTheReserveAndStopsShortOfTheWall) {
