@@ -9,7 +9,7 @@ namespace {
 
 /// Says why on stderr if work is kept back.
 bool report_block(const Context& context) {
-  const Ruling ruling = rule_on_script(context);
+  const Ruling ruling = rule_on_script(context, script_event(context.host));
   if (ruling.keeps_back()) complain(context.host, describe_breach(context.host, ruling.breach));
   return ruling.keeps_back();
 }

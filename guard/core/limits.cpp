@@ -47,8 +47,9 @@ Limits::Limits(Window window, const WindowState& state, const Settings& settings
     const Limit usual{Rule::headroom, reading.used,
                       std::max(*threshold - settings.headroom.value, Percent{}),
                       settings.headroom.origin};
-    add(released ? raised_to(usual, ceiling - released_headroom(settings, reading, at), settings)
-                 : usual);
+    add(released
+            ? raised_to(usual, ceiling - released_headroom(window, settings, reading, at), settings)
+            : usual);
   }
 }
 

@@ -80,11 +80,16 @@ bool merge_window(WindowState& state, const Reading& reading, Standing standing,
   return true;
 }
 
+/// The mod has given a response's tokens, or will: a batch's runner may tell of it sooner.
+bool has_pricing_mod(const Session& session) {
+  return session.tells_prices || session.awaits_first_response;
+}
+
 /// Of the responses that the report is the first to tell of. Each is counted once, though the mod,
 /// a status line and a batch's runner may all tell of it.
 Price new_price(const Report& report, const Session& session, Standing standing, bool is_unpaid) {
   if (report.requested_at) {
-    return report.price.value_or(!session.tells_prices || is_unpaid ? usual_price : 0);
+    return report.price.value_or(!has_pricing_mod(session) || is_unpaid ? usual_price : 0);
   }
   if (session.reports_responses || report.api_time == 0s) return 0;
   if (standing != Standing::fresh) return 0;
@@ -101,11 +106,12 @@ bool merge_and_charge(WindowState& state, Window window, Session& session, const
   const bool changed = merge_window(state, reading, standing, now);
   if (!state.reading || !same_period(state.reading->resets_at, reading.resets_at)) return changed;
   const bool is_unpaid = changed && state.tally.unshared == 0;
-  note_spending(state, before, session.shares[window],
-                {.price = new_price(report, session, standing, is_unpaid),
-                 .is_one_response = report.price.has_value(),
-                 .asked_at = std::min(report.requested_at.value_or(now), now),
-                 .batch = window == Window::seven_day ? report.batch : std::string_view{}});
+  note_spending(
+      state, before, session.shares[window],
+      {.price = new_price(report, session, standing, is_unpaid),
+       .is_one_response = report.requested_at && (report.price || has_pricing_mod(session)),
+       .asked_at = std::min(report.requested_at.value_or(now), now),
+       .batch = window == Window::seven_day ? report.batch : std::string_view{}});
   return changed;
 }
 

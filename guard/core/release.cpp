@@ -34,9 +34,15 @@ Percent release_ceiling(const Tally& tally, int in_flight) {
   return std::min(highest_ceiling, wall - request) - Percent{request.hundredths * in_flight};
 }
 
-Percent released_headroom(const Settings& settings, const Reading& reading, Instant at) {
-  const auto left = settings.headroom.value.hundredths * (reading.resets_at - at);
-  return whole_points({static_cast<std::int32_t>(left / *settings.release.value)});
+Percent released_headroom(Window window, const Settings& settings, const Reading& reading,
+                          Instant at) {
+  // A release that is meant for the week would leave a 5-hour period little headroom from its
+  // start.
+  const Duration span = window == Window::five_hour
+                            ? std::min<Duration>(*settings.release.value, 5h)
+                            : *settings.release.value;
+  const auto left = settings.headroom.value.hundredths * std::min(reading.resets_at - at, span);
+  return whole_points({static_cast<std::int32_t>(left / span)});
 }
 
 int requests_in_flight(const Account& account, const Event& event, Instant now) {

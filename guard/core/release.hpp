@@ -22,7 +22,8 @@ Percent release_ceiling(const Tally& tally, int in_flight);
 
 /// What is left of the headroom during a release: the less time there is, the less a person can
 /// use. In whole points, as readings are.
-Percent released_headroom(const Settings& settings, const Reading& reading, Instant at);
+Percent released_headroom(Window window, const Settings& settings, const Reading& reading,
+                          Instant at);
 
 /// Those of other loops than the event's, which has only one request at a time.
 int requests_in_flight(const Account& account, const Event& event, Instant now);

@@ -78,6 +78,13 @@ TEST_F(Release, ShrinksTheHeadroomAsTheResetNears) {
   EXPECT_EQ(ask(scheduled_request()).action, Action::pass);
 }
 
+TEST_F(Release, ALongOneLeavesEachFiveHourPeriodItsHeadroomAtFirst) {
+  settings = {.headroom = {20_pct}, .release = {20h}};
+  const Reading reading{0_pct, noon + 5h};
+  EXPECT_EQ(released_headroom(Window::five_hour, settings, reading, noon), 20_pct);
+  EXPECT_EQ(released_headroom(Window::seven_day, settings, reading, noon), 5_pct);
+}
+
 TEST_F(Release, LetsOutOnlyAsManyRequestsAsFitUnderTheCeiling) {
   use(90_pct);
   EXPECT_EQ(agents_let_out(), 4) << "each may cost 2, and the ceiling is 97";

@@ -30,7 +30,7 @@ inline constexpr std::size_t max_batches = 8;
 /// What one report tells of its session's spending.
 struct Spending {
   Price price = 0;               ///< Zero if it tells of no new response.
-  bool is_one_response = false;  ///< The mod has given its tokens.
+  bool is_one_response = false;  ///< The mod runs, so no response goes untold.
   Instant asked_at;
   std::string_view batch;  ///< Empty if the session is in none.
 };

@@ -136,6 +136,14 @@ TEST_F(Sharing, CountsAResponseOnceThoughSeveralTellOfIt) {
   EXPECT_EQ(spent(a), 4_pct) << "a rise that nobody has paid for, as of a compaction";
 }
 
+TEST_F(Sharing, LeavesAFirstResponsesPriceToTheModIfThatRuns) {
+  await_first_response(b);
+  respond(a, 10_pct);
+  respond(b, 12_pct, std::nullopt);
+  EXPECT_EQ(spent(a), 2_pct);
+  EXPECT_EQ(account.windows[Window::five_hour].tally.largest_rise, 2_pct);
+}
+
 TEST_F(Sharing, AddsUpTheSessionsOfABatch) {
   Session c;
   respond(c, 10_pct);

@@ -43,7 +43,7 @@ void log_observation(const Context& context, const Event& event, const Decision&
   json.add("window", window_traits[breach.window].key);
   json.add("used", breach.reading.used);
   json.add("threshold", breach.limit.most);
-  json.add("rule", rule_name(breach.limit.rule));
+  if (breach.limit.rule != Rule::threshold) json.add("rule", rule_name(breach.limit.rule));
   const auto turn = try_lock_file(context.host, context.paths.lock(), 100ms);
   (void)append_line(context.host, context.paths.observed(), context.paths.older_observed(),
                     std::move(json).line(), max_log_bytes);

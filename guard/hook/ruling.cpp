@@ -32,8 +32,7 @@ Overview overview(const Context& context, const State& state, Event event, Insta
   return {rule_on(context, state, event, now), std::move(holds), aged_to, event, state.session};
 }
 
-Ruling rule_on_script(const Context& context) {
-  Event event = script_event(context.host);
+Ruling rule_on_script(const Context& context, Event event) {
   const State state = read_state(context, event.session_id).value_or(State{});
   return rule_on(context, state, std::move(event), context.host.now());
 }

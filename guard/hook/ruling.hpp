@@ -30,7 +30,7 @@ struct Overview : Ruling {
 };
 Overview overview(const Context& context, const State& state, Event event, Instant now);
 
-/// For new work of this process's. Like the gate, it takes doubt for a pass.
-Ruling rule_on_script(const Context& context);
+/// For a `script_event`. Like the gate, it takes doubt for a pass.
+Ruling rule_on_script(const Context& context, Event event);
 
 }  // namespace ccguard

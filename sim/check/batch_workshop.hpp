@@ -26,6 +26,7 @@ class SimulatedWorkshop final : public cctask::Workshop {
   Duration jitter(Duration most) override { return chance_.between(Duration{}, most); }
   cctask::News await(Instant latest) override;
   std::optional<cctask::Wait> guard_wait() override;
+  std::optional<std::string> spent_budget() override { return std::nullopt; }
   void start(DeskId id, const cctask::Order& order) override;
   void cancel(DeskId id) override;
   Result<cctask::Move> rebase(DeskId id, std::optional<DeskId> onto) override;

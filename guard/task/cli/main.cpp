@@ -7,6 +7,7 @@
 #include "guard/task/system/checkout_update.hpp"
 #include "guard/task/system/keeper.hpp"
 #include "guard/task/system/signals.hpp"
+#include "guard/wire/settings_format.hpp"
 #include "guard/wire/text.hpp"
 
 namespace cctask {
@@ -49,6 +50,18 @@ void add_count(CLI::App& command, const char* name, int& value, const char* mean
       ->type_name("N");
 }
 
+void add_budget(CLI::App& command, Policy& policy) {
+  const auto parse = [&policy](const std::string& text) {
+    const auto points = ccguard::parse_points(text);
+    if (!points) throw CLI::ValidationError{"--budget", points.error()};
+    policy.budget = *points;
+  };
+  command
+      .add_option_function<std::string>(
+          "--budget", parse, "halt when the task has spent so many points of the weekly window")
+      ->type_name("POINTS");
+}
+
 void add_push(CLI::App& command, Recipe& recipe) {
   command.add_option("--push", recipe.push_to, "push each freeze branch there")
       ->type_name("REMOTE");
@@ -84,6 +97,7 @@ void add_run_options(CLI::App& command, Arguments& arguments) {
       ->excludes(prompt);
   add_count(command, "--jobs", policy.jobs, "items to work on at once", most_jobs);
   add_count(command, "--limit", policy.limit, "take up only so many items");
+  add_budget(command, policy);
   command.add_flag("--dry-run", arguments.dry_run, "print each item's command, and change nothing");
   command.add_option("--setup", recipe.setup, "run this once in each worktree")->type_name("CMD");
   command.add_option("--check", recipe.check, "skip the item if this succeeds")->type_name("CMD");

@@ -6,6 +6,8 @@
 
 namespace cctask {
 
+using ccguard::Percent;
+
 /// The options of a run that its decisions depend on.
 struct Policy {
   int threshold = 3;
@@ -21,6 +23,7 @@ struct Policy {
   Duration timeout = 2h;
   bool runs_client = false;  ///< The worker must then print a result.
   bool allows_credits = false;
+  std::optional<Percent> budget;  ///< In weekly points, for all runs of the task together.
 };
 
 }  // namespace cctask

@@ -97,7 +97,7 @@ class Runner {
     if (!is_set_up_[desk]) return start(desk, Step::setup);
     const auto frozen = shop_.finished_work(job.item);
     if (policy_.has_check && !job.is_checked) return start(desk, Step::check);
-    if (!frozen && (must_wait || !may_work(job))) return;
+    if (!frozen && (halts_at_budget() || must_wait || !may_work(job))) return;
 
     job.is_checked = false;
     job.is_thawed = frozen.has_value();
@@ -107,6 +107,12 @@ class Runner {
         "{}{}: {}", tally_.prefix(), printable(job.item),
         frozen ? "taking up " + *frozen : fmt::format("attempt {}", job.failed_attempts + 1)));
     frozen ? start(desk, Step::thaw, *frozen) : start(desk, Step::work, job.feedback);
+  }
+
+  bool halts_at_budget() {
+    const auto spent = shop_.spent_budget();
+    if (spent) halt(*spent, "To go on, run it again with a higher --budget.");
+    return spent.has_value();
   }
 
   bool may_work(Job& job) {
@@ -291,10 +297,10 @@ class Runner {
   }
 
   /// No attempt begins after it. Those under way are paid for, so they may finish.
-  void halt(const std::string& why) {
+  void halt(const std::string& why,
+            std::string_view remedy = "Mend that, and run the same command again.") {
     if (std::exchange(halted_, true)) return;
-    announce(shop_, manifest_.task_id(), "halted",
-             fmt::format("{}\nMend that, and run the same command again.", why));
+    announce(shop_, manifest_.task_id(), "halted", fmt::format("{}\n{}", why, remedy));
   }
 
   bool succeeds(const auto& result) {

@@ -19,6 +19,10 @@ constexpr int exit_killed = 128 + 9;
 /// The client needs a moment after its result to save the session and run its last hooks.
 constexpr Duration time_to_leave = 2s;
 
+/// A worker that is finishing its item when the budget runs out may do so. One that asks for more
+/// is held by ccguard, and ended then. Where that is not installed, it is ended past this.
+constexpr Percent budget_grace{100};
+
 /// Its own words come on the lines after ours.
 std::string quoting(const std::string& reason, const Ending& ending) {
   const auto said = ccguard::trimmed(ending.output);
@@ -42,6 +46,8 @@ std::optional<Attempt> judge_cutoff(const Ending& ending, const Policy& policy) 
       // A last event, after the cutoff, may have taken that back.
       return ending.stream.credits_in_use().value_or(
           Attempt{Verdict::usage_limit, "a usage limit"});
+    case Cutoff::budget:
+      return Attempt{Verdict::usage_limit, "the budget is spent"};
     default:
       return std::nullopt;
   }
@@ -142,12 +148,16 @@ std::string feedback_on(const Ending& ending, const Attempt& attempt) {
                  ending);
 }
 
-Cutoff Patience::after(Duration passed, const ClientStream& stream, bool is_held) {
+Cutoff Patience::after(Duration passed, const ClientStream& stream, bool is_held,
+                       std::optional<Percent> budget_left) {
   // Much more than one look's time is this process having been suspended.
   const Duration counted = std::min(passed, 8 * look_every);
   finished_for_ = stream.is_finished() ? finished_for_ + counted : 0s;
   if (stream.is_finished()) return finished_for_ > time_to_leave ? Cutoff::lingering : Cutoff::none;
   if (stream.credits_in_use() && !policy_->allows_credits) return Cutoff::credits;
+  if (budget_left && *budget_left <= Percent{}) {
+    if (is_held || *budget_left < Percent{} - budget_grace) return Cutoff::budget;
+  }
   if (is_held) return Cutoff::none;
   silent_for_ += counted;
   worked_for_ += counted;

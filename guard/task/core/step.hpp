@@ -33,7 +33,7 @@ struct Order {
 };
 
 /// Why a step's processes were ended before they ended by themselves.
-enum class Cutoff : std::uint8_t { none, interrupt, silence, timeout, lingering, credits };
+enum class Cutoff : std::uint8_t { none, interrupt, silence, timeout, lingering, credits, budget };
 
 /// All that is known of a step that has ended. It holds facts, and no judgment.
 struct Ending {
@@ -71,8 +71,10 @@ class Patience {
 
   void hear_output() { silent_for_ = {}; }
 
-  /// `is_held` is whether the guard holds this very worker.
-  Cutoff after(Duration passed, const ClientStream& stream, bool is_held);
+  /// `is_held` is whether the guard holds this very worker. `budget_left` is the task's, if it has
+  /// a budget and this step spends it.
+  Cutoff after(Duration passed, const ClientStream& stream, bool is_held,
+               std::optional<Percent> budget_left = std::nullopt);
 
  private:
   const Policy* policy_;

@@ -64,6 +64,8 @@ class Workshop {
   virtual News await(Instant latest) = 0;
   /// Whether ccguard keeps new work back. Once it does, ask again at each chance.
   virtual std::optional<Wait> guard_wait() = 0;
+  /// If the task has spent its budget, a sentence that says how much that is.
+  virtual std::optional<std::string> spent_budget() = 0;
 
   /// Returns at once. The desk is not to be used until news of the step's end has come.
   virtual void start(DeskId desk, const Order& order) = 0;

@@ -210,9 +210,9 @@ Ending Desk::run(const Order& order, std::vector<std::string> command, bool at_t
     variables["GIT_INDEX_FILE"] = index;
     variables["GIT_EDITOR"] = ":";
   }
-  return supervise(
-      {place_.host, site_.policy, site_.guard, site_.censor, log_.value(), is_cancelled},
-      order.step, std::move(launch));
+  return supervise({place_.host, site_.policy, site_.guard, site_.budget, site_.censor,
+                    log_.value(), is_cancelled},
+                   order.step, std::move(launch));
 }
 
 }  // namespace cctask

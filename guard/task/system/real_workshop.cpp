@@ -51,6 +51,16 @@ class RealWorkshop final : public Workshop {
   std::string describe(Instant moment) override { return describe_moment(host_, moment); }
   std::optional<Wait> guard_wait() override { return site_.guard.wait(); }
 
+  std::optional<std::string> spent_budget() override {
+    if (!site_.budget || site_.budget->left() > Percent{}) return std::nullopt;
+    return site_.budget->summary();
+  }
+
+  /// For the end of a run that the budget has not ended.
+  void tell_of_budget() {
+    if (site_.budget) say(site_.budget->summary());
+  }
+
   Duration jitter(Duration most) override {
     std::random_device source;
     return Duration{std::uniform_int_distribution<Duration::rep>{0, most.count()}(source)};
@@ -190,7 +200,10 @@ Result<RunEnd> run_here(Ledger& ledger, Manifest manifest, const Recipe& recipe,
   return caught([&] {
     RealWorkshop workshop{ledger, manifest, recipe, policy};
     workshop.show({.since = workshop.now()});
-    return run_batch(workshop, std::move(manifest), ledger.place().read_breaker(), policy);
+    const RunEnd end =
+        run_batch(workshop, std::move(manifest), ledger.place().read_breaker(), policy);
+    if (end != RunEnd::halted) workshop.tell_of_budget();
+    return end;
   });
 }
 

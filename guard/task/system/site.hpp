@@ -4,6 +4,7 @@
 
 #include "guard/task/notify/secrets.hpp"
 #include "guard/task/system/branch.hpp"
+#include "guard/task/system/budget.hpp"
 #include "guard/task/system/guard_link.hpp"
 #include "guard/task/system/loans.hpp"
 
@@ -19,6 +20,7 @@ class Site {
         recipe{std::move(steps)},
         policy{rules} {
     if (recipe.message.empty()) recipe.message = manifest.message();
+    if (policy.budget) budget.emplace(place, task_id, *policy.budget);
   }
 
   /// Listed at the first call, for worktrees in `folder`. Any thread may call it. It throws.
@@ -38,6 +40,7 @@ class Site {
   Recipe recipe;
   Policy policy;
   GuardLink guard{place.host};
+  std::optional<Budget> budget;
   Censor censor{place.host};
   /// Only for the thread that lands.
   std::function<void(const std::string&)> say = std::bind_front(cctask::say, std::ref(place.host));

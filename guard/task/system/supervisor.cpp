@@ -6,6 +6,7 @@
 #include "guard/task/system/keeper.hpp"
 #include "guard/task/system/signals.hpp"
 #include "guard/wire/json_framer.hpp"
+#include "guard/wire/settings_format.hpp"
 #include "guard/wire/text.hpp"
 
 namespace cctask {
@@ -22,6 +23,7 @@ class Supervisor {
   Ending run(process::Launch launch) && {
     const auto desk = launch.environment[desk_variable];
     const auto folder = launch.directory;
+    if (means_.budget) launch.environment[ccguard::batch_variable] = means_.budget->for_worker();
     launch.on_output = [this](int stream, std::string_view bytes) { take(stream, bytes); };
     const auto keeper = process::Process::start(under_keeper(std::move(launch)));
     if (!keeper) return {.step = ending_.step, .trouble = keeper.error()};
@@ -53,10 +55,16 @@ class Supervisor {
           means_.is_cancelled || stop_is_requested()
               ? Cutoff::interrupt
               : patience_.after(passed, ending_.stream,
-                                means_.guard.holds(ending_.stream.session_id(), keeper.pid()));
+                                means_.guard.holds(ending_.stream.session_id(), keeper.pid()),
+                                budget_left());
     }
     keeper.close_input();
     keeper.exits_within(keeper_patience);
+  }
+
+  [[nodiscard]] std::optional<Percent> budget_left() const {
+    if (!means_.budget || ending_.step != Step::work) return std::nullopt;
+    return means_.budget->left();
   }
 
   /// No bytes stands for the end of the stream.
@@ -86,6 +94,7 @@ class Supervisor {
         stream == STDOUT_FILENO && ending_.step == Step::work && line.starts_with('{');
     if (auto report = may_be_event ? ending_.stream.take_line(line) : std::nullopt) {
       report->requested_at = std::exchange(last_reading_at_, means_.host.now());
+      if (means_.budget) report->batch = means_.budget->name();
       means_.guard.take_reading(*report);
     }
     if (!may_be_event || !ending_.stream.has_begun()) {

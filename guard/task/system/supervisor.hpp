@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "guard/task/notify/secrets.hpp"
+#include "guard/task/system/budget.hpp"
 #include "guard/task/system/guard_link.hpp"
 #include "guard/task/system/log.hpp"
 
@@ -15,6 +16,7 @@ struct Supervision {
   ccguard::Host& host;
   const Policy& policy;
   GuardLink& guard;
+  std::optional<Budget>& budget;
   const Censor& censor;
   Log& log;
   const std::atomic<bool>& is_cancelled;
