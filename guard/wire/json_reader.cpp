@@ -3,7 +3,6 @@
 #include <rapidjson/reader.h>
 
 #include <algorithm>
-#include <limits>
 
 #include "guard/wire/json.hpp"
 #include "guard/wire/json_framer.hpp"
@@ -16,19 +15,8 @@ namespace {
 constexpr int max_selected_depth = 5;
 /// Only a payload that repeats its keys over and over comes near this.
 constexpr std::size_t max_selected_values = std::size_t{1} << 16;
-constexpr std::size_t usual_values = 20;
+constexpr std::size_t usual_values = 32;
 constexpr std::string_view out_of_range = "a number is out of range";
-
-/// Most numbers are such. A double holds each exactly, so it needs no rounding.
-std::optional<std::int64_t> short_whole_number(std::string_view text) {
-  if (text.size() > std::numeric_limits<double>::digits10) return std::nullopt;
-  std::int64_t whole = 0;
-  for (const char digit : text) {
-    if (digit < '0' || digit > '9') return std::nullopt;
-    whole = whole * 10 + (digit - '0');
-  }
-  return whole;
-}
 
 }  // namespace
 
@@ -104,8 +92,12 @@ class JsonDocument::Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF
     return false;
   }
 
-  bool add(Kind kind, std::string_view text = {}, double number = 0) {
-    document_.values_.push_back({std::exchange(key_, {}), text, number, 1, kind});
+  [[gnu::always_inline]] bool add(Kind kind, std::string_view text = {}, double number = 0) {
+    JsonValue& value = document_.values_.emplace_back();
+    value.key = std::exchange(key_, {});
+    value.text = text;
+    value.number = number;
+    value.kind = kind;
     return !selection_ || document_.values_.size() <= max_selected_values ||
            refuse("too many repeated members");
   }
@@ -135,6 +127,10 @@ class JsonDocument::Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF
   /// Makes `text` a view of what it stands for, unless it is not valid Unicode. That is left to
   /// nlohmann/json, since RapidJSON checks the encoding of all strings or of none.
   bool decode(std::string_view& text) {
+    if (auto ascii = unescaped_ascii(text)) {
+      text = document_.decoded_.emplace_front(std::move(*ascii));
+      return true;
+    }
     const auto quoted = joined({"\"", text, "\""});
     Json json = Json::parse(selection_ ? mend_lone_surrogates(quoted) : quoted, nullptr, false);
     if (!json.is_string()) return false;

@@ -55,11 +55,15 @@ class JsonChildren {
   const JsonValue* parent_;
 };
 
-/// Of several with one key, the last.
-inline const JsonValue& member(const JsonValue& object, std::string_view key) {
+/// Of several with one key, the last. Inlined, so that a literal key is compared with no call.
+[[gnu::always_inline]] inline const JsonValue& member(const JsonValue& object,
+                                                      std::string_view key) {
   const JsonValue* found = &absent_json;
   for (const JsonValue& child : JsonChildren{object}) {
-    if (child.key == key) found = &child;
+    if (child.key.size() == key.size() &&
+        std::char_traits<char>::compare(child.key.data(), key.data(), key.size()) == 0) {
+      found = &child;
+    }
   }
   return *found;
 }

@@ -33,7 +33,7 @@ class JsonSource {
 
   /// Inside a string, moves to the next byte that the parser has to look at. It moves past escaped
   /// surrogates too, as the parser would refuse one that stands alone.
-  void skip_text() {
+  [[gnu::always_inline]] void skip_text() {
     at_ += plain_ascii_size(rest());
     if (Peek() == '"') return;
     *needs_decoding_ = true;

@@ -4,6 +4,21 @@
 
 namespace ccguard {
 
+std::optional<std::string> unescaped_ascii(std::string_view text) {
+  std::string meant;
+  meant.reserve(text.size());
+  for (;;) {
+    const std::size_t plain = plain_ascii_size(text);
+    meant.append(text, 0, plain);
+    if (plain == text.size()) return meant;
+    if (text[plain] != '\\' || plain + 1 == text.size()) return std::nullopt;
+    const std::size_t escape = escape_letters.find(text[plain + 1]);
+    if (escape == std::string_view::npos) return std::nullopt;
+    meant += escaped_characters[escape];
+    text.remove_prefix(plain + 2);
+  }
+}
+
 Surrogate surrogate_at(std::string_view text) {
   if (text.size() < unicode_escape_size || !text.starts_with("\\u")) return Surrogate::none;
   unsigned unit = 0;  // Fewer than four digits cannot reach a surrogate.

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -14,7 +15,7 @@ namespace ccguard {
 /// before the first that is not ASCII. Most of a payload is such text, so it looks at eight at a
 /// time.
 template <bool ascii_only = false>
-inline std::size_t plain_text_size(std::string_view text) {
+[[gnu::always_inline]] inline std::size_t plain_text_size(std::string_view text) {
   constexpr std::uint64_t ones = 0x0101010101010101;
   constexpr std::uint64_t top_bits = ones << 7;
   static_assert(std::endian::native == std::endian::little);
@@ -35,9 +36,16 @@ inline std::size_t plain_text_size(std::string_view text) {
   return size;
 }
 
-inline std::size_t plain_ascii_size(std::string_view text) {
+[[gnu::always_inline]] inline std::size_t plain_ascii_size(std::string_view text) {
   return plain_text_size<true>(text);
 }
+
+/// The characters that are written as a backslash and a letter, and the letter of each.
+inline constexpr std::string_view escaped_characters = "\"\n\\\t\r\b\f";
+inline constexpr std::string_view escape_letters = "\"n\\trbf";
+
+/// What the text stands for, if it is ASCII and has no escapes but those.
+std::optional<std::string> unescaped_ascii(std::string_view text);
 
 inline constexpr std::size_t unicode_escape_size = std::string_view{"\\u0000"}.size();
 

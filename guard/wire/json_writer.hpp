@@ -51,19 +51,20 @@ class JsonWriter {
   }
 
  private:
-  void append(std::string_view text) {
+  /// Inlined, so that a literal is copied with no call.
+  [[gnu::always_inline]] void append(std::string_view text) {
     const std::size_t size = bytes_.size();
     bytes_.resize(size + text.size());
-    text.copy(bytes_.data() + size, text.size());
+    std::char_traits<char>::copy(bytes_.data() + size, text.data(), text.size());
   }
 
   void separate() {
-    if (!std::exchange(is_first_, false)) bytes_.push_back(',');
+    if (!std::exchange(is_first_, false)) append(",");
   }
 
   void begin_member(std::string_view key) {
     separate();
-    bytes_.push_back('"');
+    append("\"");
     append(key);
     append("\":");
   }

@@ -26,6 +26,15 @@ TEST(JsonWriter, WritesEveryByteAsTheLibraryDoes) {
   }
 }
 
+TEST(JsonWriter, WritesAndReadsBackAnyTwoAsciiCharacters) {
+  for (int pair = 0; pair < 128 * 128; ++pair) {
+    const std::string text{static_cast<char>(pair / 128), static_cast<char>(pair % 128)};
+    const auto line = line_with(text);
+    ASSERT_EQ(line, "{\"a\":" + to_text(text) + "}\n");
+    ASSERT_EQ(string_of(member(JsonDocument::read_or_null(line).root(), "a")), text);
+  }
+}
+
 TEST(JsonWriter, NestsValuesAndLeavesOutAbsentOnes) {
   JsonWriter json;
   json.add("absent", std::optional<int>{});

@@ -7,7 +7,9 @@
 #include "guard/core/bypass.hpp"
 #include "guard/core/logins.hpp"
 #include "guard/wire/json.hpp"
+#include "guard/wire/json_text.hpp"
 #include "guard/wire/json_writer.hpp"
+#include "guard/wire/text.hpp"
 
 namespace ccguard {
 namespace {
@@ -28,10 +30,8 @@ JsonDocument read_line(std::string_view bytes, std::size_t start) {
 
 /// How a session's line begins, with the end of the line before it.
 std::string opening_of(std::string_view id) {
-  JsonWriter json;
-  json.add("session", id);
-  std::string opening = std::move(json).line();
-  return opening.replace(opening.rfind('}'), std::string::npos, ",").insert(0, 1, '\n');
+  if (plain_ascii_size(id) == id.size()) return joined({"\n", session_opening, "\"", id, "\","});
+  return joined({"\n", session_opening, to_text(id), ","});
 }
 
 std::size_t find_session(std::string_view bytes, std::string_view id) {

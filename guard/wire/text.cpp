@@ -95,12 +95,14 @@ std::string format_moment(Instant at, Duration utc_offset) {
 
 std::string format_timestamp(Instant at) {
   const auto [day, date, time] = Civil::of(at);
-  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}Z", int{date.year()},
+  return fmt::format(FMT_COMPILE("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}Z"), int{date.year()},
                      unsigned{date.month()}, unsigned{date.day()}, time.hours().count(),
                      time.minutes().count(), time.seconds().count());
 }
 
 std::string printable(std::string_view text) {
+  const auto is_visible_ascii = [](char each) { return each >= ' ' && each <= '~'; };
+  if (std::ranges::all_of(text, is_visible_ascii)) return std::string{text};
   std::string safe;
   safe.reserve(text.size());
   unsigned char previous = 0;
@@ -153,6 +155,7 @@ std::optional<double> parse_float(std::string_view text) {
 }
 
 std::optional<double> parse_number(std::string_view text) {
+  if (const auto whole = short_whole_number(text)) return static_cast<double>(*whole);
   const auto is_decimal = [](char each) { return (each >= '0' && each <= '9') || each == '.'; };
   return std::ranges::all_of(text, is_decimal) ? parse_float(text) : std::nullopt;
 }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <initializer_list>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -65,6 +67,19 @@ std::string shell_quoted(std::string_view text);
 std::string fingerprint(std::string_view text);
 
 std::string_view trimmed(std::string_view text);
+
+/// Most numbers are such. A double holds each exactly, so it needs no rounding.
+[[gnu::always_inline]] inline std::optional<std::int64_t> short_whole_number(
+    std::string_view text) {
+  if (text.empty() || text.size() > std::numeric_limits<double>::digits10) return std::nullopt;
+  std::int64_t whole = 0;
+  for (const char character : text) {
+    const std::int64_t digit = character - '0';
+    if (digit < 0 || digit > 9) return std::nullopt;
+    whole = whole * 10 + digit;
+  }
+  return whole;
+}
 
 /// A finite number, which may have a sign and an exponent, and nothing after it.
 std::optional<double> parse_float(std::string_view text);
