@@ -66,7 +66,8 @@ void MemoryHost::kill() {
 }
 
 Syscall<> MemoryHost::enter(Call call, Fd fd) const {
-  const auto fault = before_call && !dead_ ? before_call(call, fd) : std::nullopt;
+  if (!before_call && !dead_) return {};
+  const auto fault = dead_ ? std::nullopt : before_call(call, fd);
   if (dead_) return tl::unexpected{std::errc::owner_dead};
   if (fault) return tl::unexpected{*fault};
   return {};

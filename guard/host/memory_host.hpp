@@ -37,7 +37,16 @@ struct MemoryMachine {
   [[nodiscard]] std::optional<std::string> get(const std::string& path) const;
 };
 
-using Environment = std::map<std::string, std::string, std::less<>>;
+/// A hook asks for some twenty variables that are not set. Most differ from all others in length.
+struct ShorterFirst {
+  using is_transparent = void;
+
+  bool operator()(std::string_view one, std::string_view other) const {
+    return one.size() == other.size() ? one < other : one.size() < other.size();
+  }
+};
+
+using Environment = std::map<std::string, std::string, ShorterFirst>;
 
 /// The calls that can fail.
 enum class Call : std::uint8_t {
