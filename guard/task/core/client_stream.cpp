@@ -181,7 +181,7 @@ void ClientStream::take_notice(const Json& event, std::string_view line) {
 }
 
 void ClientStream::take_result(const Json& event, std::string_view line) {
-  result_ = event;
+  result_ = std::make_shared<const Json>(event);
   if (results_owed_ > 0) --results_owed_;
 
   const Json whole = whole_event(line);
@@ -199,12 +199,17 @@ void ClientStream::take_result(const Json& event, std::string_view line) {
   }
 }
 
+const Json& ClientStream::result() const {
+  static const Json none;
+  return result_ ? *result_ : none;
+}
+
 bool ClientStream::was_stopped_by_hook() const {
-  return member(result_, "terminal_reason") == "hook_stopped";
+  return member(result(), "terminal_reason") == "hook_stopped";
 }
 
 bool ClientStream::is_finished() const {
-  return !result_.is_null() && results_owed_ == 0 && !has_background_work_ && !has_news_for_model_;
+  return !result().is_null() && results_owed_ == 0 && !has_background_work_ && !has_news_for_model_;
 }
 
 std::optional<Attempt> ClientStream::credits_in_use() const {
@@ -214,14 +219,14 @@ std::optional<Attempt> ClientStream::credits_in_use() const {
 }
 
 double ClientStream::cost() const {
-  return std::max(ccguard::number_of(member(result_, "total_cost_usd")).value_or(0), 0.0);
+  return std::max(ccguard::number_of(member(result(), "total_cost_usd")).value_or(0), 0.0);
 }
 
 std::optional<Attempt> ClientStream::verdict() const {
   if (auto end = early_end()) return end;
-  if (result_.is_null() || member(result_, "is_error") == true ||
-      string_of(member(result_, "subtype")).starts_with("error") ||
-      is_one_of(string_of(member(result_, "terminal_reason")), {"api_error", "model_error"})) {
+  if (result().is_null() || member(result(), "is_error") == true ||
+      string_of(member(result(), "subtype")).starts_with("error") ||
+      is_one_of(string_of(member(result(), "terminal_reason")), {"api_error", "model_error"})) {
     return error();
   }
   if (made_no_request()) {
@@ -237,9 +242,9 @@ std::optional<Attempt> ClientStream::verdict() const {
 
 /// An end before the work was done, for which neither the API nor the account is to blame.
 std::optional<Attempt> ClientStream::early_end() const {
-  const auto subtype = string_of(member(result_, "subtype"));
-  const auto ending = string_of(member(result_, "terminal_reason"));
-  const auto stop = string_of(member(result_, "stop_reason"));
+  const auto subtype = string_of(member(result(), "subtype"));
+  const auto ending = string_of(member(result(), "terminal_reason"));
+  const auto stop = string_of(member(result(), "stop_reason"));
 
   if (last_error_ == "max_output_tokens" || stop == "max_tokens") return too_large("output");
   if (is_one_of(ending, {"prompt_too_long", "blocking_limit", "rapid_refill_breaker"}) ||
@@ -261,7 +266,7 @@ std::optional<Attempt> ClientStream::early_end() const {
 }
 
 std::optional<Attempt> ClientStream::error() const {
-  const Json& status = member(result_, "api_error_status");
+  const Json& status = member(result(), "api_error_status");
   if (last_error_ == "authentication_failed" || status == 401 || status == 403) {
     return with_last_words(Verdict::local_fault,
                            "the client has no login that works; see to the account, or run "
@@ -280,7 +285,7 @@ std::optional<Attempt> ClientStream::error() const {
   if (last_error_ == "model_not_found") {
     return with_last_words(Verdict::local_fault, "the model is not available; check --model");
   }
-  if (result_.is_null()) return std::nullopt;
+  if (result().is_null()) return std::nullopt;
   if (status == 400 || status == 404 || status == 413) {
     return with_last_words(Verdict::command_failed, fmt::format("the API refused the request ({})",
                                                                 ccguard::to_text(status)));
@@ -289,7 +294,7 @@ std::optional<Attempt> ClientStream::error() const {
     return with_last_words(Verdict::local_fault, "the client could not start");
   }
   const auto detail = status.is_number()    ? ccguard::to_text(status)
-                      : last_error_.empty() ? std::string{string_of(member(result_, "subtype"))}
+                      : last_error_.empty() ? std::string{string_of(member(result(), "subtype"))}
                                             : last_error_;
   return Attempt{Verdict::api_error,
                  fmt::format("an API error ({})", excerpt_of(detail, most_name_bytes))};
@@ -298,17 +303,17 @@ std::optional<Attempt> ClientStream::error() const {
 bool ClientStream::is_account_at_fault() const {
   return is_one_of(last_error_, {"account_on_hold", "oauth_org_not_allowed",
                                  "verification_required", "cloud_credential_error"}) ||
-         member(result_, "api_error") == "org_disabled_credential" ||
+         member(result(), "api_error") == "org_disabled_credential" ||
          // Under a subscription's login, only the API's own words tell this from any other 400.
-         (member(result_, "api_error_status") == 400 &&
+         (member(result(), "api_error_status") == 400 &&
           last_words_.find("organization has been disabled") != std::string::npos);
 }
 
 /// A skill that runs as an agent takes no turn of the main loop's either, but it has a cost.
 bool ClientStream::made_no_request() const {
-  return member(result_, "num_turns") == 0 &&
+  return member(result(), "num_turns") == 0 &&
          (cost() == 0 ||
-          string_of(member(member(result_, "prompt_ending"), "kind")).ends_with("_by_hook"));
+          string_of(member(member(result(), "prompt_ending"), "kind")).ends_with("_by_hook"));
 }
 
 Attempt ClientStream::with_last_words(Verdict verdict, std::string_view reason) const {

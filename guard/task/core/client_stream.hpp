@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "guard/core/merge.hpp"
 #include "guard/task/core/attempt.hpp"
 
@@ -50,6 +52,8 @@ class ClientStream {
   void take_notice(const Json& event, std::string_view line);
   void take_result(const Json& event, std::string_view line);
 
+  /// The last result, or null.
+  [[nodiscard]] const Json& result() const;
   [[nodiscard]] std::optional<Attempt> early_end() const;
   [[nodiscard]] std::optional<Attempt> error() const;
   [[nodiscard]] bool is_account_at_fault() const;
@@ -60,7 +64,7 @@ class ClientStream {
   std::string session_id_;
   std::string last_error_;  ///< Of the main loop's last message.
 
-  Json result_;
+  std::shared_ptr<const Json> result_;  ///< Shared, so that a stream is cheap to copy.
   std::string last_words_;
   std::optional<std::string> why_given_up_;
   std::vector<std::string> denials_;

@@ -180,7 +180,8 @@ Finalization Manifest::finalization() const {
 Subject Manifest::complete(const std::string& item, std::string_view status, Instant now) {
   begin_change();
   Json entry = take_out(item);
-  entry.update({{"finished_at", format_timestamp(now)}, {"status", status}});
+  entry["finished_at"] = format_timestamp(now);
+  entry["status"] = status;
   put(Standing::completed, item, entry);
   return {"progress", item, std::string{status}};
 }
@@ -188,7 +189,8 @@ Subject Manifest::complete(const std::string& item, std::string_view status, Ins
 Subject Manifest::fail(const std::string& item, std::string_view reason, Instant now) {
   begin_change();
   Json entry = take_out(item);
-  entry.update({{"reason", reason}, {"last_tried_at", format_timestamp(now)}});
+  entry["reason"] = reason;
+  entry["last_tried_at"] = format_timestamp(now);
   put(Standing::failed, item, entry);
   return {"progress", item, "failed"};
 }
@@ -206,12 +208,14 @@ Result<Subject> Manifest::enqueue(const std::vector<std::string>& items) {
     const Json entry = take_out(item);
     put(Standing::queued, item, entry.size() == 1 ? entry["item"] : entry);
   }
+  former_frame_ = frame_;
   frame_.erase(finalize_done_key);
   return Subject{"plan", task_id(), fmt::format("{} more queued", formers_.size())};
 }
 
 Subject Manifest::set_finalization(Finalization stage, Instant now) {
   begin_change();
+  former_frame_ = frame_;
   frame_.erase(finalize_begun_key);
   if (stage == Finalization::begun) frame_[finalize_begun_key] = format_timestamp(now);
   if (stage == Finalization::done) frame_[finalize_done_key] = format_timestamp(now);
@@ -224,7 +228,7 @@ Subject Manifest::plan_subject() const {
 }
 
 void Manifest::undo() {
-  frame_ = former_frame_;
+  if (former_frame_) frame_ = *former_frame_;
   for (auto& [item, was] : std::exchange(formers_, {})) {
     const Place now = places_.extract(item).mapped();
     list(now.standing).erase(now.order);
@@ -235,7 +239,7 @@ void Manifest::undo() {
 }
 
 void Manifest::begin_change() {
-  former_frame_ = frame_;
+  former_frame_.reset();
   formers_.clear();
 }
 

@@ -99,7 +99,7 @@ class Manifest {
   std::array<std::map<std::uint64_t, Row>, 3> lists_;
   std::unordered_map<std::string, Place> places_;
   std::uint64_t next_order_ = 0;
-  Json former_frame_;
+  std::optional<Json> former_frame_;  ///< If the last change touched it.
   std::vector<Former> formers_;
 };
 

@@ -465,6 +465,7 @@ class Runner {
                       .failed = manifest_.count(Standing::failed),
                       .time_left = time_left()};
     pacing_.tell_of(activity.wait);
+    activity.workers.reserve(jobs_.size());
     for (DeskId desk = 0; desk < jobs_.size(); ++desk) {
       if (jobs_[desk]) activity.workers.push_back({at(desk).item, doing(desk), at(desk).since});
     }
