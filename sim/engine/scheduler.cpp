@@ -4,16 +4,15 @@
 
 namespace ccsim {
 
-void Scheduler::park(std::coroutine_handle<> task, Signal* signal,
-                     std::optional<Duration> timeout) {
-  std::optional<Duration> deadline;
-  if (timeout) {
-    deadline = elapsed_ + std::max(*timeout, Duration{});
-    enqueue(*deadline, task);
+void Scheduler::park(std::coroutine_handle<> task, Signal* signal, Duration timeout) {
+  Duration deadline = no_timeout;
+  if (timeout != no_timeout) {
+    deadline = elapsed_ + std::max(timeout, Duration{});
+    enqueue(deadline, task);
   }
   if (signal != nullptr) {
     std::erase_if(signal->waiting_, [this](const auto& old) { return has_timed_out(old); });
-    signal->waiting_.push_back({task, deadline});
+    signal->waiting_.emplace_back() = {task, deadline};
   }
 }
 
@@ -31,13 +30,13 @@ void Scheduler::dequeue(std::coroutine_handle<> task) {
 
 /// One whose timeout is due now, but has not run yet, counts too: no signal can overtake that.
 bool Scheduler::has_timed_out(const Signal::Waiter& waiter) const {
-  return waiter.deadline && *waiter.deadline <= elapsed_;
+  return waiter.deadline <= elapsed_;
 }
 
 void Scheduler::notify(Signal& signal) {
   for (const auto& waiter : signal.waiting_) {
     if (has_timed_out(waiter)) continue;
-    if (waiter.deadline) dequeue(waiter.task);
+    if (waiter.deadline != no_timeout) dequeue(waiter.task);
     enqueue(elapsed_, waiter.task);
   }
   signal.waiting_.clear();

@@ -13,12 +13,15 @@ using namespace std::chrono_literals;
 using ccguard::Duration;
 using ccguard::Instant;
 
+/// The timeout, and the deadline, of a wait that has none.
+inline constexpr Duration no_timeout = Duration::max();
+
 /// Something that tasks can wait for. As with a condition variable, they look again when woken.
 class Signal {
   friend class Scheduler;
   struct Waiter {
     std::coroutine_handle<> task;
-    std::optional<Duration> deadline;
+    Duration deadline;
   };
   std::vector<Waiter> waiting_;
 };
@@ -29,7 +32,7 @@ class Scheduler {
   struct [[nodiscard]] Wait : std::suspend_always {
     Scheduler* scheduler;
     Signal* signal;
-    std::optional<Duration> timeout;
+    Duration timeout;
 
     void await_suspend(std::coroutine_handle<> task) const {
       scheduler->park(task, signal, timeout);
@@ -42,7 +45,7 @@ class Scheduler {
 
   Wait sleep(Duration length) { return {{}, this, nullptr, length}; }
   Wait wait(Signal& signal, std::optional<Duration> timeout = std::nullopt) {
-    return {{}, this, &signal, timeout};
+    return {{}, this, &signal, timeout.value_or(no_timeout)};
   }
   void notify(Signal& signal);
 
@@ -61,7 +64,7 @@ class Scheduler {
     std::coroutine_handle<> task;
   };
 
-  void park(std::coroutine_handle<> task, Signal* signal, std::optional<Duration> timeout);
+  void park(std::coroutine_handle<> task, Signal* signal, Duration timeout);
   void enqueue(Duration at, std::coroutine_handle<> task);
   void dequeue(std::coroutine_handle<> task);
   [[nodiscard]] bool has_timed_out(const Signal::Waiter& waiter) const;
