@@ -1,5 +1,6 @@
 #include "sim/world/payloads.hpp"
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include "guard/wire/json.hpp"
@@ -104,7 +105,7 @@ std::string mod_members(const GateCall& call) {
 // Payloads are formatted, not built as JSON values: that is most of a simulated hook's cost.
 std::string window_payload(const Reading& reading, Mangling mangling, bool iso_reset) {
   const auto window = [](const auto& used, const auto& resets_at) {
-    return fmt::format(R"({{"used_percentage":{},"resets_at":{}}})", used, resets_at);
+    return fmt::format(FMT_COMPILE(R"({{"used_percentage":{},"resets_at":{}}})"), used, resets_at);
   };
   const auto resets_at = to_epoch(reading.resets_at);
   // The client multiplies a fraction by 100, which is where its float noise comes from.
@@ -120,21 +121,23 @@ std::string window_payload(const Reading& reading, Mangling mangling, bool iso_r
 }
 
 std::string sensor_payload(const SensorCall& call) {
-  std::vector<std::string> windows;
+  std::string windows;
   for (const Window window : all_windows) {
     const auto& reading = call.response.readings[window];
     if (!reading || call.mangling[window] == Mangling::missing) continue;
-    windows.push_back(fmt::format(R"("{}":{})", window_traits[window].key,
-                                  window_payload(*reading, call.mangling[window])));
+    windows = ccguard::joined({windows, windows.empty() ? "\"" : ",\"", window_traits[window].key,
+                               "\":", window_payload(*reading, call.mangling[window])});
   }
   const auto times =
       call.requested_at
-          ? fmt::format(R"("requested_at_ms":{})", call.requested_at->time_since_epoch().count())
-          : fmt::format(R"("cost":{{"total_duration_ms":{},"total_api_duration_ms":{}}})",
-                        call.session_age.count(), call.api_time.count());
-  const auto limits =
-      windows.empty() ? "" : fmt::format(R"(,"rate_limits":{{{}}})", fmt::join(windows, ","));
-  return fmt::format(R"({{"session_id":"session-{}",{}{}}})", call.session, times, limits);
+          ? fmt::format(FMT_COMPILE(R"("requested_at_ms":{})"),
+                        call.requested_at->time_since_epoch().count())
+          : fmt::format(
+                FMT_COMPILE(R"("cost":{{"total_duration_ms":{},"total_api_duration_ms":{}}})"),
+                call.session_age.count(), call.api_time.count());
+  const auto limits = windows.empty() ? "" : ccguard::joined({R"(,"rate_limits":{)", windows, "}"});
+  return ccguard::joined(
+      {R"({"session_id":"session-)", std::to_string(call.session), "\",", times, limits, "}"});
 }
 
 std::string gate_payload(const GateCall& call) {
