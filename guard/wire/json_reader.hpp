@@ -55,12 +55,14 @@ class JsonChildren {
   const JsonValue* parent_;
 };
 
-/// Of several with one key, the last. Inlined, so that a literal key is compared with no call.
+/// Of several with one key, the last. Inlined, and without `==`, so that a literal key is compared
+/// with no call.
 [[gnu::always_inline]] inline const JsonValue& member(const JsonValue& object,
                                                       std::string_view key) {
   const JsonValue* found = &absent_json;
   for (const JsonValue& child : JsonChildren{object}) {
     if (child.key.size() == key.size() &&
+        // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the sizes are equal.
         std::char_traits<char>::compare(child.key.data(), key.data(), key.size()) == 0) {
       found = &child;
     }
