@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "guard/core/breach.hpp"
+#include "guard/core/snooze.hpp"
 
 namespace ccguard {
 namespace {
@@ -128,6 +129,9 @@ class Placement {
   /// An old response, or a repeat of one, proves nothing, and moves no session that has an account.
   Account& join(Account& account) {
     Account* left = own() == &account ? nullptr : own();
+    // Any login fits an account whose periods are all over. One that a newcomer takes over gets a
+    // new id, so that its former sessions are not tied to what may be another login.
+    if (own() != &account && open_readings(account, now_) == Readings{}) account.id = next_id();
     const Instant then = std::max(account.doubt.value_or(Account::Doubt{}).since,
                                   left == nullptr ? Instant{} : last_response(*left));
     if (is_taken_after(then, report_, session_, now_)) {
@@ -151,7 +155,7 @@ class Placement {
     for (const Window window : all_windows) {
       WindowState state = old.windows[window];
       if (state.reading && (like.differs[window] || !is_kin)) {
-        if (state.snoozed_until == state.reading->resets_at) state.snoozed_until.reset();
+        move_snoozes(state, std::nullopt);
         state.reading.reset();
       }
       // Two logins may share a 5-hour reset by chance, so with another week the report alone
@@ -222,7 +226,7 @@ bool take_report(Logins& logins, Session& session, const Report& report, Instant
 }
 
 const Account& account_for(const Logins& logins, const Session& session, const Settings& settings,
-                           Instant now, Instant aged_to) {
+                           Instant now, Instant aged_to, const Spender& spender) {
   const Account* own = account_with(logins, session.account_id);
   if (own == nullptr) {
     // One whose account is gone could be of any that is left.
@@ -235,7 +239,7 @@ const Account& account_for(const Logins& logins, const Session& session, const S
   const Account* rival = account_with(logins, own->doubt->rival);
   if (rival == nullptr || rival->doubt) return unknown;
   const auto blocks = [&](const Account& account) {
-    return find_breach(account, settings, now, aged_to).has_value();
+    return find_breach(account, settings, now, aged_to, spender).has_value();
   };
   return blocks(*rival) && !blocks(*own) ? *own : *rival;
 }

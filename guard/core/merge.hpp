@@ -15,11 +15,15 @@ struct Report {
   std::optional<Duration> session_age;
   /// Set on a report of one response, as the mod sends it. A status line has no such time.
   std::optional<Instant> requested_at;
-  std::string client_version;  ///< A status line tells it.
+  std::string client_version;        ///< A status line tells it.
+  std::optional<Price> price;        ///< Of that one response.
+  std::optional<Price> total_price;  ///< Of the session so far, in a status line.
+  std::string batch;                 ///< The one whose budget the session shares.
 };
 
 /// `/clear` starts a new session that still shows the old one's readings. They are repeats, however
-/// young it is. Call this before its first report is merged.
+/// young it is. Call this before its first report is merged. A session that repeats nothing, as
+/// after `--resume`, keeps what it had.
 void carry_over(Session& session, const Session& cleared, const Report& report);
 
 /// Whether the report surely tells of a response that came after `then`.
