@@ -1,7 +1,7 @@
 // `/guard`: the program's commands for this session alone.
 import {awaitsPerson, cancelWaiting, refusedText, sendLater} from './later.js'
 import {runCommand} from './program.js'
-import {isPlainHeadless, session, sessionId, show, withoutName} from './session.js'
+import {session, sessionId, show} from './session.js'
 
 const GUARD_WORDS = '[status | snooze [DURATION | +POINTS] | later | cancel | resume]'
 const HOW_TO_GO_ON = 'To go on, send your prompt, or type /guard later.'
@@ -23,22 +23,17 @@ export async function registerCommand($) {
 async function answerTo($, words) {
   const [word = 'status', ...operands] = words.split(/\s+/).filter(Boolean)
   const fits = operands.length <= (word === 'snooze' ? 1 : 0) && !operands[0]?.startsWith('-')
-  if (fits && word === 'later') return {text: sendLater($)}
-  if (fits && word === 'cancel') return {text: cancelWaiting($)}
-  if (!fits || !['status', 'snooze', 'resume'].includes(word)) {
-    return {text: `Usage: /guard ${GUARD_WORDS}`, exitCode: 2}
-  }
+  if (fits && word === 'later') return sendLater($)
+  if (fits && word === 'cancel') return cancelWaiting($)
+  if (!fits || !['status', 'snooze', 'resume'].includes(word)) return `Usage: /guard ${GUARD_WORDS}`
   const isLeftToPerson = word === 'snooze' && awaitsPerson()
-  const answer = await runCommand($, [word, ...operands], await sessionId($))
-  if (isLeftToPerson && answer.exitCode === 0) answer.text += `\n${HOW_TO_GO_ON}`
-  return answer
+  const {text, exitCode} = await runCommand($, [word, ...operands], await sessionId($))
+  return isLeftToPerson && exitCode === 0 ? `${text}\n${HOW_TO_GO_ON}` : text
 }
 
 // A command that answers with text is echoed in every later request, and waits for the turn's end.
 export async function onGuardCommand($, words) {
-  const {text, exitCode} = await answerTo($, words)
-  if (await isPlainHeadless($)) return {text: withoutName(text), exitCode, isTextDisplayOnly: true}
-  show($, text)
+  show($, await answerTo($, words))
   return {}
 }
 

@@ -10,7 +10,7 @@ import {notingCalls, openCalls, reportedOrigin} from './loops.js'
 import {isTyped, makeWay, makeWayForReport, noteInput, onBoxEmptied} from './make_way.js'
 import {CCGUARD, ask, restartServer, tell, watchServer} from './program.js'
 import {reporter, reportingChange} from './reports.js'
-import {eventOf, isPlainHeadless, namingOurCommand, session, show, withoutName} from './session.js'
+import {eventOf, namingOurCommand, session, show, withoutName} from './session.js'
 import {onSpinner} from './spinner.js'
 import {deliverNote} from './wind_down.js'
 
@@ -327,11 +327,15 @@ export function register(on) {
   on('session.start', async ($, e, next) => {
     watchServer($)
     await startAfresh($)
-    await registerCommand($)
-    // The first clients with mods refuse these, and go on without them.
+    const entrypoint = (await $.env.get('CLAUDE_CODE_ENTRYPOINT')) ?? ''
+    // Nobody types into a program's session, and its stream would gain a line.
+    if (!entrypoint.startsWith('sdk-')) await registerCommand($)
+    // The first clients with mods refuse a hook that is added here, and go on without it.
     // `claude -p` makes no side request, and listening adds over a millisecond to every request.
-    if (!(await isPlainHeadless($))) {
-      on('http.fetch', {url: /\/v1\/messages(\?|$)/}, onFetch)
+    if (entrypoint !== 'sdk-cli') on('http.fetch', {url: /\/v1\/messages(\?|$)/}, onFetch)
+    if (entrypoint === 'cli') {
+      // Elsewhere this would put a line ahead of the stream's first.
+      on('ui.render', {component: 'Spinner'}, onSpinner)
       // This is `prompt.change`. A client that lacks it would refuse a mod that names it.
       on('prompt.*', {origin: {kind: 'clear'}}, onBoxEmptied)
     }
@@ -354,5 +358,4 @@ export function register(on) {
   on('agent.spawn', onSpawn)
   on('tool.call', {tool: WATCHED_TOOLS}, onTool)
   on('session.compact', onCompaction)
-  on('ui.render', {component: 'Spinner'}, onSpinner)
 }

@@ -9,10 +9,6 @@ export async function eventOf($, name, facts) {
   return {hook_event_name: name, session_id: await sessionId($), ...facts}
 }
 
-export async function isPlainHeadless($) {
-  return (await $.env.get('CLAUDE_CODE_ENTRYPOINT')) === 'sdk-cli'
-}
-
 // For where the client puts the mod's name in front.
 export function withoutName(message) {
   return message.replace(/^ccguard: /, '')
