@@ -334,8 +334,6 @@ export function register(on) {
     // `claude -p` makes no side request, and listening adds over a millisecond to every request.
     if (entrypoint !== 'sdk-cli') on('http.fetch', {url: /\/v1\/messages(\?|$)/}, onFetch)
     if (entrypoint === 'cli') {
-      // Elsewhere this would put a line ahead of the stream's first.
-      on('ui.render', {component: 'Spinner'}, onSpinner)
       // This is `prompt.change`. A client that lacks it would refuse a mod that names it.
       on('prompt.*', {origin: {kind: 'clear'}}, onBoxEmptied)
     }
@@ -358,4 +356,5 @@ export function register(on) {
   on('agent.spawn', onSpawn)
   on('tool.call', {tool: WATCHED_TOOLS}, onTool)
   on('session.compact', onCompaction)
+  on('ui.render', {component: 'Spinner'}, onSpinner)
 }

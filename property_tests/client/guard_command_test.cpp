@@ -18,7 +18,7 @@ void expect_to_lift_one_session(Version client) {
   ASSERT_TRUE(rig.gains_file("a.began"));
   const Terminal& terminal = rig.open();
   terminal.submit("Do the work.");
-  ASSERT_TRUE(terminal.shows(client == oldest_client ? reason : spinner, short_patience));
+  ASSERT_TRUE(terminal.shows(spinner, short_patience));
   rig.end_long_tools();
   ASSERT_TRUE(rig.comes_to_hold(2));
 

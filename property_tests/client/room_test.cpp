@@ -55,7 +55,7 @@ void expect_the_person_to_pass_a_held_turn(Version client) {
   rig.end_long_tools();
   ASSERT_TRUE(comes_true([&] { return terminal.count(last_words) == 2; }, short_patience));
   process::put_file(rig.user().project() / "b-may-end", "");
-  ASSERT_TRUE(terminal.shows("for background work", short_patience));
+  ASSERT_TRUE(terminal.shows("Paused by ccguard", short_patience));
   const int before = paid_requests(rig);
   EXPECT_EQ(rig.ledger().mentioning(result_of("Job B")).count(), 0);
 
