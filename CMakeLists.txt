@@ -7,6 +7,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(CCGUARD_STATIC "Link ccguard statically: loading libraries would double a hook's time" ${LINUX})
+set(FMT_LIBRARY fmt::fmt-header-only CACHE STRING "fmt::fmt compiles faster, but may be a shared library")
 option(BUILD_TESTING "Build the tests and benchmarks" OFF)
 
 find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)

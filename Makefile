@@ -75,10 +75,13 @@ fuzz:
 	cmake --build build/fuzz -j $(JOBS) --target fuzzer
 	property_tests/fuzz/run build/fuzz/bin/fuzzer build/corpus $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
-test-sanitize:
+.PHONY: build-sanitize
+build-sanitize:
 	@.ci/install-packages build test
 	cmake --preset sanitize --log-level=WARNING
 	cmake --build --preset sanitize -j $(JOBS) --target all tests
+
+test-sanitize: build-sanitize
 	ctest --preset sanitize
 
 # The conformance tests, on the real client. `make test-client FILTER='*wall*'` runs some alone.
@@ -115,14 +118,14 @@ hunt: client
 	$(if $(GUARD),CCGUARD_UNDER_TEST='$(abspath $(GUARD))') build/bin/hunt --client $(CLIENT) \
 	  --seed $(SEED) --seeds $(SEEDS) --survey=$(SURVEY) --shrink $(SHRINK) $(WORLDS)
 
-# `make lint SOURCES=FILE...` checks some files alone.
+# `make lint FILES='a.cpp b.cpp'` checks some files alone, each by itself.
 lint:
 	@.ci/install-packages build test client lint
-	cmake --preset lint --log-level=WARNING
+	cmake --preset $(if $(FILES),lint,lint-all) --log-level=WARNING
 	shellcheck $$(grep -rlx '.!/usr/bin/env bash' .ci bench property_tests)
 	npx --yes oxlint@1.50.0 --deny-warnings guard/plugin guard/task/report/page sim/analysis/page property_tests/browser
 	@clang-format-22 --dry-run --Werror $(SOURCES)
-	@echo $(filter %.cpp,$(SOURCES)) | xargs -n 1 -P $(JOBS) clang-tidy-22 -p build/lint --quiet
+	run-clang-tidy-22 -quiet -j $(JOBS) -p build/$(if $(FILES),lint,lint-all) $(FILES)
 
 format:
 	@.ci/install-packages lint

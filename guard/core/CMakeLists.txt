@@ -1,7 +1,7 @@
 add_layer(guard_core
   SOURCES blocks.cpp breach.cpp bypass.cpp decision.cpp forecast.cpp limits.cpp logins.cpp merge.cpp
           pace.cpp release.cpp session_events.cpp snooze.cpp spending.cpp wind_down.cpp
-  LINKS fmt::fmt-header-only tl::expected)
+  LINKS ${FMT_LIBRARY} tl::expected)
 
 add_tests(guard_core_test
   SOURCES blocks_test.cpp breach_test.cpp bypass_test.cpp decision_test.cpp forecast_test.cpp

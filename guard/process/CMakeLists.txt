@@ -1,3 +1,3 @@
 add_layer(guard_process
   SOURCES launch.cpp process.cpp spawn.cpp streams.cpp
-  LINKS fmt::fmt-header-only tl::expected)
+  LINKS ${FMT_LIBRARY} tl::expected)

@@ -1,6 +1,6 @@
 find_package(rapidcheck REQUIRED)
 
-add_layer(test_login SOURCES login.cpp payloads.cpp LINKS sim_process fmt::fmt-header-only)
+add_layer(test_login SOURCES login.cpp payloads.cpp LINKS sim_process ${FMT_LIBRARY})
 target_compile_definitions(test_login PRIVATE CCGUARD_PATH="$<TARGET_FILE:ccguard>")
 add_dependencies(test_login ccguard)
 

@@ -1,4 +1,4 @@
-add_layer(test_project SOURCES project.cpp LINKS sim_process fmt::fmt-header-only)
+add_layer(test_project SOURCES project.cpp LINKS sim_process ${FMT_LIBRARY})
 target_compile_definitions(test_project PRIVATE PROGRAMS_DIR="$<TARGET_FILE_DIR:cctask>")
 add_dependencies(test_project cctask ccguard)
 
