@@ -19,8 +19,8 @@ using ccguard::Event;
 using ccguard::Settings;
 
 constexpr int weeks = 4;
-constexpr std::uint64_t first_person = 1;  // The settings were chosen on people 1 to 20.
-constexpr int people = 20;
+constexpr std::uint64_t first_person = 1000;  // The settings were chosen on people 1 to 20.
+constexpr int people = 100;
 
 constexpr int hours_points_a_weekly_point = 8;
 
@@ -48,24 +48,34 @@ class SharedLogin {
     settings_.max_age.value = 168h;  // The person's terminal keeps the reading live.
   }
 
-  bool serve_person(Instant now, Percent weekly) { return serve(person_, typed_, now, weekly); }
-  bool serve_batch(Instant now) { return serve(batch_, unattended_, now, batch_request); }
+  bool serve_person(Instant now, Percent weekly) {
+    return !serve(person_, typed_, now, weekly).has_value();
+  }
 
+  /// Gives the time of its next request.
+  Instant serve_batch(Instant now) {
+    const auto held_until = serve(batch_, unattended_, now, batch_request);
+    if (!held_until) batch_points += batch_request.points();
+    return held_until.value_or(now + batch_gap);
+  }
+
+  double batch_points = 0;
   int walls = 0;
 
  private:
-  bool serve(ccguard::Session& session, const Event& event, Instant now, Percent weekly) {
-    if (decide(account_, session, settings_, event, now).action != ccguard::Action::pass) {
-      return false;
-    }
-    const bool was_served = provider_.charge(now, cost_of(weekly));
-    if (was_served && provider_.wall_until(now)) ++walls;
+  /// If the request is kept back or meets the wall, gives until when.
+  std::optional<Instant> serve(ccguard::Session& session, const Event& event, Instant now,
+                               Percent weekly) {
+    const auto decision = decide(account_, session, settings_, event, now);
+    if (decision.action != ccguard::Action::pass) return decision.breach.until;
+    if (!provider_.charge(now, cost_of(weekly))) return provider_.wall_until(now);
+    if (provider_.wall_until(now)) ++walls;
     merge(account_, session,
           {.readings = provider_.headers(now),
            .requested_at = now,
            .price = weekly.hundredths * 1000},
           now);
-    return was_served;
+    return std::nullopt;
   }
 
   Settings settings_;
@@ -87,15 +97,14 @@ void live(const std::vector<Record>& requests, Percent request, const Settings& 
   Instant next_of_batch = requests.front().at;
   for (std::size_t each = 1; each < requests.size(); ++each) {
     const Instant now = requests[each].at;
-    for (; next_of_batch < now; next_of_batch += batch_gap) {
-      if (login.serve_batch(next_of_batch)) totals.batch_points += batch_request.points();
-    }
+    while (next_of_batch < now) next_of_batch = login.serve_batch(next_of_batch);
     if (each + 1 == requests.size()) break;  // The last record only marks the end.
     totals.persons_points += request.points();
     if (login.serve_person(now, request)) continue;
     const Duration lost = std::min(requests[each + 1].at - now, longest_step);
     totals.blocked_hours += ccguard::in_seconds(lost) / 3600;
   }
+  totals.batch_points += login.batch_points;
   totals.walls += login.walls;
 }
 
@@ -112,14 +121,16 @@ Totals measure(Percent request, const Settings& settings) {
 
 int main(int argc, char** argv) {
   std::vector<std::string> configs{argv + 1, argv + argc};
-  if (configs.empty()) configs = {R"({"headroom": 20})"};
+  if (configs.empty()) {
+    configs = {R"({"headroom": 20})", R"({"headroom": 40, "release": "24h"})"};
+  }
   configs.insert(configs.begin(), "{}");
   fmt::print(
       "| the person's week | settings | hours blocked a week | of one threshold's "
       "| the batch's points a week | of one threshold's | walls "
       "|\n|--:|---|--:|--:|--:|--:|--:|\n");
   constexpr double all_weeks = people * weeks;
-  for (const Percent request : {Percent{2}, Percent{4}, Percent{8}}) {
+  for (const Percent request : {Percent{4}, Percent{8}, Percent{12}}) {
     Totals single;
     for (const auto& config : configs) {
       Settings settings;
