@@ -11,10 +11,6 @@
 namespace ccguard {
 namespace {
 
-std::string text_in(const JsonValue& json, std::string_view key) {
-  return std::string{string_of(member(json, key))};
-}
-
 /// A plain snooze for all has a member of its own, which a hold that an older release began knows.
 void encode_snoozes(JsonWriter& json, std::vector<Snooze> snoozes) {
   std::erase_if(snoozes, [&](const Snooze& snooze) {

@@ -28,10 +28,10 @@ std::optional<Hold> parse_hold(std::string_view bytes) {
   const auto until = epoch_milliseconds_of(member(json, "until_ms"));
   if (!window || !since || !until) return std::nullopt;
   return Hold{.pid = pid_of(member(json, "pid")),
-              .session_id = std::string{string_of(member(json, "session"))},
-              .project = std::string{string_of(member(json, "project"))},
+              .session_id = text_in(json, "session"),
+              .project = text_in(json, "project"),
               .agent = member(json, "agent").is_true(),
-              .agent_name = std::string{string_of(member(json, "agent_name"))},
+              .agent_name = text_in(json, "agent_name"),
               .rule = rule_named(string_of(member(json, "rule"))),
               .window = *window,
               .since = *since,

@@ -35,6 +35,10 @@ const Json& member(const Json& object, std::string_view key);
 std::string_view string_of(const Json& value);
 std::optional<double> number_of(const Json& value);
 
+inline std::string text_in(const auto& object, std::string_view key) {
+  return std::string{string_of(member(object, key))};
+}
+
 inline std::optional<double> number_between(const auto& value, double least, double most) {
   const double number = number_of(value).value_or(NAN);
   if (number >= least && number <= most) return number;

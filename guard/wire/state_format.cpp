@@ -97,7 +97,7 @@ std::vector<WoundDown> decode_wound_down(const JsonValue& json) {
     const auto window = window_named(string_of(member(told, "window")));
     const auto period = epoch_milliseconds_of(member(told, "period_ms"));
     if (!window || !period || all.size() == max_wound_down) continue;
-    all.push_back({std::string{string_of(member(told, "agent"))}, *window, *period});
+    all.push_back({text_in(told, "agent"), *window, *period});
   }
   return all;
 }
@@ -159,8 +159,8 @@ Session decode_session(const JsonValue& json) {
                              .agents = ids_from(member(json, "bypassed_agents")),
                              .workflows = ids_from(member(json, "bypassed_workflows"))},
                   .told_until = epoch_milliseconds_of(member(json, "told_until_ms")),
-                  .end_reason = std::string{string_of(member(json, "end_reason"))},
-                  .client_version = std::string{string_of(member(json, "client_version"))},
+                  .end_reason = text_in(json, "end_reason"),
+                  .client_version = text_in(json, "client_version"),
                   .total_price = amount_of(member(json, "total_price")),
                   .tells_prices = member(json, "tells_prices").is_true(),
                   .wound_down = decode_wound_down(member(json, "wound_down"))};

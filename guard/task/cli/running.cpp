@@ -138,12 +138,9 @@ RunEnd run_with(Ledger& ledger, const Arguments& arguments, Recipe recipe) {
 Recipe last_checks(const Place& place, std::string_view task_id) {
   const auto bytes = read_file(place.host, place.task_file(task_id, checks_file)).value_or("");
   const Json json = ccguard::parse_json(bytes.value_or("")).value_or(Json{});
-  const auto text = [&](std::string_view key) {
-    return std::string{ccguard::string_of(ccguard::member(json, key))};
-  };
-  return {.setup = text("setup"),
-          .verify = text("verify"),
-          .message = text("message"),
+  return {.setup = ccguard::text_in(json, "setup"),
+          .verify = ccguard::text_in(json, "verify"),
+          .message = ccguard::text_in(json, "message"),
           .in_place = ccguard::member(json, "in_place") == true};
 }
 

@@ -7,13 +7,10 @@ namespace {
 
 using ccguard::format_timestamp;
 using ccguard::member;
-
-std::string text_at(const Json& object, std::string_view key) {
-  return std::string{ccguard::string_of(member(object, key))};
-}
+using ccguard::text_in;
 
 std::optional<Instant> time_at(const Json& object, std::string_view key) {
-  return ccguard::parse_timestamp(text_at(object, key));
+  return ccguard::parse_timestamp(text_in(object, key));
 }
 
 std::size_t count_at(const Json& object, std::string_view key) {
@@ -53,12 +50,12 @@ Activity activity_of(const Json& json) {
                     .completed = count_at(json, "completed"),
                     .failed = count_at(json, "failed")};
   if (const Json& wait = member(json, "wait"); wait.is_object()) {
-    activity.wait = {text_at(wait, "why"), time_at(wait, "until")};
+    activity.wait = {text_in(wait, "why"), time_at(wait, "until")};
   }
   for (const Json& worker : member(json, "workers")) {
-    activity.workers.push_back({text_at(worker, "item"), text_at(worker, "step"),
+    activity.workers.push_back({text_in(worker, "item"), text_in(worker, "step"),
                                 time_at(worker, "since").value_or(activity.since),
-                                text_at(worker, "log")});
+                                text_in(worker, "log")});
   }
   if (member(json, "seconds_left").is_number()) {
     activity.time_left = std::chrono::seconds{count_at(json, "seconds_left")};

@@ -21,21 +21,18 @@ std::string journal_line(const AttemptRecord& record) {
 std::optional<AttemptRecord> parse_journal_line(std::string_view line) {
   using ccguard::member;
   const Json json = ccguard::parse_json(line).value_or(Json{});
-  const auto text = [&](std::string_view key) {
-    return std::string{ccguard::string_of(member(json, key))};
-  };
-  if (text("item").empty()) return std::nullopt;
+  if (ccguard::text_in(json, "item").empty()) return std::nullopt;
   AttemptRecord record{
-      .item = text("item"),
+      .item = ccguard::text_in(json, "item"),
       .began = ccguard::epoch_milliseconds_of(member(json, "began_ms")).value_or(Instant{}),
       .length = ccguard::milliseconds_of(member(json, "length_ms")).value_or(0s),
       .counts = member(json, "counts") != false,
-      .reason = text("reason"),
-      .last_words = text("last_words"),
+      .reason = ccguard::text_in(json, "reason"),
+      .last_words = ccguard::text_in(json, "last_words"),
       .cost = ccguard::number_between(member(json, "cost_usd"), 0, 1e9).value_or(0),
-      .session_id = text("session_id"),
-      .log = text("log"),
-      .kept = text("kept")};
+      .session_id = ccguard::text_in(json, "session_id"),
+      .log = ccguard::text_in(json, "log"),
+      .kept = ccguard::text_in(json, "kept")};
   for (const Json& denial : member(json, "denials")) {
     record.denials.emplace_back(ccguard::string_of(denial));
   }

@@ -20,14 +20,16 @@ std::string note_file(const Place& place, DeskId desk) {
 constexpr std::string_view note_version = "1";
 
 std::string note_bytes(const DeskNote& note) {
-  std::string bytes;
-  for (const std::string& field :
-       {std::string{note_version}, note.manifest, note.task_id, note.folder, note.item,
-        note.edits.base, note.edits.tree, std::string{note.is_finished ? "finished" : "unfinished"},
-        note.kept}) {
-    bytes.append(field).push_back('\0');
-  }
-  return bytes + nul_separated(note.loose);
+  const std::vector<std::string> fields{std::string{note_version},
+                                        note.manifest,
+                                        note.task_id,
+                                        note.folder,
+                                        note.item,
+                                        note.edits.base,
+                                        note.edits.tree,
+                                        note.is_finished ? "finished" : "unfinished",
+                                        note.kept};
+  return nul_separated(fields) + nul_separated(note.loose);
 }
 
 std::optional<DeskNote> parse_note(std::string_view bytes) {

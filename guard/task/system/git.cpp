@@ -100,12 +100,6 @@ bool is_behind_link(const std::string& top, const std::string& path, const PathS
 
 }  // namespace
 
-std::string nul_separated(const PathSet& paths) {
-  std::string list;
-  for (const auto& path : paths) list.append(path).push_back('\0');
-  return list;
-}
-
 std::vector<std::string> split_at_nuls(std::string_view list) {
   std::vector<std::string> parts;
   while (!list.empty()) {

@@ -10,7 +10,13 @@ namespace cctask {
 
 namespace process = ccguard::process;
 
-std::string nul_separated(const PathSet& paths);
+template <class Texts = PathSet>
+std::string nul_separated(const Texts& texts) {
+  std::string list;
+  for (const auto& text : texts) list.append(text).push_back('\0');
+  return list;
+}
+
 std::vector<std::string> split_at_nuls(std::string_view list);
 PathSet path_set(std::string_view nul_separated_list);
 

@@ -48,8 +48,7 @@ std::optional<Result<std::string>> ask_run(const Place& place, const Request& re
   if (!run) return std::nullopt;
   const auto stem = fmt::format("{}/{}-{}", inbox_folder(place), static_cast<int>(request.kind),
                                 host.unique_name());
-  std::string items;
-  for (const auto& item : request.items) items.append(item).push_back('\0');
+  const auto items = nul_separated(request.items);
   if (const auto sent = replace_file(host, stem + std::string{asked}, items); !sent) {
     return error_of(sent);
   }
