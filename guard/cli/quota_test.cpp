@@ -138,6 +138,7 @@ TEST_F(Quota, TheModelIsToldOnceToWindDownByTheModOrAHook) {
   EXPECT_THAT(told["hookSpecificOutput"]["additionalContext"].get<std::string>(),
               HasSubstr("save"));
   EXPECT_TRUE(gate(tool()).passed());
+  EXPECT_EQ(serve(event("ModPrompt"))["winds_down"], true);
   EXPECT_TRUE(serve(agent_step("A")).contains("message"));
   EXPECT_EQ(serve(agent_step("A")), (Json{{"action", "pass"}}));
 }

@@ -165,9 +165,10 @@ Json status_json(const Context& context, const Status& status) {
   return json;
 }
 
-std::string describe_snooze(Host& host, const Snooze& snooze) {
+std::string describe_snooze(Host& host, const Snooze& snooze, Percent used) {
   auto text = snooze.up_to ? "snoozed up to " + format_percent(*snooze.up_to)
                            : "snoozed until " + describe_moment(host, snooze.until);
+  if (snooze.up_to && used >= *snooze.up_to) text += " (reached)";
   if (!snooze.session_id.empty()) text += ", for session " + short_id(snooze.session_id);
   return snooze.keeps_threshold ? text + "; the threshold still counts" : text;
 }
@@ -196,7 +197,7 @@ void print_window(const Invocation& call, const WindowStatus& each, Instant now)
     call.print("  each session may spend {} points\n", format_points(*each.budget));
   }
   for (const Snooze& snooze : each.state.snoozes) {
-    if (snooze.until > now) call.print("  {}\n", describe_snooze(host, snooze));
+    if (snooze.until > now) call.print("  {}\n", describe_snooze(host, snooze, reading.used));
   }
   if (!each.outlook) return;
   call.print("  burns {:.1f} points an hour", each.outlook->points_per_hour);

@@ -107,8 +107,9 @@ std::string refusal_message(Host& host, const Breach& breach, const Event& event
                 "terminal.\n"
                 "`ccguard config mode wait` waits for the reset and then goes on by itself.",
                 bypass_word);
-  return fmt::format("ccguard: {}\n{}\nAfter a change of login or plan, run `ccguard forget`.",
-                     describe_breach(host, breach), ways_out);
+  return fmt::format(
+      "ccguard: {}\n{}{}", describe_breach(host, breach), ways_out,
+      breach.limit.is_budget() ? "" : "\nAfter a change of login or plan, run `ccguard forget`.");
 }
 
 std::string hold_message(Host& host, const Decision& decision, const Event& event) {

@@ -19,12 +19,22 @@ constexpr auto line_keys = [] {
   return keys;
 }();
 
+bool winds_down(Host& host) {
+  const auto context = Context::load(host);
+  return context && context->settings.wind_down.value;
+}
+
 void take_line(Host& host, std::string_view line) {
   const auto payload = JsonDocument::read_selected(line, line_keys).value_or(JsonDocument{});
   if (Event event = event_from(payload.root()); event.asker == Asker::mod) {
+    const bool is_prompt = event.is_prompt();
     Gate gate{host, with_environment(std::move(event), host), {.never_waits = true}};
     gate.step();
     if (gate.has_replied()) return;
+    if (is_prompt && winds_down(host)) {
+      (void)write_all(host, standard_output, winds_down_reply);
+      return;
+    }
   } else if (const Report report = report_from(payload.root()); report.requested_at) {
     if (const auto context = Context::load(host)) (void)store_report(*context, report);
     return;

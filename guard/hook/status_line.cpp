@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "guard/hook/client.hpp"
@@ -72,8 +73,12 @@ std::string status_line(const Context& context, const State& state, std::string_
   const Overview seen = overview(context, state, display_event(context.host, session_id), now);
   auto parts = window_parts(settings, seen, now);
   if (!seen.holds.empty()) {
-    parts.push_back(
-        {fmt::format("holding {}; `ccguard snooze` goes on", seen.holds.size()), Tone::red});
+    // A plain `ccguard snooze` would release all of them, and so is no hint for one terminal.
+    const bool has_own = std::ranges::count(seen.holds, session_id, &Hold::session_id) > 0;
+    const auto* const hint = !has_own                  ? "`ccguard status` lists them"
+                             : state.session.lacks_mod ? "`ccguard snooze` goes on"
+                                                       : "/guard snooze goes on here";
+    parts.push_back({fmt::format("holding {}; {}", seen.holds.size(), hint), Tone::red});
   }
   if (settings.off.value) {
     parts.push_back({"guard off", Tone::yellow});

@@ -12,7 +12,7 @@ import {CCGUARD, ask, restartServer, tell, watchServer} from './program.js'
 import {reporter, reportingChange} from './reports.js'
 import {eventOf, namingOurCommand, session, show, withoutName} from './session.js'
 import {onSpinner} from './spinner.js'
-import {deliverNote} from './wind_down.js'
+import {deliverNote, withNote} from './wind_down.js'
 
 const BYPASS_WORD = '@BYPASS_WORD@'
 const SPENDING_TOOLS = '@SPENDING_TOOLS@'
@@ -83,7 +83,7 @@ async function* onStep($, e, next) {
     settle(report(result !== undefined && result.stopReason !== null, result?.usage))
     cold.get(loop.facts.started_by)?.(loop.reported)
   }
-  if (loop.note && result.toolUses.length > 0) await deliverNote($, loop)
+  if (result.toolUses.length > 0) await deliverNote($, loop)
   return result
 }
 
@@ -168,10 +168,12 @@ async function onPrompt($, e, next) {
     await startAfresh($)
   }
   const heard = await tellOfPrompt($, e.text, facts, joinsTurn)
+  session.windsDown = heard?.winds_down === true
   // For the UserPromptSubmit hook, which runs next. To it a scheduled prompt looks like a typed one.
   await $.env.set('CC_GUARD_PROMPT_ORIGIN', facts.origin)
   await $.env.set('CC_GUARD_MOD', heard && session.id)
-  const result = await withBypass(facts.asks_bypass, () => next(e))
+  const prompt = joinsTurn ? e : await withNote($, main, e)
+  const result = await withBypass(facts.asks_bypass, () => next(prompt))
   // Over a running turn, the client shows only the last line of a refusal.
   const refusal = result.drop?.match(/^ccguard: .*(\n.+)*/m)?.[0]
   if (refusal && joinsTurn) show($, refusal)
@@ -206,6 +208,7 @@ async function tellOfTurnEnd($) {
 async function onTurnStart($, e, next) {
   if (e.agentId !== undefined) {
     noteAgentStart(e)
+    await deliverNote($, loopOf(e.agentId))
     return next(e)
   }
   session.turnIsRunning = true

@@ -1,5 +1,5 @@
 // What every part of the mod needs of the session.
-export const session = {id: undefined, turnIsRunning: false, command: undefined}
+export const session = {id: undefined, turnIsRunning: false, command: undefined, windsDown: false}
 
 export async function sessionId($) {
   return (session.id ??= await $.session.id())

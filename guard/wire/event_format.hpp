@@ -42,6 +42,9 @@ std::string note_reply(Point point, std::string_view note);
 /// a pass is a note for the model. A hold's `label` is for the spinner.
 std::string mod_reply(Action action, std::string_view message = {}, std::string_view label = {});
 
+/// Passes a prompt, and tells the mod that a wind-down note may come.
+inline constexpr std::string_view winds_down_reply = "{\"action\":\"pass\",\"winds_down\":true}\n";
+
 /// Tells the mod to ask again when the session has no work in hand.
 inline constexpr std::string_view wind_up_reply = "{\"action\":\"wind_up\"}\n";
 

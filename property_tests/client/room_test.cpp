@@ -152,8 +152,22 @@ void expect_one_note_in_each_loop(const ClientPlan& client) {
   ASSERT_TRUE(comes_true([&] { return rig.user().status()["windows"]["five_hour"]["used"] == 21; },
                          short_patience));
   ASSERT_TRUE(rig.is_answered(terminal, "Do the work."));
+  EXPECT_EQ(notes_in(rig.ledger().paid().mentioning("Do the work.").requests.front()), 1);
   EXPECT_EQ(notes_in(rig.ledger().paid().requests.back()), 1);
   EXPECT_EQ(notes_in(rig.ledger().paid().of_agents().requests.back()), 1);
+  if (client.mod && client.version != oldest_client) {
+    EXPECT_EQ(notes_in(rig.ledger().paid().of_agents().requests.front()), 1);
+  }
+}
+
+TEST(WindDown, ReachesTheVeryRequestAtWhichItIsDue) {
+  Rig rig{world_with(3), on_cue({{"Do the work.", again_and_again(shell("true"))}})};
+  rig.user().ccguard({"config", "wind_down", "1"});
+  rig.start("Do the work.");
+  ASSERT_TRUE(rig.comes_to_hold(1));
+  std::vector<int> notes;
+  for (const Request& request : rig.ledger().paid().requests) notes.push_back(notes_in(request));
+  EXPECT_THAT(notes, testing::ElementsAre(0, 0, 1));
 }
 
 TEST(WindDown, ReachesEachLoopOnce) {
