@@ -53,6 +53,13 @@ std::string describe_usage(const Breach& breach) {
                      limit_source(breach));
 }
 
+std::string_view what_ends(const Breach& breach) {
+  if (breach.until < breach.reading.resets_at) {
+    return breach.limit.shift == Shift::pace ? "It rises far enough" : "There is room again";
+  }
+  return breach.limit.is_budget() ? "The window resets" : "It resets";
+}
+
 std::string as_word(const std::string& id) {
   const bool is_plain = !id.empty() && id.find_first_not_of(plain_characters) == std::string::npos;
   return is_plain ? id : shell_quoted(id);
@@ -88,9 +95,7 @@ std::string describe_moment(Host& host, Instant at) {
 }
 
 std::string describe_breach(Host& host, const Breach& breach) {
-  return fmt::format("{}. {} {} {}. The reading is {} old.", describe_usage(breach),
-                     breach.limit.is_budget() ? "The window" : "It",
-                     breach.until < breach.reading.resets_at ? "rises far enough" : "resets",
+  return fmt::format("{}. {} {}. The reading is {} old.", describe_usage(breach), what_ends(breach),
                      describe_moment(host, breach.until),
                      format_span(host.now() - breach.reading.observed_at));
 }

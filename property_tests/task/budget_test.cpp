@@ -53,6 +53,7 @@ TEST_F(Spending, AWorkerThatGoesOnPastItIsEndedAndLosesNoEditOrAttempt) {
     const auto outcome = run_within(points, script);
     EXPECT_TRUE(exits(1, outcome));
     EXPECT_THAT(outcome.err, HasSubstr("a: the budget is spent. Its edits are on the branch"));
+    EXPECT_THAT(outcome.err, Not(HasSubstr("waiting until")));
   }
   EXPECT_FALSE(std::filesystem::exists(home() / "passed"));
   EXPECT_THAT(outcomes(), ElementsAre("a queued", "b queued"));

@@ -90,10 +90,9 @@ void Pacing::tell_of(const std::optional<Wait>& wait) {
 
   const bool is_long = needs_notice(*wait, now);
   if (!is_new && !is_long) return;
-  const auto text = wait->until ? fmt::format("{}; waiting until {} ({})", wait->why,
-                                              shop_.describe(*wait->until),
-                                              ccguard::format_span(*wait->until - now))
-                                : fmt::format("{}; waiting for that to end", wait->why);
+  const auto text =
+      wait->until ? fmt::format("{}; waiting until {}", wait->why, shop_.describe(*wait->until))
+                  : fmt::format("{}; waiting for that to end", wait->why);
   if (is_new) shop_.say(text);
   if (!is_long) return;
   stall_.announced_at = now;

@@ -453,13 +453,13 @@ class Runner {
     return tally_.time_left(shop_.now() - began_ - pacing_.time_waited());
   }
 
-  /// A wait for new work means nothing to items that only have to land.
+  /// A wait for new work means nothing to items that only have to land, or after a halt.
   [[nodiscard]] std::optional<Wait> felt(const std::optional<Wait>& wait) const {
     if (is_busy_) return Wait{std::string{user_is_busy}};
     const bool has_work = jobs_.any([](const Job& job) {
       return job.phase == Phase::resting || (job.phase == Phase::running && job.step == Step::work);
     });
-    return has_work ? wait : std::nullopt;
+    return has_work && !halted_ ? wait : std::nullopt;
   }
 
   void show(std::optional<Wait> wait) {

@@ -56,7 +56,7 @@ class Workshop {
   virtual ~Workshop() = default;
 
   virtual Instant now() = 0;
-  /// On the user's clock.
+  /// On the user's clock, and how far off it is.
   virtual std::string describe(Instant moment) = 0;
   /// From zero to `most`.
   virtual Duration jitter(Duration most) = 0;
