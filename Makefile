@@ -123,7 +123,7 @@ lint:
 	@.ci/install-packages build test client lint
 	cmake --preset $(if $(FILES),lint,lint-all) --log-level=WARNING
 	shellcheck $$(grep -rlx '.!/usr/bin/env bash' .ci bench property_tests)
-	npx --yes oxlint@1.50.0 --deny-warnings guard/plugin guard/task/report/page sim/analysis/page property_tests/browser
+	npx --yes oxlint@1.50.0 --deny-warnings guard/plugin guard/task/report/page sim/page/assets property_tests/browser
 	@clang-format-22 --dry-run --Werror $(SOURCES)
 	run-clang-tidy-22 -quiet -j $(JOBS) -p build/$(if $(FILES),lint,lint-all) $(FILES)
 

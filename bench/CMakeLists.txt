@@ -4,7 +4,7 @@ add_executable(batch_bench batch_bench.cpp)
 target_link_libraries(batch_bench PRIVATE test_project)
 
 add_executable(headroom_bench headroom_bench.cpp)
-target_link_libraries(headroom_bench PRIVATE sim_whatif)
+target_link_libraries(headroom_bench PRIVATE test_people)
 
 add_executable(hook_bench hook_bench.cpp)
 target_link_libraries(hook_bench
@@ -26,7 +26,7 @@ add_executable(sim_bench sim_bench.cpp)
 target_link_libraries(sim_bench PRIVATE sim_check)
 
 add_executable(whatif_bench whatif_bench.cpp)
-target_link_libraries(whatif_bench PRIVATE sim_whatif)
+target_link_libraries(whatif_bench PRIVATE test_people)
 
 # Built with the tests so that they do not rot, but never run as one: a time is noise in CI.
 add_dependencies(tests

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "property_tests/client/trial.hpp"
-#include "sim/analysis/quantile.hpp"
+#include "sim/engine/quantile.hpp"
 
 namespace {
 

@@ -8,8 +8,8 @@
 #include "guard/core/decision.hpp"
 #include "guard/core/merge.hpp"
 #include "guard/wire/settings_format.hpp"
-#include "sim/analysis/demand.hpp"
-#include "sim/analysis/simulated_user.hpp"
+#include "property_tests/people/simulated_user.hpp"
+#include "sim/whatif/demand.hpp"
 #include "sim/world/provider.hpp"
 
 namespace {

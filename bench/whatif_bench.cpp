@@ -5,10 +5,10 @@
 #include <chrono>
 
 #include "guard/wire/report_format.hpp"
-#include "sim/analysis/calibration.hpp"
-#include "sim/analysis/grid.hpp"
-#include "sim/analysis/simulated_user.hpp"
-#include "sim/analysis/whatif.hpp"
+#include "property_tests/people/calibration.hpp"
+#include "property_tests/people/simulated_user.hpp"
+#include "sim/whatif/grid.hpp"
+#include "sim/whatif/whatif.hpp"
 
 namespace {
 

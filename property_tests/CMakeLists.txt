@@ -1,3 +1,4 @@
+add_subdirectory(people)
 add_subdirectory(binary)
 add_subdirectory(properties)
 add_subdirectory(ccsim)

@@ -2,6 +2,6 @@
 add_executable(fuzzer guard_targets.cpp json_target.cpp main.cpp sim_targets.cpp target.cpp
                       task_targets.cpp)
 target_link_libraries(fuzzer
-  PRIVATE guard_cli guard_memory_host sim_analysis sim_process sim_whatif task_core)
+  PRIVATE guard_cli guard_memory_host sim_process sim_replay sim_whatif task_core)
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 target_compile_definitions(fuzzer PRIVATE FIXTURES_DIR="${PROJECT_SOURCE_DIR}/fixtures")

@@ -1,9 +1,9 @@
 // What `ccsim` reads.
 #include "guard/host/memory_host.hpp"
 #include "property_tests/fuzz/target.hpp"
-#include "sim/analysis/demand.hpp"
-#include "sim/analysis/replay_output.hpp"
 #include "sim/logs/history.hpp"
+#include "sim/replay/replay_output.hpp"
+#include "sim/whatif/demand.hpp"
 #include "sim/world/scenario_format.hpp"
 
 namespace ccguard::fuzz {

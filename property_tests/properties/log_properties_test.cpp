@@ -1,8 +1,8 @@
 #include "guard/host/memory_host.hpp"
 #include "property_tests/properties/log_shapes.hpp"
 #include "property_tests/properties/seeded.hpp"
-#include "sim/analysis/replay_output.hpp"
 #include "sim/logs/history.hpp"
+#include "sim/replay/replay_output.hpp"
 
 namespace ccsim::testing {
 namespace {

@@ -7,7 +7,7 @@ add_layer(sim_check
           designs.cpp exhaustive.cpp generator.cpp interleaver.cpp junit.cpp own_config.cpp
           reading_oracle.cpp report.cpp scenario_files.cpp shrink.cpp sightings.cpp simulation.cpp
           sweep.cpp verdicts.cpp waivers.cpp
-  LINKS sim_analysis sim_audit sim_world task_core Boost::context Threads::Threads)
+  LINKS sim_audit sim_replay sim_world task_core Boost::context Threads::Threads)
 
 file(GLOB scenario_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/fixtures/scenarios/*.json)
 embed_files(sim_check built_in_files ${scenario_files})

@@ -4,7 +4,7 @@
 
 #include "built_in_files.hpp"
 #include "guard/wire/json_framer.hpp"
-#include "sim/analysis/recording_format.hpp"
+#include "sim/replay/recording_format.hpp"
 #include "sim/world/input_file.hpp"
 #include "sim/world/scenario_format.hpp"
 

@@ -4,8 +4,8 @@
 #include <map>
 #include <vector>
 
-#include "sim/analysis/recording.hpp"
 #include "sim/check/simulation.hpp"
+#include "sim/replay/recording.hpp"
 
 namespace ccsim {
 

@@ -1,4 +1,4 @@
-#include "sim/analysis/explain.hpp"
+#include "sim/explain/explain.hpp"
 
 #include <memory>
 

@@ -1,9 +1,9 @@
 #include <memory>
 
 #include "guard/host/posix_host.hpp"
-#include "sim/analysis/recording_format.hpp"
 #include "sim/cli/log_options.hpp"
 #include "sim/logs/history.hpp"
+#include "sim/replay/recording_format.hpp"
 
 namespace ccsim {
 using namespace ccguard;

@@ -1,9 +1,9 @@
 #include <memory>
 
 #include "guard/host/posix_host.hpp"
-#include "sim/analysis/page.hpp"
-#include "sim/analysis/replay_output.hpp"
 #include "sim/cli/log_options.hpp"
+#include "sim/page/page.hpp"
+#include "sim/replay/replay_output.hpp"
 
 namespace ccsim {
 using namespace ccguard;

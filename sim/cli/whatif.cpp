@@ -1,15 +1,15 @@
-#include "sim/analysis/whatif.hpp"
+#include "sim/whatif/whatif.hpp"
 
 #include <memory>
 
 #include "guard/host/posix_host.hpp"
-#include "sim/analysis/grid.hpp"
-#include "sim/analysis/page.hpp"
-#include "sim/analysis/whatif_output.hpp"
 #include "sim/cli/command.hpp"
 #include "sim/cli/progress_bar.hpp"
 #include "sim/cli/whatif_sweeps.hpp"
 #include "sim/logs/history.hpp"
+#include "sim/page/page.hpp"
+#include "sim/whatif/grid.hpp"
+#include "sim/whatif/whatif_output.hpp"
 
 namespace ccsim {
 namespace {

@@ -1,11 +1,11 @@
 #include "sim/cli/whatif_sweeps.hpp"
 
 #include "guard/wire/text.hpp"
-#include "sim/analysis/grid.hpp"
-#include "sim/analysis/sweeps.hpp"
-#include "sim/analysis/table.hpp"
 #include "sim/check/scenario_files.hpp"
 #include "sim/cli/progress_bar.hpp"
+#include "sim/table/table.hpp"
+#include "sim/tuning/sweeps.hpp"
+#include "sim/whatif/grid.hpp"
 #include "sim/world/scenario_format.hpp"
 
 namespace ccsim {

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "guard/wire/text.hpp"
-#include "sim/analysis/quantile.hpp"
 #include "sim/check/junit.hpp"
+#include "sim/engine/quantile.hpp"
 #include "sim/world/schema.hpp"
 
 namespace ccsim::probe {

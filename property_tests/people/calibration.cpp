@@ -1,0 +1,60 @@
+#include "property_tests/people/calibration.hpp"
+
+#include "property_tests/people/simulated_user.hpp"
+#include "sim/whatif/whatif.hpp"
+
+namespace ccsim {
+namespace {
+
+struct Judged {
+  const char* name;
+  double Figures::* field;
+  bool guarded;
+};
+
+/// Figures that vary from week to week. One that is nearly always zero would be covered for free.
+constexpr std::array judged_figures{
+    Judged{"stops", &Figures::stops, true},
+    Judged{"blocked_hours", &Figures::blocked_hours, true},
+    Judged{"put_off", &Figures::put_off, true},
+    Judged{"peak_five_hour", &Figures::peak_five_hour, false},
+    Judged{"peak_seven_day", &Figures::peak_seven_day, false},
+};
+
+}  // namespace
+
+Demand demand_of(const std::vector<Record>& records) {
+  DemandReader reader;
+  for (const Record& record : records) reader.take(record);
+  return std::move(reader).finish();
+}
+
+std::map<std::string, double> interval_coverage(std::uint64_t first_user, int users, int weeks) {
+  ccguard::Settings strict;
+  strict.thresholds[Window::five_hour].value = 40_pct;
+  std::map<std::string, double> coverage;
+  double outcomes = 0;
+  for (int user = 0; user < users; ++user) {
+    const std::uint64_t seed = first_user + static_cast<std::uint64_t>(user);
+    const Demand future = demand_of(simulated_history(seed, 2 * weeks));
+    const WhatIf fitted =
+        answer(demand_of(simulated_history(seed, weeks)), {.grid = {strict}, .reserve = 0_pct});
+    if (!fitted.habits) continue;
+    for (int week = weeks; week < 2 * weeks; ++week, ++outcomes) {
+      const Demand real = week_of(future, future.start + week * 168h);
+      for (const auto& [name, field, guarded] : judged_figures) {
+        const Row& row = guarded ? fitted.rows.front() : fitted.baseline;
+        const double truth =
+            figures_of(run_counterfactual(real, row.settings, Horizon::end_of_demand)).*field;
+        const bool covered =
+            row.forecast->low.*field <= truth && truth <= row.forecast->high.*field;
+        coverage[name] += covered ? 1 : 0;
+        coverage["all"] += covered ? 1.0 / judged_figures.size() : 0;
+      }
+    }
+  }
+  for (auto& [name, share] : coverage) share /= outcomes;
+  return coverage;
+}
+
+}  // namespace ccsim

@@ -1,0 +1,1 @@
+add_layer(sim_table SOURCES table.cpp LINKS guard_wire)

@@ -1,0 +1,198 @@
+#include "sim/whatif/whatif.hpp"
+
+#include <gmock/gmock.h>
+
+#include <numeric>
+
+#include "property_tests/people/calibration.hpp"
+#include "property_tests/people/simulated_user.hpp"
+#include "sim/whatif/grid.hpp"
+#include "sim/whatif/whatif_output.hpp"
+
+namespace ccsim {
+namespace {
+
+using ccguard::Settings;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+constexpr Instant morning = ccguard::from_epoch(1'800'000'000);
+
+struct Log {
+  std::vector<Record> records;
+
+  Log& at(Duration time, int five_hour, Duration resets = 5h, int seven_day = 0) {
+    Record record{{.api_time = Duration{records.size() + 1}}, morning + time};
+    record.report.readings = {{Reading{Percent::of(five_hour), morning + resets},
+                               Reading{Percent::of(seven_day), morning + 168h}}};
+    records.push_back(record);
+    return *this;
+  }
+  /// A point a minute.
+  Log& climb(int to) {
+    for (int used = 0; used <= to; ++used) at(used * 1min, used);
+    return *this;
+  }
+  [[nodiscard]] Consequences under(const Settings& settings) const {
+    return run_counterfactual(demand_of(records), settings, Horizon::all_work_done);
+  }
+};
+
+Settings at_threshold(Percent five_hour, Mode mode = Mode::stop) {
+  return {.thresholds = {{{{five_hour}, {90_pct}}}}, .mode = {mode}};
+}
+
+std::vector<Percent> five_hour_costs(const Log& log) {
+  std::vector<Percent> costs;
+  for (const Work& work : demand_of(log.records).work) {
+    costs.push_back(work.cost[Window::five_hour]);
+  }
+  return costs;
+}
+
+TEST(Demand, IsTheRisesAfterWhereTheAccountStood) {
+  EXPECT_THAT(five_hour_costs(Log{}.at(0s, 30).at(1min, 31).at(2min, 38)),
+              ElementsAre(1_pct, 7_pct));
+}
+
+TEST(Demand, CountsNeitherAWobbleNorADropNorAMovedResetAsWork) {
+  EXPECT_THAT(five_hour_costs(Log{}.at(0s, 30).at(1min, 27).at(2min, 31).at(3min, 5).at(4min, 7).at(
+                  5min, 8, 4h)),
+              ElementsAre(1_pct, 2_pct, 1_pct));
+}
+
+TEST(Demand, SpreadsARiseOverItsGapButNotBeforeItsPeriod) {
+  const auto work = demand_of(Log{}.at(0s, 30).at(10h, 2, 14h).records).work;
+  EXPECT_THAT(work, ElementsAre(Work{morning + 9h}, Work{morning + 9h + 30min, {{1_pct}}},
+                                Work{morning + 10h, {{1_pct}}}));
+}
+
+TEST(Counterfactual, BlockedWorkWaitsForTheResetAndMovesTheLaterWindows) {
+  const Consequences result = Log{}.climb(90).under(at_threshold(40_pct));
+  EXPECT_EQ(result.stops, 2);
+  EXPECT_THAT(result.peaks[Window::five_hour], ElementsAre(40_pct, 40_pct, 10_pct));
+  EXPECT_EQ(result.blocked, (5h - 41min) + (5h - 40min));
+  EXPECT_EQ(result.put_off, 50_pct);
+  EXPECT_EQ(result.wall_hits, 0);
+}
+
+TEST(Counterfactual, WithNoGuardWorkWaitsAtTheWall) {
+  const Consequences result = Log{}.climb(103).under({.thresholds = {}});
+  EXPECT_EQ(result.stops, 0);
+  EXPECT_EQ(result.wall_hits, 1);
+  EXPECT_THAT(result.peaks[Window::five_hour], ElementsAre(100_pct, 3_pct));
+}
+
+TEST(Counterfactual, AStaleReadingLetsOneStepThroughUnlessTheSessionIsHeld) {
+  Log log;
+  log.climb(45).at(3h, 45).at(3h + 1min, 46);
+  Settings patient = at_threshold(40_pct);
+  EXPECT_EQ(log.under(patient).peaks[Window::five_hour].front(), 41_pct);
+  EXPECT_EQ(log.under(at_threshold(40_pct, Mode::wait)).peaks[Window::five_hour].front(), 40_pct);
+  patient.max_age.value = 3h;
+  EXPECT_EQ(log.under(patient).peaks[Window::five_hour].front(), 40_pct);
+}
+
+TEST(Counterfactual, APaceSpreadsAnEarlyBingeOverTheWeek) {
+  Log log;
+  for (int used = 0; used <= 45; ++used) log.at(used * 1min, used, 5h, used);
+  Settings paced = at_threshold(90_pct, Mode::wait);
+  EXPECT_EQ(log.under(paced).stops, 0);
+  paced.pace.value = 30_pct;
+  EXPECT_EQ(log.under(paced).stops, 2);
+  EXPECT_EQ(log.under(paced).blocked, (24h - 31min) + (24h - 10min));
+}
+
+TEST(Counterfactual, WithNoGuardItIsTheLogAndWithOneNoWorkIsLost) {
+  for (std::uint64_t user = 1; user <= 10; ++user) {
+    const auto records = simulated_history(user, 2);
+    std::map<Instant, Percent> logged;
+    for (const Record& record : records) {
+      if (const auto& reading = record.report.readings[Window::five_hour]) {
+        logged[reading->resets_at] = reading->used;
+      }
+    }
+    std::vector<Percent> peaks;
+    Percent total;
+    for (const auto& [reset, peak] : logged) total = total + peaks.emplace_back(peak);
+    const Log log{records};
+    EXPECT_EQ(log.under({.thresholds = {}}).peaks[Window::five_hour], peaks) << user;
+    EXPECT_EQ(log.under({.thresholds = {}}).put_off, 0_pct) << user;
+    const auto guarded = log.under(at_threshold(30_pct)).peaks[Window::five_hour];
+    EXPECT_EQ(std::accumulate(guarded.begin(), guarded.end(), 0_pct), total) << user;
+  }
+}
+
+WhatIf month_of_a_heavy_user(Percent reserve) {
+  const auto grid = with_each_value({{}}, "five_hour", "50:90:10").value();
+  return answer(demand_of(simulated_history(3, 4)),
+                {.grid = grid, .reserve = reserve, .weeks = 40});
+}
+
+TEST(WhatIf, RecommendsTheHighestThresholdThatLeavesTheReserve) {
+  const WhatIf whatif = month_of_a_heavy_user(25_pct);
+  const Row& chosen = whatif.recommended.value();
+  EXPECT_GE(chosen.forecast->margins.reserve[Window::five_hour], 25);
+  EXPECT_GE(chosen.forecast->margins.reserve[Window::seven_day], 25);
+  const Percent threshold = chosen.settings.thresholds[Window::five_hour].value.value();
+  ASSERT_LT(threshold, 90_pct);
+  for (const Row& row : whatif.rows) {
+    const bool higher = row.settings.thresholds[Window::five_hour].value > threshold;
+    EXPECT_EQ(row.forecast->margins.reserve[Window::five_hour] < 25, higher);
+  }
+  EXPECT_THAT(whatif_text(whatif),
+              ::testing::ContainsRegex(
+                  "ccguard config five_hour [5-8]0 && ccguard config seven_day [0-9]+\n$"));
+}
+
+TEST(WhatIf, SaysWhenNoThresholdLeavesTheReserve) {
+  const WhatIf whatif = month_of_a_heavy_user(99_pct);
+  EXPECT_FALSE(whatif.recommended);
+  EXPECT_THAT(advice(whatif), HasSubstr("No threshold leaves 99"));
+}
+
+TEST(WhatIf, RecommendsNothingFromFewerThanTenWindows) {
+  Log log;
+  for (int period = 0; period < 10; ++period) {
+    const WhatIf whatif = answer(demand_of(log.at(period * 6h, 1, period * 6h + 5h).records),
+                                 {.grid = {{}}, .weeks = 20});
+    EXPECT_EQ(whatif_json(whatif)["recommended"].is_null(), period < 9);
+    EXPECT_EQ(whatif_text(whatif).find("fewer than ten") != std::string::npos, period < 9);
+  }
+}
+
+TEST(WhatIf, CsvHasAColumnForEachFigure) {
+  const std::string csv =
+      whatif_csv(answer(demand_of(Log{}.climb(50).records), {.grid = {at_threshold(40_pct)}}));
+  EXPECT_THAT(csv, ::testing::StartsWith(
+                       "five_hour,seven_day,pace,max_age,mode,stops,blocked_hours,put_off,"));
+  EXPECT_THAT(csv, HasSubstr("\n40,90,,900,stop,1,4.32,10,0,0,40,0,0,0,60,100,\n"));
+}
+
+TEST(Forecast, OfASteadyUserIsTheirSteadyRate) {
+  Log log;
+  for (int step = 0; step < 900; ++step) {
+    log.at(step * 10min, 2 * (step % 30), (step / 30 + 1) * 5h);
+  }
+  const WhatIf whatif =
+      answer(demand_of(log.records), {.grid = {at_threshold(65_pct)}, .weeks = 20});
+  EXPECT_EQ(whatif.rows.front().forecast.value().mean.stops, 0);
+}
+
+TEST(Forecast, IntervalsCoverOutOfSample) {
+  const double covered = interval_coverage(1000, 25, 4).at("all");
+  EXPECT_GE(covered, 0.85);
+  EXPECT_LE(covered, 0.95);
+}
+
+TEST(Grid, ReadsRangesAndListsAndRefusesTheRest) {
+  EXPECT_THAT(parse_values("60:61:0.5, none,5m:11m:5m").value(),
+              ElementsAre("60", "60.5", "61", "none", "300", "600"));
+  for (const char* text :
+       {"95:60:5", "60:95", "60:95:0", "a:b:c", "1:200:0.001", "", "80,,90", "500"}) {
+    EXPECT_FALSE(with_each_value({{}}, "five_hour", text)) << text;
+  }
+}
+
+}  // namespace
+}  // namespace ccsim
