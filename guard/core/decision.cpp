@@ -83,19 +83,26 @@ bool is_in_release(const Account& account, const Settings& settings, Instant now
   });
 }
 
+/// Whether a pass lets out the one request that the event's loop has at a time.
+bool lets_request_out(const Event& event) {
+  return event.asker == Asker::mod &&
+         (event.point == Point::request || event.point == Point::auto_compaction ||
+          event.point == Point::manual_compaction || event.tool == ToolKind::asks_model);
+}
+
 /// For work that has reached no limit.
 Decision decide_with_room(const Account& account, const Session& session, const Settings& settings,
                           const Event& event, Instant now) {
   if (settings.off.value || settings.mode.value == Mode::observe) return {};
-  const bool is_counted = event.point == Point::request && is_in_release(account, settings, now);
+  const bool is_counted = lets_request_out(event) && is_in_release(account, settings, now);
   if (is_bypassed(session, event)) return {.is_admitted = is_counted};
   if (is_counted) {
     Spender spender = spender_of(session, event);
     spender.in_flight = requests_in_flight(account, event, now);
     const Instant began = event.held_since.value_or(now);
     if (const auto breach = find_breach(account, settings, now, began, spender)) {
-      return {
-          .action = Action::hold, .intended = Action::hold, .breach = *breach, .is_queued = true};
+      const Action wait = action_of_mod(event, Mode::wait);
+      return {.action = wait, .intended = wait, .breach = *breach, .is_queued = true};
     }
   }
   return {.is_admitted = is_counted,

@@ -59,12 +59,11 @@ void admit(Account& account, const Event& event, Instant now) {
   admissions.push_back({event.session_id, event.agent_id, now});
 }
 
-void note_response(Account& account, std::string_view session_id, Instant requested_at) {
-  auto& admissions = account.admissions;
-  const auto latest = std::find_if(admissions.rbegin(), admissions.rend(), [&](const auto& each) {
-    return each.session_id == session_id && each.at <= requested_at;
+void note_response(Account& account, std::string_view session_id, std::string_view agent_id,
+                   Instant requested_at) {
+  std::erase_if(account.admissions, [&](const Admission& each) {
+    return each.session_id == session_id && each.agent_id == agent_id && each.at <= requested_at;
   });
-  if (latest != admissions.rend()) admissions.erase(std::next(latest).base());
 }
 
 }  // namespace ccguard

@@ -111,14 +111,32 @@ TEST_F(Release, CountsRequestsUnderTheThresholdAndBypassedOnesButKeepsNoneOfThem
 
 TEST_F(Release, MakesRoomAtAResponseOrWhenNoneCanComeAnyMore) {
   ask(request_of("a"));
-  note_response(account, "b", now);
-  note_response(account, "a", now - 1s);
+  note_response(account, "b", "", now);
+  note_response(account, "a", "x", now);
+  note_response(account, "a", "", now - 1s);
   EXPECT_TRUE(ask(request_of("b")).is_queued);
-  note_response(account, "a", now);
+  note_response(account, "a", "", now);
   EXPECT_FALSE(ask(request_of("b")).is_queued);
   EXPECT_TRUE(ask(request_of("a")).is_queued);
   now += 5min;
   EXPECT_FALSE(ask(request_of("a")).is_queued);
+}
+
+TEST_F(Release, CountsTheRequestsOfCompactionsAndOfToolsToo) {
+  const auto of_mod = [](Point point, ToolKind tool = ToolKind::plain) {
+    return Event{.point = point, .asker = Asker::mod, .session_id = "b", .tool = tool};
+  };
+  Event compaction = of_mod(Point::auto_compaction);
+  EXPECT_TRUE(ask(compaction).is_admitted);
+  EXPECT_TRUE(ask().is_queued);
+  account.admissions = {{"a", "", now}};
+  for (const Event& event : {compaction, of_mod(Point::manual_compaction),
+                             of_mod(Point::before_tool, ToolKind::asks_model)}) {
+    EXPECT_EQ(ask(event).action, Action::hold);
+  }
+  EXPECT_EQ(ask(of_mod(Point::before_tool, ToolKind::starts_agent)).action, Action::pass);
+  compaction.agent_id = "x";
+  EXPECT_EQ(ask(compaction).action, Action::stop) << "an agent would stall if it waited there";
 }
 
 TEST_F(Release, CountsNothingWhileOffOrObservingOrWithNoStoredAccount) {

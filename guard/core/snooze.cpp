@@ -29,7 +29,9 @@ Obstacles obstacles_in(Window window, const WindowState& state, const Settings& 
   // Other sessions may have other settings than whoever asks.
   if (state.block) found.add(state.block->rule == Rule::threshold);
   for (const Snooze& earlier : state.snoozes) {
-    if (reaches(earlier, request.session_id, now)) found.add(!earlier.keeps_threshold);
+    // One by points lifts the threshold whether or not that was in the way.
+    const bool met_threshold = !earlier.keeps_threshold && !earlier.up_to;
+    if (reaches(earlier, request.session_id, now)) found.add(met_threshold);
   }
   return found;
 }

@@ -79,6 +79,14 @@ TEST_F(Snoozing, OfTheHeadroomKeepsTheThresholdUnlessPointsSayOtherwise) {
   EXPECT_TRUE(passes(scheduled_request()));
 }
 
+TEST_F(Snoozing, OfTheHeadroomKeepsTheThresholdAfterOneByPoints) {
+  settings.headroom.value = 10_pct;
+  use(80_pct);
+  give({.points = 1_pct});
+  EXPECT_TRUE(give().value().keeps_threshold);
+  EXPECT_TRUE(give().value().keeps_threshold);
+}
+
 TEST_F(Snoozing, OfABudgetByPointsCountsTheSessionsOwn) {
   settings = with_budget(10_pct);
   use(40_pct);

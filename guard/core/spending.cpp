@@ -15,6 +15,9 @@ constexpr Percent most_for_one_response = 5_pct;
 /// At each smaller rise, so that one costly request is forgotten in time.
 constexpr Percent fading{25};
 
+/// A fall of which a rise leaves more than this was real, for the rest at least.
+constexpr Percent longest_way_back = 10_pct;
+
 Price input_token_price(std::string_view model) {
   if (model.find("haiku") != std::string_view::npos) return 1000;
   return model.find("sonnet") != std::string_view::npos ? 3000 : 5000;
@@ -33,22 +36,30 @@ Price mean_point_price(const Tally& tally) {
   return known == 0 ? 0 : std::reduce(prices.begin(), prices.end()) / known;
 }
 
-std::size_t place_of_rise(const Tally& tally, std::int64_t rise) {
-  return static_cast<std::size_t>(rise) % tally.point_prices.size();
+std::size_t place_of_round(const Tally& tally, std::int64_t number) {
+  return static_cast<std::size_t>(number) % tally.point_prices.size();
 }
 
-/// With all that the rises so far have decided.
+/// With all that the rounds before the open one have decided.
 Share settled(const WindowState& state, const Share& share) {
   const Tally& tally = state.tally;
-  Share result{.period = state.reading->resets_at, .rise = tally.rises};
+  Share result{.period = state.reading->resets_at, .round = tally.round.number};
   if (!same_period(share.period, result.period)) return result;
-  if (share.rise == tally.rises) return share;
-  const auto age = tally.rises - share.rise;
-  const bool is_remembered = age > 0 && age <= std::ssize(tally.point_prices);
-  const Price point_price = is_remembered ? tally.point_prices.at(place_of_rise(tally, share.rise))
-                                          : mean_point_price(tally);
+  if (share.round == result.round) return share;
+  const auto age = result.round - share.round;
+  const bool is_remembered = age > 0 && age < std::ssize(tally.point_prices);
+  const Price point_price = is_remembered
+                                ? tally.point_prices.at(place_of_round(tally, share.round))
+                                : mean_point_price(tally);
   result.spent = std::min(share.spent + points_for(share.unsettled, point_price), max_usage);
+  result.at_least = share.at_least;
   return result;
+}
+
+/// Zero until it has had a rise and a response.
+Price point_price_in(const Round& round) {
+  if (round.rise == Percent{} || round.price == 0) return 0;
+  return std::max<Price>(round.price * 100 / round.rise.hundredths, 1);
 }
 
 Share& share_of_batch(Tally& tally, std::string_view name) {
@@ -69,9 +80,25 @@ Percent explicable(const Tally& tally) {
   return 1_pct + points_for(2 * tally.unshared, point_price);
 }
 
+/// A status line may show an old response as new, so the way back up from there is nobody's
+/// spending. The mod dates its reports, so their falls are real.
+Percent new_rise(Tally& tally, Percent change, bool is_dated) {
+  if (change == Percent{}) return {};
+  const Percent net = change - tally.fall;
+  tally.fall = is_dated ? Percent{} : std::max(Percent{} - net, Percent{});
+  if (change > Percent{}) tally.fall = std::min(tally.fall, longest_way_back);
+  return net;
+}
+
+void end_round(Tally& tally) {
+  tally.round = {.number = tally.round.number + 1};
+}
+
 void share_rise(Tally& tally, Percent rise, bool is_one_response) {
-  tally.point_prices.at(place_of_rise(tally, tally.rises++)) =
-      std::max<Price>(tally.unshared * 100 / rise.hundredths, 1);
+  Round& round = tally.round;
+  round.rise = std::min(round.rise + rise, max_usage);
+  tally.point_prices.at(place_of_round(tally, round.number)) = point_price_in(round);
+  if (round.responses >= responses_a_round) end_round(tally);
   tally.unshared = 0;
   if (is_one_response) tally.largest_rise = std::max(rise, tally.largest_rise - fading);
 }
@@ -88,33 +115,45 @@ void note_spending(WindowState& state, const std::optional<StoredReading>& befor
                    const Spending& spending) {
   Tally& tally = state.tally;
   const Percent used = state.reading->used;
+  const auto each_payer = [&](const auto& change) {
+    if (spending.price == 0) return;
+    change(share);
+    if (!spending.batch.empty()) change(share_of_batch(tally, spending.batch));
+  };
   const auto charge = [&](Percent points, Price price) {
-    if (points == Percent{} && price == 0) return;
-    const auto add_to = [&](Share& payer) {
+    each_payer([&](Share& payer) {
       payer = settled(state, payer);
       payer.spent = payer.spent + points;
       payer.unsettled += price;
-    };
-    add_to(share);
-    if (!spending.batch.empty()) add_to(share_of_batch(tally, spending.batch));
+    });
     tally.unshared += price;
+    tally.round.price += price;
+    tally.round.responses += price > 0 ? 1 : 0;
   };
   if (!before || !same_period(before->resets_at, state.reading->resets_at)) {
     // A period's first reading shows no rise, so only earlier periods can tell what it cost.
     tally.unshared = 0;
+    tally.fall = {};
+    end_round(tally);
     return charge(std::min(used, points_for(spending.price, mean_point_price(tally))), 0);
   }
   charge({}, spending.price);
-  if (used <= before->used || tally.unshared == 0) return;
-  Percent rise = used - before->used;
-  if (spending.asked_at > before->observed_at + long_silence) {
-    rise = std::min(rise, explicable(tally));
+  const Percent rise = new_rise(tally, used - before->used, spending.is_one_response);
+  const bool ends_silence = spending.asked_at > before->observed_at + long_silence;
+  // Amid responses, a rise that none has paid for may come of one that is in flight.
+  if (rise > Percent{} && (!ends_silence || tally.unshared > 0)) {
+    share_rise(tally, ends_silence ? std::min(rise, explicable(tally)) : rise,
+               spending.is_one_response);
   }
-  share_rise(tally, rise, spending.is_one_response);
+  // Or a session that has been stopped would go on when others' responses thin its share out.
+  each_payer([&](Share& payer) { payer.at_least = spent_of(state, payer); });
 }
 
 Percent spent_of(const WindowState& state, const Share& share) {
-  return std::min(settled(state, share).spent, state.reading->used);
+  const Round& round = state.tally.round;
+  const Share own = settled(state, share);
+  const Percent of_round = std::min(points_for(own.unsettled, point_price_in(round)), round.rise);
+  return std::min(std::max(own.spent + of_round, own.at_least), state.reading->used);
 }
 
 Percent spent_by_batch(const WindowState& state, std::string_view name) {

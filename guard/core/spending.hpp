@@ -6,9 +6,9 @@
 
 #include "guard/core/state.hpp"
 
-// Who has spent what. A reading is of the whole login, and in whole points, so each rise is shared
-// among the responses since the one before, by their price. A write changes one session's record
-// only, so each session settles for itself, later, at the price that a point had in that rise.
+// Who has spent what. A reading is of the whole login, and in whole points, so the rises of a round
+// are shared among its responses, by their price. A write changes one session's record only, so
+// each session settles for itself, later, at the price that a point had in that round.
 namespace ccguard {
 
 struct Tokens {
@@ -23,6 +23,10 @@ Price price_of(const Tokens& tokens, std::string_view model);
 
 /// For a response whose tokens are not known.
 inline constexpr Price usual_price = 50'000'000;
+
+/// A round ends with the first rise once it has this many. A rise may come of requests that are
+/// still in flight, so with shorter rounds quick sessions would keep paying for slow ones.
+inline constexpr int responses_a_round = 40;
 
 /// Past this many, the batch that has gone longest without a response is dropped.
 inline constexpr std::size_t max_batches = 8;

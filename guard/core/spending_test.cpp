@@ -70,14 +70,36 @@ TEST_F(Sharing, SharesARiseByPriceWhoeverBringsIt) {
   EXPECT_EQ(spent(b), 1_pct);
 }
 
-TEST_F(Sharing, SettlesAnIdleSessionAtItsOwnRiseOrLongAfterAtTheUsualPrice) {
-  respond(a, 10_pct);
-  respond(b, 14_pct);
-  for (Percent used = 15_pct; used <= 21_pct; used = used + 1_pct) respond(b, used);
-  EXPECT_EQ(spent(a), 2_pct);
-  respond(b, 22_pct);
-  EXPECT_EQ(spent(a), 1_pct);
-  EXPECT_EQ(spent(b), 10_pct);
+TEST_F(Sharing, ChargesASlowSessionForTheRisesThatAQuickOneShowsFirst) {
+  for (Percent used = 15_pct; used <= 30_pct; used = used + 5_pct) {
+    respond(b, used, cent / 99);
+    respond(a, used);
+  }
+  EXPECT_EQ(spent(a), Percent::of(19.8));
+  EXPECT_EQ(spent(b), 5_pct) << "but for the first time, when nothing shows whose the rise is";
+}
+
+TEST_F(Sharing, LowersNoSessionsCountBelowWhatItHadAtItsLastResponse) {
+  respond(a, 13_pct);
+  respond(b, 13_pct);
+  EXPECT_EQ(spent(a), 3_pct);
+  EXPECT_EQ(spent(b), Percent::of(1.5));
+}
+
+TEST_F(Sharing, SettlesAnIdleSessionAtItsOwnRoundOrLongAfterAtTheUsualPrice) {
+  Percent used = 10_pct;
+  const auto fill_round = [&](int responses, Percent rise) {
+    while (--responses > 0) respond(b, used);
+    respond(b, used = used + rise);
+  };
+  respond(a, used, 41 * cent);
+  fill_round(responses_a_round - 1, 4_pct);
+  for (int round = 0; round < 6; ++round) fill_round(responses_a_round, 1_pct);
+  EXPECT_EQ(spent(a), Percent::of(2.05)) << "a point cost 20 cents in that round";
+  fill_round(responses_a_round, 1_pct);
+  fill_round(responses_a_round, 1_pct);
+  EXPECT_EQ(spent(a), Percent::of(1.02)) << "and 40 in all that are remembered";
+  EXPECT_EQ(spent(b), Percent::of(9.95));
 }
 
 TEST_F(Sharing, ChargesNoMoreAfterASilenceThanTheRequestExplains) {
@@ -86,7 +108,11 @@ TEST_F(Sharing, ChargesNoMoreAfterASilenceThanTheRequestExplains) {
   EXPECT_EQ(spent(a), 5_pct) << "the price of a point is not known yet";
   now += 6min;
   respond(b, 80_pct, cent / 5);
-  EXPECT_EQ(spent(b), 3_pct) << "twice what it seems to cost, and a point";
+  EXPECT_EQ(spent(a) + spent(b), 5_pct + 3_pct) << "twice what it seems to cost, and a point";
+  now += 6min;
+  Session c;
+  show(c, 95_pct, 0s);
+  EXPECT_EQ(spent(a) + spent(b), 8_pct) << "and nothing where there is no response";
 }
 
 TEST_F(Sharing, BeginsAgainWithEachPeriodAtThePriceOfTheLast) {
@@ -117,13 +143,37 @@ TEST_F(Sharing, GoesByTheClientsOwnEstimateWithoutTheMod) {
   show(c, 14_pct, 1s, cent);
   EXPECT_EQ(spent(b), 3_pct);
   EXPECT_EQ(spent(c), 1_pct);
-  show(b, 16_pct, 2s);
-  EXPECT_EQ(spent(b), 5_pct);
+  show(b, 19_pct, 2s);
+  EXPECT_EQ(spent(b), 8_pct) << "with no estimate, a response has the usual price";
 }
 
 TEST_F(Sharing, ChargesNoSessionForTheReadingThatItStartsWith) {
   show(b, 40_pct, 0s);
   EXPECT_EQ(spent(b), 0_pct);
+}
+
+TEST_F(Sharing, CountsARiseThatANewSessionShowsFirst) {
+  show(b, 12_pct, 0s);
+  respond(a, 12_pct);
+  EXPECT_EQ(spent(a), 2_pct);
+}
+
+TEST_F(Sharing, CountsNoPointTwiceAfterAStatusLineHasShownAnOldResponse) {
+  show(b, 40_pct, 1s, cent);
+  show(b, 25_pct, 2s, 2 * cent);
+  show(b, 32_pct, 3s, 3 * cent);
+  show(b, 41_pct, 4s, 4 * cent);
+  EXPECT_EQ(spent(b), 31_pct);
+}
+
+TEST_F(Sharing, GoesOnCountingAfterARealDrop) {
+  respond(a, 0_pct);
+  respond(a, 2_pct);
+  EXPECT_EQ(spent(a), 2_pct);
+  respond(a, 90_pct, std::nullopt);
+  const Percent risen = account.windows[Window::five_hour].tally.round.rise;
+  for (const int used : {1, 2, 15}) show(b, Percent::of(used), used * 1s);
+  EXPECT_EQ(account.windows[Window::five_hour].tally.round.rise, risen + 3_pct);
 }
 
 TEST_F(Sharing, CountsAResponseOnceThoughSeveralTellOfIt) {
@@ -132,8 +182,8 @@ TEST_F(Sharing, CountsAResponseOnceThoughSeveralTellOfIt) {
   show(a, 10_pct, 5s, 100 * cent);
   respond(b, 12_pct, std::nullopt);
   EXPECT_EQ(spent(a), 1_pct);
-  respond(a, 15_pct, std::nullopt);
-  EXPECT_EQ(spent(a), 4_pct) << "a rise that nobody has paid for, as of a compaction";
+  respond(a, 13_pct, std::nullopt);
+  EXPECT_EQ(spent(a), 2_pct) << "a rise that nobody has paid for, as of a tool's request";
 }
 
 TEST_F(Sharing, LeavesAFirstResponsesPriceToTheModIfThatRuns) {

@@ -48,8 +48,9 @@ struct Snooze {
 struct Share {
   Instant period;  ///< By its reset.
   Percent spent;
-  Price unsettled = 0;    ///< Of its latest responses, which `spent` does not count yet.
-  std::int64_t rise = 0;  ///< The number of the rise that they pay for.
+  Price unsettled = 0;     ///< Of its latest responses, which `spent` does not count yet.
+  std::int64_t round = 0;  ///< The number of the round that they are in.
+  Percent at_least;        ///< The most that it has come to at one of its own responses.
 
   bool operator==(const Share&) const = default;
 };
@@ -61,14 +62,25 @@ struct BatchShare {
   bool operator==(const BatchShare&) const = default;
 };
 
+/// A run of responses, and the rises that are shared among them.
+struct Round {
+  std::int64_t number = 0;
+  std::int64_t responses = 0;
+  Price price = 0;
+  Percent rise;
+
+  bool operator==(const Round&) const = default;
+};
+
 /// How a window's rises compare with the responses that led to them.
 struct Tally {
-  std::int64_t rises = 0;
+  Round round;         ///< The one that is open.
   Price unshared = 0;  ///< Of all responses since the last rise.
-  /// The price of one point in each of the latest rises, at its number modulo the size.
+  /// The price of one point in each of the latest rounds, at its number modulo the size.
   std::array<Price, 8> point_prices{};
   Percent largest_rise;  ///< Lately, and from one response. Zero until one has been seen.
   std::vector<BatchShare> batches;
+  Percent fall;  ///< That a status line has shown, and no rise has made up for yet.
 
   bool operator==(const Tally&) const = default;
 };

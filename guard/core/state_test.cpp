@@ -30,11 +30,14 @@ TEST(State, EachFieldOfTheAccountCounts) {
                                 {.keeps_threshold = true},
                                 {.up_to = 1_pct},
                                 {.spent_up_to = 1_pct}});
-  expect_all_different<Share>({{}, {noon}, {.spent = 1_pct}, {.unsettled = 1}, {.rise = 1}});
+  expect_all_different<Share>(
+      {{}, {noon}, {.spent = 1_pct}, {.unsettled = 1}, {.round = 1}, {.at_least = 1_pct}});
+  expect_all_different<Round>({{}, {1}, {.responses = 1}, {.price = 1}, {.rise = 1_pct}});
   expect_all_different<BatchShare>({{}, {"a"}, {.share = {noon}}});
   expect_all_different<Tally>({{},
-                               {.rises = 1},
+                               {.round = {1}},
                                {.unshared = 1},
+                               {.fall = 1_pct},
                                {.point_prices = {1}},
                                {.largest_rise = 1_pct},
                                {.batches = {{"a"}}}});

@@ -68,11 +68,15 @@ std::optional<Block> decode_block(const JsonValue& json) {
 
 void encode_tally(JsonWriter& json, const Tally& tally) {
   json.add("unshared", tally.unshared);
-  if (tally.rises > 0) {
-    json.add("rises", tally.rises);
+  json.add("round", tally.round.number);
+  json.add("responses", tally.round.responses);
+  json.add("price", tally.round.price);
+  if (tally.point_prices != Tally{}.point_prices) {
+    json.add("rise", tally.round.rise);
     json.add("point_prices", std::span<const Price>{tally.point_prices});
     json.add("largest_rise", tally.largest_rise);
   }
+  if (tally.fall != Percent{}) json.add("fall", tally.fall);
   if (tally.batches.empty()) return;
   json.add_objects("batches", tally.batches, [&](const BatchShare& batch) {
     json.add("name", batch.name);
@@ -81,9 +85,16 @@ void encode_tally(JsonWriter& json, const Tally& tally) {
 }
 
 Tally decode_tally(const JsonValue& json) {
-  Tally tally{.rises = amount_of(member(json, "rises")).value_or(0),
-              .unshared = amount_of(member(json, "unshared")).value_or(0),
-              .largest_rise = percent_of(member(json, "largest_rise")).value_or(Percent{})};
+  const auto amount = [&](std::string_view key) {
+    return amount_of(member(json, key)).value_or(0);
+  };
+  const auto points = [&](std::string_view key) {
+    return percent_of(member(json, key)).value_or(Percent{});
+  };
+  Tally tally{.round = {amount("round"), amount("responses"), amount("price"), points("rise")},
+              .unshared = amount("unshared"),
+              .largest_rise = points("largest_rise"),
+              .fall = points("fall")};
   auto& prices = tally.point_prices;
   std::size_t count = 0;
   for (const JsonValue& price : JsonChildren{member(json, "point_prices")}) {
@@ -177,7 +188,8 @@ void encode(JsonWriter& json, const Share& share) {
   json.add("period_ms", share.period);
   json.add("spent", share.spent);
   json.add("unsettled", share.unsettled);
-  json.add("rise", share.rise);
+  json.add("round", share.round);
+  json.add("at_least", share.at_least);
 }
 
 Share decode_share(const JsonValue& json) {
@@ -185,7 +197,8 @@ Share decode_share(const JsonValue& json) {
   if (!period) return {};
   return {*period, percent_of(member(json, "spent")).value_or(Percent{}),
           amount_of(member(json, "unsettled")).value_or(0),
-          amount_of(member(json, "rise")).value_or(0)};
+          amount_of(member(json, "round")).value_or(0),
+          percent_of(member(json, "at_least")).value_or(Percent{})};
 }
 
 std::optional<int> account_id_of(const JsonValue& json) {

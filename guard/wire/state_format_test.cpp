@@ -62,8 +62,9 @@ TEST(StateFile, ReadsBackEveryField) {
   WindowState& window = logins[2].windows[Window::five_hour];
   window.block = {90_pct, "a", 30_pct, Rule::headroom, 10_pct, 30min};
   window.snoozes.push_back({one_pm, "b", true, 96_pct, 12_pct});
-  const Share share{one_pm, Percent::of(2.5), 70'000'000'000, 8};
-  window.tally = {9, 5, {1, 2, 3, 4, 5, 6, 7, 8}, 2_pct, {{"night", share}}};
+  const Share share{one_pm, Percent::of(2.5), 70'000'000'000, 8, 3_pct};
+  window.tally = {{9, 12, 70, 4_pct}, 5,    {1, 2, 3, 4, 5, 6, 7, 8}, 2_pct,
+                  {{"night", share}}, 6_pct};
   logins[2].admissions = {{"a", "x", noon}};
   Session session = full_session();
   session.account_id = 3;
