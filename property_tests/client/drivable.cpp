@@ -11,11 +11,12 @@ using ccguard::failure;
 constexpr std::string_view driven_fields =
     " account second_login five_hour seven_day used resets_in cost fastest slowest"
     " guard installed mode max_age max_hold"
+    " headroom budget_five_hour budget_seven_day release wind_down weight batch"
     " client mod route concurrency timeouts stall byte_idle unstreamed_retry own_hooks"
     " sessions kind entrypoint credential start turns after bypass when_blocked ticks"
     " steps times tool_time also together agents stages depth"
     " tools stall_window troubles invalid failing delegates foreground"
-    " incidents at act length window percent ";
+    " incidents at act length window percent session ";
 constexpr std::string_view driven_choices =
     " wait observe base_url headless background ide desktop sdk second_login seven_day"
     " btw shell loop clear resume compact command retry bypass"
@@ -70,6 +71,13 @@ Result<> check_drivable(const Scenario& scenario) {
   for (const SessionPlan& session : scenario.sessions) {
     for (const TurnPlan& turn : session.turns) {
       if (auto checked = check_turn(turn, session.kind); !checked) return checked;
+    }
+  }
+  for (const Incident& incident : scenario.incidents) {
+    if (!incident.session) continue;
+    const auto& turns = scenario.sessions.at(static_cast<std::size_t>(*incident.session)).turns;
+    if (std::ranges::count(turns, TurnKind::clear, &TurnPlan::kind) > 0) {
+      return failure("incidents: the harness does not know a session's id after /clear");
     }
   }
   if (scenario.client.route != Route::base_url) {

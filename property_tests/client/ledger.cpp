@@ -38,6 +38,12 @@ Ledger Ledger::mentioning(std::string_view text) const {
   });
 }
 
+std::optional<std::string> Ledger::id_of(int session) const {
+  const Ledger own =
+      where([&](const Request& each) { return each.source.chain.session == session; });
+  return own.requests.empty() ? std::nullopt : std::optional{own.requests.back().session};
+}
+
 std::string Ledger::log() const {
   std::string log;
   for (const Request& request : requests) {

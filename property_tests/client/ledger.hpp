@@ -14,6 +14,8 @@ struct Source {
   Certainty bypassed = Certainty::no;
   std::string cause;  ///< In words that name a kind of request: "an agent's first request".
   Duration work{};    ///< How long the commands of its response take.
+  bool in_background = false;  ///< Whatever the kind of its session.
+  bool is_of_a_tool = false;   ///< The client tells nobody of its tokens.
 };
 
 /// A request, as the provider saw it.
@@ -28,6 +30,7 @@ struct Request {
   Instant at;                   ///< By the wall clock.
   Readings usage;               ///< Of its account, before it came.
   bool is_billed = false;
+  PerWindow<Percent> cost;
   Readings headers;
   Source source;
 };
@@ -47,6 +50,8 @@ struct Ledger {
   /// Those that have `text` in a prompt, a tool's result or a report.
   [[nodiscard]] Ledger mentioning(std::string_view text) const;
 
+  /// The client's name for a session, as of its latest request.
+  [[nodiscard]] std::optional<std::string> id_of(int session) const;
   [[nodiscard]] int count() const { return static_cast<int>(requests.size()); }
   /// A line for each request.
   [[nodiscard]] std::string log() const;

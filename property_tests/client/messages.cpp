@@ -100,7 +100,8 @@ std::string event_stream(const Message& message, std::string_view model, std::st
   }
   const auto* reason = message.blocks.back().contains("input") ? "tool_use" : "end_turn";
   if (message.reaches_output_cap) reason = "max_tokens";
-  const Json ending{{"delta", {{"stop_reason", reason}}}, {"usage", {{"output_tokens", 20}}}};
+  const Json ending{{"delta", {{"stop_reason", reason}}},
+                    {"usage", {{"output_tokens", message.output_tokens}}}};
   return stream + event("message_delta", ending) + event("message_stop");
 }
 

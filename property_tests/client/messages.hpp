@@ -41,6 +41,7 @@ struct Message {
   std::vector<Json> blocks;
   int context_tokens = 1000;
   bool reaches_output_cap = false;
+  int output_tokens = 20;
 };
 
 /// An error in place of a message.

@@ -42,7 +42,9 @@ Readings MockApi::Account::headers(Instant now) {
 }
 
 MockApi::MockApi(const Scenario& scenario)
-    : response_time_{scenario.account.slowest}, guard_{scenario.guard} {
+    : response_time_{scenario.account.slowest},
+      guard_{scenario.guard},
+      sessions_{scenario.sessions} {
   add_payer(subscribers_token, {scenario.account});
   add_payer(second_logins_token,
             {{scenario.second_login.five_hour, scenario.second_login.seven_day}});
@@ -99,7 +101,31 @@ void MockApi::set_thresholds(const GuardPlan& guard) {
   guard_ = guard;
 }
 
-std::optional<Instant> MockApi::over_until() {
+/// A test may start sessions that its scenario does not have.
+SessionPlan MockApi::plan_of(int session) const {
+  return session < std::ssize(sessions_) ? sessions_[static_cast<std::size_t>(session)]
+                                         : SessionPlan{};
+}
+
+bool MockApi::is_near_budget(int session, Window window, Instant resets_at) const {
+  const auto is_near = [&](std::optional<Percent> budget, const auto& counts) {
+    if (!budget) return false;
+    // A guard may be out by a point, and by others' requests that were in flight.
+    Percent spent = 3_pct;
+    for (const Request& each : ledger_.requests) {
+      const bool is_of_period =
+          each.headers[window] && each.headers[window]->resets_at == resets_at;
+      if (is_of_period && counts(each.source.chain.session)) spent = spent + each.cost[window];
+    }
+    return spent >= *budget;
+  };
+  return is_near(guard_.budget(window), [&](int other) { return other == session; }) ||
+         (window == Window::seven_day && is_near(plan_of(session).batch, [&](int other) {
+            return plan_of(other).batch.has_value();
+          }));
+}
+
+std::optional<Instant> MockApi::over_until(int session) {
   const std::scoped_lock lock{mutex_};
   const Instant now = ccguard::posix_host().now();
   std::optional<Instant> until;
@@ -107,8 +133,11 @@ std::optional<Instant> MockApi::over_until() {
     const Readings usage = account.provider ? account.provider->usage(now) : Readings{};
     for (const Window window : plan_windows) {
       const auto& reading = usage[window];
-      if (!reading || !guard_.is_over(window, *reading, now)) continue;
-      until = std::min(until.value_or(Instant::max()), reading->resets_at);
+      if (!reading) continue;
+      if (reading->used >= guard_.usual_limit(window, reading->resets_at, now, true) ||
+          is_near_budget(session, window, reading->resets_at)) {
+        until = std::min(until.value_or(Instant::max()), reading->resets_at);
+      }
     }
   }
   return until;
@@ -166,7 +195,12 @@ void MockApi::serve(const httplib::Request& http, httplib::Response& response) {
     response.set_content(error_body(*refusal), "application/json");
     return;
   }
-  const std::string stream = event_stream(move->message, request.conversation.model, move->id);
+  Message message = move->message;
+  const int weight = plan_of(request.source.chain.session).weight;
+  for (int* tokens : {&message.context_tokens, &message.output_tokens}) {
+    *tokens = static_cast<int>(std::int64_t{*tokens} * weight / usual_weight);
+  }
+  const std::string stream = event_stream(message, request.conversation.model, move->id);
   if (move->trouble) {
     fall_silent(*move->trouble, cut_short(stream), response);
     return;
@@ -186,7 +220,9 @@ MockApi::Reply MockApi::take(Request& request, httplib::Response& response) {
 
   request.usage = provider.usage(now);
   request.past_threshold = provider.is_over(guard_, now);
-  const bool rejected = !aside && provider.bill(guard_, now, outcome_) == Billing::rejected;
+  const int weight = plan_of(request.source.chain.session).weight;
+  const bool rejected = !aside && provider.bill(guard_, now, outcome_, weight) == Billing::rejected;
+  if (!aside && !rejected) request.cost = provider.cost_of(weight);
   request.used = provider.usage(now)[Window::five_hour].value_or(Reading{}).used;
   request.headers = account.headers(now);
   for (const auto& [name, value] : limit_headers(request.headers, rejected)) {

@@ -53,9 +53,9 @@ class MockApi {
   /// What the ledger takes for past the threshold from now on.
   void set_thresholds(const GuardPlan& guard);
 
-  /// The first reset of a window that is at or over its threshold. It may be of any login, since a
-  /// guard cannot tell whose a new session is.
-  [[nodiscard]] std::optional<Instant> over_until();
+  /// The first reset of a window that may keep some of the session's work back. It may be of any
+  /// login, since a guard cannot tell whose a new session is.
+  [[nodiscard]] std::optional<Instant> over_until(int session);
   /// When the latest response to a session, and the commands that it called for, will be over.
   [[nodiscard]] Instant busy_until(int session) const;
 
@@ -76,6 +76,8 @@ class MockApi {
     Readings headers(Instant now);
   };
 
+  [[nodiscard]] SessionPlan plan_of(int session) const;
+  [[nodiscard]] bool is_near_budget(int session, Window window, Instant resets_at) const;
   void serve(const httplib::Request& http, httplib::Response& response);
   Reply take(Request& request, httplib::Response& response);
   Reply answer(const Request& request);
@@ -87,6 +89,7 @@ class MockApi {
 
   Duration response_time_;
   GuardPlan guard_;
+  std::vector<SessionPlan> sessions_;
   httplib::Server server_;
   int port_ = 0;
   std::thread listener_;

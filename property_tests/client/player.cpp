@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "guard/host/posix_host.hpp"
+#include "sim/world/command_line.hpp"
 
 namespace ccsim::client {
 namespace {
@@ -21,7 +22,8 @@ Instant now() {
 }
 
 int explanations_in(const std::string& shown) {
-  return occurrences(shown, "the threshold is");
+  return occurrences(shown, "the threshold is") + occurrences(shown, "its budget is") +
+         occurrences(shown, "waiting for its turn");
 }
 
 std::string line_for(const TurnPlan& plan, int turn, bool bypass) {
@@ -51,6 +53,7 @@ Player::Player(Venue& venue, const SessionPlan& plan, int session, process::Laun
   client.environment["CLAUDE_CODE_OAUTH_TOKEN"] =
       plan.credential == Credential::second_login ? second_logins_token : subscribers_token;
   client.environment["ANTHROPIC_CUSTOM_HEADERS"] = fmt::format("{}: {}", session_header, session);
+  if (plan.batch) client.environment["CC_GUARD_BATCH"] = batch_variable(*plan.batch);
   seat_ = take_seat(plan, std::move(client));
 }
 
@@ -109,7 +112,7 @@ TurnEnd Player::see_through(int turn) {
     }
     bypass = end != TurnEnd::interrupted && !bypass && plan.when_blocked == WhenBlocked::bypass &&
              takes_bypass(plan.kind);
-    const auto reset = venue_.api.over_until();
+    const auto reset = venue_.api.over_until(session_);
     if (!bypass && reset > venue_.opened_at + patience) return end;
     pause(1s + (bypass ? 0s : reset.value_or(now()) - now()));
     if (!watch_until([&] { return !seat_->is_in_turn(); })) return end;
@@ -147,9 +150,10 @@ TurnEnd Player::await_end(bool is_scheduled) {
   if (has_escaped_) return TurnEnd::interrupted;
   if (!ends) return TurnEnd::unfinished;
   // With no window over, it is something else that has ended the turn.
-  if (is_explained || venue_.api.over_until()) {
+  if (is_explained || venue_.api.over_until(session_)) {
     sitting_.waits.push_back({now(), {session_, is_explained}});
   }
+  if (is_explained) sitting_.setbacks.push_back({submitted_at_, now()});
   const bool has_begun =
       headway().requests > 0 || plan_.turns.at(sitting_.ends.size()).kind == TurnKind::shell;
   return has_begun ? TurnEnd::stopped : TurnEnd::refused;
@@ -163,6 +167,7 @@ TurnEnd Player::await_exit() {
   const bool is_explained =
       comes_true([&] { return explanations_in(seat_->shown()) > 0; }, settling_time);
   sitting_.waits.push_back({now(), {session_, is_explained}});
+  if (is_explained) sitting_.setbacks.push_back({submitted_at_, now()});
   return sitting_.exit_code == 0 ? TurnEnd::stopped : TurnEnd::ended;
 }
 
@@ -192,7 +197,7 @@ bool Player::watch_until(const std::function<bool()>& condition) {
 /// Notes whether a wait is explained, and presses Esc when told to. False if it outlasts the trial.
 bool Player::mind_the_wait() {
   const bool is_told_to_escape = std::exchange(escapes_, venue_.escapes) != escapes_;
-  const auto reset = venue_.api.over_until();
+  const auto reset = venue_.api.over_until(session_);
   active_at_ = std::max(active_at_, venue_.api.busy_until(session_));
   if (!reset || !seat_->is_busy()) active_at_ = std::max(active_at_, now());
   const Duration quiet = now() - active_at_;
@@ -208,6 +213,11 @@ bool Player::mind_the_wait() {
     if (!is_explained && quiet < must_explain) return true;
     sitting_.waits.push_back({now(), {session_, is_explained}});
     judged_wait_ = active_at_;
+    is_told_of_wait_ = is_explained;
+  }
+  // Held work may take some seconds to be seen going on.
+  if (quiet >= looks_stuck && is_told_of_wait_) {
+    sitting_.setbacks.push_back({now() - looks_stuck, now()});
   }
   return quiet < looks_stuck || reset < venue_.opened_at + patience || venue_.incidents_to_come > 0;
 }
@@ -218,7 +228,7 @@ void Player::pause(Duration length) {
 }
 
 void Player::note_submission() {
-  active_at_ = now();
+  submitted_at_ = active_at_ = now();
   const bool is_first_of_turn = sitting_.pauses.size() == sitting_.ends.size();
   if (is_first_of_turn) sitting_.pauses.push_back(now() - free_since_);
 }

@@ -15,6 +15,12 @@ struct Venue {
   std::atomic<int> incidents_to_come = 0;
 };
 
+/// The session was stopped or held at some time from `since` to `until`, and was told so.
+struct Setback {
+  Instant since;
+  Instant until;
+};
+
 /// What has come of one session.
 struct Sitting {
   std::vector<TurnEnd> ends;
@@ -22,10 +28,11 @@ struct Sitting {
   std::vector<int> escaped_turns;
   std::vector<Instant> clears;
   std::vector<std::pair<Instant, Wait>> waits;
+  std::vector<Setback> setbacks;
   std::optional<int> exit_code;
 };
 
-/// The user of one session. It knows no more of a guard than that its messages name the threshold.
+/// The user of one session. It knows no more of a guard than that its messages name a limit.
 class Player {
  public:
   Player(Venue& venue, const SessionPlan& plan, int session, process::Launch client);
@@ -56,10 +63,12 @@ class Player {
   int session_;
   std::unique_ptr<Seat> seat_;
   Sitting sitting_;
-  Instant free_since_;    ///< The end of the last turn.
-  Instant active_at_;     ///< When the session last did something, or had nothing to do.
-  Instant judged_wait_;   ///< The start of the last wait that has been noted.
-  int explanations_ = 0;  ///< On the screen, before this try.
+  Instant free_since_;   ///< The end of the last turn.
+  Instant active_at_;    ///< When the session last did something, or had nothing to do.
+  Instant judged_wait_;  ///< The start of the last wait that has been noted.
+  Instant submitted_at_;
+  bool is_told_of_wait_ = false;  ///< Of the last that has been noted.
+  int explanations_ = 0;          ///< On the screen, before this try.
   int escapes_ = 0;
   bool has_escaped_ = false;
 };

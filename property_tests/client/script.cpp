@@ -68,10 +68,6 @@ Step pop_step(std::deque<Step>& steps) {
   return step;
 }
 
-Certainty certainly(bool holds) {
-  return holds ? Certainty::yes : Certainty::no;
-}
-
 }  // namespace
 
 std::string prompt_for(int turn, bool bypass) {
@@ -104,6 +100,7 @@ Move Script::next_move(int session, const Conversation& conversation) {
     Move move{.id = "search", .message = {{text_block("Found.")}}, .source = aside_of(session)};
     move.source.chain.agent = 0;  // The main loop waits for it.
     move.source.cause = "a tool's own request";
+    move.source.is_of_a_tool = true;
     return move;
   }
   if (conversation.from_agent) return work(session, conversation);
@@ -136,7 +133,7 @@ void Script::count_into(Outcome& outcome) const {
 
 Move Script::lead(Session& session, const Conversation& conversation) {
   if (!is_in_mid_turn(conversation)) session.answers_bypassed_report = false;
-  read_results(session, conversation);
+  const bool hears_of_workflow = read_results(session, conversation);
   confirm_calls(session, conversation);
 
   const bool compacts = asks_for_summary(conversation);
@@ -149,6 +146,10 @@ Move Script::lead(Session& session, const Conversation& conversation) {
       .source = {{session.id.session, is_aside ? -1 : 0},
                  certainly((session.cue && session.bypass) || session.answers_bypassed_report),
                  fmt::format("the main loop's request {}", occasion_of(conversation))}};
+  const bool is_scheduled = is_of_the_try && session.cue == wakeup_prompt;
+  move.source.in_background =
+      is_scheduled ? !holds(conversation.news, "<task-notification>")
+                   : hears_of_workflow && !session.cue && !is_in_mid_turn(conversation);
   auto& blocks = move.message.blocks;
   if (is_of_the_try) ++session.headway.requests;
   if (compacts) {
@@ -168,7 +169,8 @@ Move Script::lead(Session& session, const Conversation& conversation) {
   return move;
 }
 
-void Script::read_results(Session& session, const Conversation& conversation) {
+bool Script::read_results(Session& session, const Conversation& conversation) {
+  std::optional<bool> are_of_workflows;
   session.reports.read(conversation);
   for (int number = 1; number <= std::ssize(jobs_); ++number) {
     const auto result = result_of_job(number);
@@ -176,7 +178,9 @@ void Script::read_results(Session& session, const Conversation& conversation) {
     if (results_.contains(result) || std::ranges::none_of(conversation.inputs, has_it)) continue;
     results_.emplace(result, job(number).of);
     session.answers_bypassed_report |= job(number).bypassed;
+    are_of_workflows = are_of_workflows.value_or(true) && job(number).in_workflow;
   }
+  return are_of_workflows.value_or(false);
 }
 
 /// Leaves the calls that were refused, or whose result has not come.
@@ -232,6 +236,7 @@ void Script::plan_spending(Session& session, const Step& step) {
     call.block = workflow_call(step.stages, [&](const AgentPlan& plan) {
       return brief_for(call.jobs.emplace_back(add_job(plan, session.id)));
     });
+    for (const int number : call.jobs) job(number).in_workflow = true;
     calls.push_back(std::move(call));
   }
   if (step.kind == StepKind::fetch) {
@@ -255,6 +260,7 @@ Move Script::work(int session, const Conversation& conversation) {
   move.id = fmt::format("job{}_{}", number, conversation.replies + 1);
   move.source.chain.agent = number;
   move.source.bypassed = certainly(own.bypassed);
+  move.source.in_background = own.in_workflow;
 
   auto& blocks = move.message.blocks;
   if (conversation.replies >= plan.tools) {
@@ -266,6 +272,7 @@ Move Script::work(int session, const Conversation& conversation) {
       own.delegate = add_job({.tools = 1, .tool_time = plan.tool_time}, own.of);
     }
     job(own.delegate).bypassed = own.bypassed;
+    job(own.delegate).in_workflow = own.in_workflow;
     blocks = {agent_call(brief_for(own.delegate), true)};
   } else if (plan.invalid) {
     blocks = {invalid_call()};

@@ -68,6 +68,7 @@ class Script {
     std::size_t attempts = 0;
     int delegate = 0;  ///< The job that it has started.
     bool has_answered = false;
+    bool in_workflow = false;
   };
 
   /// A call that a guard may refuse, and that the model then makes again.
@@ -93,7 +94,8 @@ class Script {
   };
 
   Move lead(Session& session, const Conversation& conversation);
-  void read_results(Session& session, const Conversation& conversation);
+  /// True if there are new ones, and all are of a workflow.
+  bool read_results(Session& session, const Conversation& conversation);
   void confirm_calls(Session& session, const Conversation& conversation);
   void take_step(Session& session, const Conversation& conversation, Move& move);
   void plan_spending(Session& session, const Step& step);

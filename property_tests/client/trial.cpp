@@ -5,7 +5,7 @@
 
 #include "guard/host/posix_host.hpp"
 #include "property_tests/client/drivable.hpp"
-#include "sim/world/schema.hpp"
+#include "sim/world/command_line.hpp"
 
 namespace ccsim::client {
 namespace {
@@ -54,16 +54,6 @@ process::Variables prepare_for_steps(const Scenario& scenario, const Subscriber&
         [](Json& settings) { settings["permissions"]["defaultMode"] = "bypassPermissions"; });
   }
   return variables;
-}
-
-Arguments command_for(const Incident& incident) {
-  if (incident.act == Act::set_threshold) {
-    return {"config", std::string{name_of(incident.window)},
-            fmt::to_string(incident.percent.points())};
-  }
-  Arguments arguments{std::string{name_of(incident.act)}};
-  if (incident.length > 0s) arguments.push_back(fmt::to_string(in_seconds(incident.length)));
-  return arguments;
 }
 
 /// A command that only reads leaves its output in a transcript.
@@ -123,14 +113,17 @@ Outcome Trial::play(const Arguments& arguments, process::Variables variables) {
 void Trial::bring_about_incidents() {
   ccguard::Host& host = ccguard::posix_host();
   GuardPlan settings = scenario_.guard;
-  for (const Incident& incident : scenario_.incidents) {
+  for (Incident incident : scenario_.incidents) {
     std::this_thread::sleep_until(venue_.opened_at + incident.at);
     const Instant began = host.now();
+    const auto session_id = api_.ledger().id_of(incident.session.value_or(0));
+    // Nobody can name a session that has made no request, so the user only looks.
+    if (incident.session && !session_id) incident = {.at = incident.at, .act = Act::status};
     if (incident.act == Act::escape) {
       ++venue_.escapes;
     } else if (scenario_.guard.installed) {
       // With nothing to snooze or resume, the command says so and fails.
-      (void)user_.try_ccguard(command_for(incident));
+      (void)user_.try_ccguard(command_for(incident, session_id.value_or("")));
     }
     if (incident.act == Act::set_threshold) {
       settings.set_threshold(incident.window, incident.percent);
@@ -174,6 +167,7 @@ Scenario Trial::as_played() const {
     }
   }
   for (auto happening = happenings_.begin(); Incident& incident : played.incidents) {
+    incident = happening->incident;
     incident.at = happening++->ended - venue_.opened_at;
   }
   // An account's clock starts with its first request.

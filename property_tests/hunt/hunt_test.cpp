@@ -27,17 +27,19 @@ TEST(Worlds, AreScenarioFilesThatTheHarnessDrivesAndBetweenThemHaveEverything) {
     all += text;
   }
   for (const char* word :
-       {"failing",      "together",   "tool_time", "invalid",  "reply",         "fetch",
-        "named",        "foreground", "delegates", "workflow", "compact",       "command",
-        "own_hooks",    "escape",     "clear",     "resume",   "loop",          "btw",
-        "shell",        "headless",   "sdk",       "ide",      "desktop",       "background",
-        "second_login", "bypass",     "off",       "forget",   "set_threshold", "uninstall"}) {
+       {"failing",      "together",         "tool_time", "invalid",  "reply",         "fetch",
+        "named",        "foreground",       "delegates", "workflow", "compact",       "command",
+        "own_hooks",    "escape",           "clear",     "resume",   "loop",          "btw",
+        "shell",        "headless",         "sdk",       "ide",      "desktop",       "background",
+        "second_login", "bypass",           "off",       "forget",   "set_threshold", "uninstall",
+        "headroom",     "budget_five_hour", "weight",    "release",  "wind_down",     "session"}) {
     EXPECT_NE(all.find(fmt::format("\"{}\"", word)), std::string::npos) << word;
   }
 }
 
-TEST(Worlds, OftenBringOutTheFlawsOfAGuardThatGatesTools) {
-  for (const char* name : {"leaky-bypass", "agents-at-tools", "main-at-hooks", "deny-paid-tools"}) {
+TEST(Worlds, OftenBringOutTheFlawsOfAGuard) {
+  for (const char* name : {"leaky-bypass", "agents-at-tools", "main-at-hooks", "deny-paid-tools",
+                           "no-accounts", "global-snooze", "no-release", "nagging"}) {
     const Design* design = find_design(name);
     int failures = 0;
     for (std::uint64_t seed = 1; seed <= 100; ++seed) {

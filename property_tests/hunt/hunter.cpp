@@ -118,7 +118,7 @@ void print_totals(const std::vector<Catch>& catches) {
   }
   fmt::print(
       "\n{} worlds made {} requests; {} worlds were compared with the simulator\n"
-      "Excused past the threshold: {}\n"
+      "Excused past a limit: {}\n"
       "{} worlds failed, and {} more failed once and not again\n",
       catches.size(), requests, compared, excuses_text(excuses), failed, failed_once);
 }

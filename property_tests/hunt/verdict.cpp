@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "guard/hook/messages.hpp"
 #include "property_tests/client/trial.hpp"
 #include "property_tests/hunt/likeness.hpp"
 #include "sim/check/simulation.hpp"
@@ -33,18 +34,75 @@ bool follows_a_bypass(const Request& request, const client::Ledger& ledger) {
   });
 }
 
-void add_requests(Exhibits& exhibits, const client::Ledger& ledger, Duration response_time) {
+bool may_have_background_work(const SessionPlan& session) {
+  const auto starts_some = [](const TurnPlan& turn) {
+    const auto is_such = [](const Step& step) {
+      return step.kind == StepKind::workflow || step.kind == StepKind::named;
+    };
+    return turn.kind == TurnKind::loop || turn.kind == TurnKind::command ||
+           std::ranges::any_of(turn.steps, is_such);
+  };
+  return !is_attended(session.kind) || std::ranges::any_of(session.turns, starts_some);
+}
+
+const SessionPlan& plan_of(Chain chain, const Scenario& world) {
+  return world.sessions.at(static_cast<std::size_t>(chain.session));
+}
+
+/// A note is given as one request of a loop is let go, and is seen in the next.
+void add_wind_downs(Exhibits& exhibits, const client::Ledger& ledger, const Scenario& world) {
+  std::map<std::pair<int, int>, Instant> last_asked;
+  std::map<std::string, int> conversations;
+  for (const Request& request : ledger.requests) {
+    const Chain chain = request.source.chain;
+    if (!request.is_billed || chain.agent < 0 || request.source.is_of_a_tool) continue;
+    Instant& last = last_asked.try_emplace({chain.session, chain.agent}, request.at).first->second;
+    const Intervention note{
+        .since = std::exchange(last, request.at) - slack,
+        .chain = chain,
+        .may_be_background = may_have_background_work(plan_of(chain, world)),
+        .conversation =
+            conversations.try_emplace(request.session, conversations.size()).first->second};
+    for (int left = client::occurrences(request.conversation.news, ccguard::wind_down_note);
+         left > 0; --left) {
+      exhibits.emplace(request.at, Exhibit{[note](Auditor& each) { each.on_wind_down(note); },
+                                           request.source.cause});
+    }
+  }
+}
+
+Intervention intervention_in(client::Setback setback, Chain chain, const client::Ledger& ledger,
+                             const Scenario& world) {
+  const auto is_in_flight = [&](const Request& request) {
+    return request.is_billed && request.at <= setback.until + slack &&
+           request.at + world.account.slowest + slack >= setback.since;
+  };
+  return {setback.since, chain, may_have_background_work(plan_of(chain, world)),
+          std::ranges::any_of(ledger.requests, is_in_flight)};
+}
+
+void add_requests(Exhibits& exhibits, const client::Ledger& ledger, const Scenario& world) {
   for (std::uint64_t serial = 0; const Request& request : ledger.requests) {
     const client::Source& source = request.source;
-    const PaidRequest paid{request.at, source.chain, request.usage, source.bypassed};
+    const bool is_unattended = !is_attended(plan_of(source.chain, world).kind);
+    const PaidRequest paid{.at = request.at,
+                           .chain = source.chain,
+                           .usage = request.usage,
+                           .bypassed = source.bypassed,
+                           .cost = request.cost,
+                           .in_background = is_unattended || source.in_background,
+                           .shows_background = is_unattended || world.client.mod,
+                           .has_mod = world.client.mod,
+                           .is_in_loop = source.chain.agent >= 0};
     exhibits.emplace(request.at,
                      Exhibit{[paid](Auditor& auditor) { auditor.on_request(paid); },
                              source.cause + (follows_a_bypass(request, ledger)
                                                  ? ", in a session that has had a bypass"
                                                  : "")});
     if (!request.is_billed) continue;
-    const Arrival arrival{request.at + response_time, source.chain, ++serial, request.at,
-                          request.headers};
+    Arrival arrival{request.at + world.account.slowest, source.chain, ++serial, request.at,
+                    request.headers};
+    if (world.client.mod && paid.is_in_loop && !source.is_of_a_tool) arrival.priced = 1;
     exhibits.emplace(arrival.at, Exhibit{[arrival](Auditor& each) { each.on_arrival(arrival); }});
   }
 }
@@ -71,7 +129,9 @@ bool is_due(std::string_view mark, client::TurnId id, const Trial& trial, const 
 
 Exhibits exhibits_of(const Trial& trial, const Scenario& world) {
   Exhibits exhibits;
-  add_requests(exhibits, trial.api().ledger(), world.account.slowest);
+  const client::Ledger ledger = trial.api().ledger();
+  add_requests(exhibits, ledger, world);
+  add_wind_downs(exhibits, ledger, world);
   for (const client::Happening& happening : trial.happenings()) {
     exhibits.emplace(happening.began, Exhibit{[happening](Auditor& auditor) {
                        auditor.on_incident(happening.incident, happening.began, happening.ended);
@@ -86,6 +146,11 @@ Exhibits exhibits_of(const Trial& trial, const Scenario& world) {
     const auto words = fmt::format("a session of kind {}", name_of(world.sessions[session].kind));
     for (const auto& [at, wait] : sitting.waits) {
       exhibits.emplace(at, Exhibit{[seen = wait](Auditor& each) { each.on_wait(seen); }, words});
+    }
+    for (const client::Setback& setback : sitting.setbacks) {
+      const auto work = intervention_in(setback, {static_cast<int>(session)}, ledger, world);
+      exhibits.emplace(setback.until,
+                       Exhibit{[work](Auditor& each) { each.on_kept_back(work); }, words});
     }
   }
   for (const auto& [mark, turn] : trial.dropped_commands()) {

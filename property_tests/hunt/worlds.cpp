@@ -10,6 +10,7 @@ namespace {
 
 constexpr Percent threshold = 50_pct;
 constexpr std::size_t commands_a_survey = 5;
+constexpr std::uint64_t room_stream = 9;
 
 Scenario empty_world() {
   return {.guard = {.five_hour = threshold, .seven_day = threshold},
@@ -24,7 +25,7 @@ TurnPlan command_turn(std::string_view name, bool with_argument) {
 class Drawing {
  public:
   Drawing(std::uint64_t seed, const Repertoire& repertoire)
-      : random_{seed, 0}, repertoire_{repertoire} {
+      : random_{seed, 0}, room_{seed, room_stream}, repertoire_{repertoire} {
     world_.seed = seed;
   }
 
@@ -39,9 +40,12 @@ class Drawing {
     if (random_.percent(8)) world_.guard.max_age = seconds(4, 10);
     const int sessions = random_.pick(std::array{1, 1, 1, 2, 2, 3});
     while (std::ssize(world_.sessions) < sessions) add_session();
+    const bool has_room = room_.percent(40);
+    if (has_room) add_batch();
     place_threshold(Payer::first_login, world_.account);
     place_threshold(Payer::second_login, world_.second_login);
     if (random_.percent(45)) repeat(1, 2, [&] { add_incident(); });
+    if (has_room) share_quota();
     return std::move(world_);
   }
 
@@ -64,14 +68,26 @@ class Drawing {
     if (random_.percent(20)) kinds_.push_back(compact);
   }
 
+  /// With no guard and no wall.
+  [[nodiscard]] int requests_of(std::vector<SessionPlan> sessions) const {
+    Scenario alone{.seed = world_.seed,
+                   .account = world_.account,
+                   .guard = {.installed = false},
+                   .client = world_.client,
+                   .sessions = std::move(sessions)};
+    for (WindowPlan* window :
+         {&alone.account.five_hour, &alone.account.seven_day, &alone.second_login.five_hour}) {
+      window->cost = 0_pct;
+    }
+    return simulate(alone, {Level::rules}).outcome.requests;
+  }
+
   /// Somewhere in the work of that login, with a reset soon after the work would have ended.
   void place_threshold(Payer payer, auto& account) {
-    Scenario alone = world_;
-    alone.guard.installed = false;
-    alone.account.five_hour.cost = alone.second_login.five_hour.cost = 0_pct;
-    std::erase_if(alone.sessions, [&](const auto& session) { return session.payer() != payer; });
-    if (alone.sessions.empty()) return;
-    const int requests = simulate(alone, {Level::rules}).outcome.requests;
+    auto sessions = world_.sessions;
+    std::erase_if(sessions, [&](const auto& session) { return session.payer() != payer; });
+    if (sessions.empty()) return;
+    const int requests = requests_of(std::move(sessions));
     WindowPlan& window = random_.percent(85) ? account.five_hour : account.seven_day;
     account.five_hour.cost = 0_pct;
     window = {true, threshold - Percent::of(random_.between(1, std::clamp(requests - 1, 1, 12))),
@@ -179,7 +195,82 @@ class Drawing {
     }
   }
 
+  /// A `claude -p` with plenty to do, for the others to share the quota with.
+  void add_batch() {
+    world_.sessions.resize(std::min<std::size_t>(world_.sessions.size(), 2));
+    const Step work{.times = room_.between(8, 12), .tool_time = room_.percent(50) ? 0s : 500ms};
+    world_.sessions.push_back({.kind = SessionKind::headless, .turns = {{.steps = {work}}}});
+  }
+
+  void share_quota() {
+    GuardPlan& guard = world_.guard;
+    const Window window =
+        world_.account.five_hour.cost > 0_pct ? Window::five_hour : Window::seven_day;
+    WindowPlan& plan =
+        window == Window::five_hour ? world_.account.five_hour : world_.account.seven_day;
+    const int roll = room_.between(1, 100);
+    if (roll <= 30) {
+      set_budget(window, plan);
+    } else if (roll <= 60) {
+      set_release(plan);
+    }
+    if (room_.percent(roll <= 60 ? 25 : 75)) {
+      guard.headroom = Percent::of(room_.between(2, 5));
+      plan.used = plan.used - guard.headroom;
+    }
+    if (room_.percent(40)) guard.wind_down = Percent::of(room_.between(2, 4));
+    if (room_.percent(50)) add_narrow_snooze();
+  }
+
+  /// The busiest session spends it before the threshold, and what it has left fits in a second one.
+  void set_budget(Window window, WindowPlan& plan) {
+    Percent most;
+    for (SessionPlan& session : world_.sessions) {
+      // The mock forces a compaction by claiming a million tokens, which its bill does not bear
+      // out.
+      for (TurnPlan& turn : session.turns) {
+        std::erase_if(turn.steps, [](const Step& step) { return step.kind == StepKind::compact; });
+      }
+      session.weight = room_.pick(std::array{50, 100, 100});
+      const int requests = requests_of({session});
+      most =
+          std::max(most, Percent{plan.cost.hundredths * requests * session.weight / usual_weight});
+    }
+    plan.used = 5_pct;
+    const Percent budget{(most.hundredths * 6 / 10) + 50};
+    if (window == Window::seven_day && room_.percent(50)) {
+      world_.sessions.back().batch = budget;
+    } else {
+      world_.guard.budgets[window] = budget;
+    }
+  }
+
+  /// The threshold moves up to where the wall is within reach, and the reset to well after the
+  /// release.
+  void set_release(WindowPlan& plan) {
+    constexpr Percent higher = 40_pct;
+    world_.guard.five_hour = world_.guard.seven_day = threshold + higher;
+    for (Incident& incident : world_.incidents) {
+      if (incident.act == Act::set_threshold) incident.percent = incident.percent + higher;
+    }
+    plan.used = plan.used + higher;
+    world_.guard.release = room_.between(12, 16) * 1s;
+    plan.resets_in += 6s;
+  }
+
+  void add_narrow_snooze() {
+    Incident snooze{.at = room_.between(8s, 15s)};
+    const int session = room_.between(0, static_cast<int>(world_.sessions.size()) - 1);
+    const auto& turns = world_.sessions[static_cast<std::size_t>(session)].turns;
+    if (room_.percent(70) && std::ranges::count(turns, TurnKind::clear, &TurnPlan::kind) == 0) {
+      snooze.session = session;
+    }
+    if (!snooze.session || room_.percent(40)) snooze.percent = Percent::of(room_.between(2, 4));
+    world_.incidents.push_back(snooze);
+  }
+
   Random random_;
+  Random room_;  ///< For the settings that share the quota.
   const Repertoire& repertoire_;
   Scenario world_ = empty_world();
   std::vector<StepKind> kinds_;

@@ -21,6 +21,10 @@ class Attribution {
   void on_clock_set(Instant to);
 
   [[nodiscard]] bool is_known(const Inquiry& inquiry) const;
+  /// Whether a session of that payer may be judged by another's readings.
+  [[nodiscard]] bool may_misplace(Payer payer) const {
+    return has_rivals_ || first_payer_.value_or(payer) != payer;
+  }
 
  private:
   struct Session {

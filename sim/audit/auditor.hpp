@@ -1,14 +1,19 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
+#include <set>
 #include <string_view>
 #include <utility>
 
 #include "sim/audit/attribution.hpp"
+#include "sim/audit/causes.hpp"
 #include "sim/audit/evidence.hpp"
 #include "sim/audit/excuse.hpp"
+#include "sim/audit/flights.hpp"
 #include "sim/audit/news.hpp"
+#include "sim/audit/tab.hpp"
 #include "sim/audit/violation.hpp"
 #include "sim/audit/ways_out.hpp"
 
@@ -23,7 +28,7 @@ class Auditor {
   /// invariants be broken.
   Auditor(const Scenario& scenario, Duration slack, std::optional<Invariant> only = std::nullopt);
 
-  /// Nothing if the request is under the thresholds, or has no excuse.
+  /// Nothing if the request is within its limits, or has no excuse.
   std::optional<Excuse> on_request(const PaidRequest& request);
   void on_arrival(const Arrival& arrival);
   /// It took effect at some time from `began` to `ended`. It is told at `began`.
@@ -31,6 +36,8 @@ class Auditor {
   /// `/clear` has given the session a new name, under which it has had no response.
   void on_clear(int session);
   void on_wait(const Wait& wait);
+  void on_kept_back(const Intervention& work);
+  void on_wind_down(const Intervention& work);
   /// A tool that a paid response called, and that spends nothing, never ran; Esc was not the cause.
   void on_dropped_tool(std::string_view what);
 
@@ -38,6 +45,11 @@ class Auditor {
   [[nodiscard]] bool can_compare(const Outcome& guarded) const;
   /// Compares the run's end with that of the same world with no guard.
   void on_end(const Outcome& guarded, const Outcome& unguarded);
+
+  /// Whether a guard has cause to think that the session, or its batch, has spent a budget.
+  [[nodiscard]] bool may_have_spent(int session, Bar bar, Window window, Instant at) const;
+  /// Whether work may have to wait for its turn in a release.
+  [[nodiscard]] bool may_be_queued(const Intervention& work) const;
 
   [[nodiscard]] const ExcuseCounts& excuses() const { return excuses_; }
   [[nodiscard]] const std::optional<Violation>& violation() const { return violation_; }
@@ -54,12 +66,32 @@ class Auditor {
   struct Account {
     PerWindow<News> news;
     Traffic traffic;
+    PerWindow<Tab> tabs;
+    PerWindow<Flights> flights;
+  };
+  /// The wind-down notes of one loop, and the periods in which a stop was near at any of them.
+  struct Notes {
+    std::size_t count = 0;
+    std::set<Causes::Period> occasions;
   };
 
   [[nodiscard]] Payer payer_of(Chain chain) const;
   Account& account_of(Chain chain);
-  std::optional<Excuse> excuse_for(const PaidRequest& request, Window window);
-  std::optional<Excuse> excuse_by_news(const PaidRequest& request, Window window);
+  [[nodiscard]] const Account& account_of(Chain chain) const;
+  [[nodiscard]] const SessionPlan& plan_of(int session) const;
+  [[nodiscard]] std::optional<Percent> budget_of(int session, Bar bar, Window window) const;
+  [[nodiscard]] std::optional<Instant> period_spent(int session, Bar bar, Window window,
+                                                    Percent margin, Instant at) const;
+  [[nodiscard]] bool is_past(Bar bar, const PaidRequest& request, Window window) const;
+  std::optional<Excuse> excuse_for(Bar bar, const PaidRequest& request, Window window);
+  std::optional<Excuse> excuse_by_news(const PaidRequest& request, const Inquiry& inquiry);
+  [[nodiscard]] std::optional<Excuse> excuse_by_spending(const PaidRequest& request,
+                                                         const Inquiry& inquiry,
+                                                         std::optional<Percent> more) const;
+  [[nodiscard]] bool has_unclear_share(int session) const;
+  void blame(Bar bar, const PaidRequest& request, Window window);
+  void count_spending(const PaidRequest& request);
+  void count_spending(const Arrival& arrival, Window window);
   bool is_overtaking(const PaidRequest& request, Window window);
   void count_traffic(const PaidRequest& request);
   void violate(Invariant invariant, std::string detail);
@@ -70,7 +102,12 @@ class Auditor {
   WaysOut ways_out_;
   Attribution attribution_;
   std::array<Account, all_payers.size()> accounts_;
-  Duration skew_{};  ///< Of the machine's clock.
+  bool has_budget_;
+  bool keeps_room_;  ///< The world has a headroom, a budget, a release or a wind-down.
+  Causes causes_;
+  std::map<std::array<int, 3>, Notes> notes_;  ///< By session, conversation and agent.
+  bool periods_are_in_doubt_ = false;          ///< The clock has jumped, or a reset has moved.
+  Duration skew_{};                            ///< Of the machine's clock.
   std::optional<Instant> clock_jumped_at_;
   ExcuseCounts excuses_{};
   std::optional<Violation> violation_;

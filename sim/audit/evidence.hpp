@@ -27,6 +27,12 @@ struct PaidRequest {
   /// False if a client with no mod made it without asking the guard, or gave up waiting for it.
   bool was_announced = true;
   bool met_fault = false;  ///< A system call failed while the guard was asked about it.
+  PerWindow<Percent> cost;
+  bool in_background = false;
+  /// False if only the mod could tell that it is background work, and there is none.
+  bool shows_background = true;
+  bool has_mod = true;
+  bool is_in_loop = true;  ///< Its chain makes no other request meanwhile.
 };
 
 /// What a window of an arrival is worth.
@@ -48,12 +54,32 @@ struct Arrival {
   PerWindow<Clarity> clarity;
   /// With no date: how long ago it may have been asked for, as far as the machine can tell.
   Duration greatest_age{};
+  int priced = 0;  ///< How many of its session's responses it is the first to give the price of.
 };
 
 /// A spell in which a session had work to do, and did none, or a turn that was cut off.
 struct Wait {
   int session = 0;
   bool was_told_why = false;  ///< On its screen, its stderr, or its host's stream.
+};
+
+/// A moment at which a guard has stopped or held some work, or let it go with a note.
+struct Intervention {
+  Instant since;  ///< It came about at some time from then until the auditor is told.
+  Chain chain;
+  bool may_be_background = false;
+  /// A request has gone out in the last five minutes, and its response has not been reported.
+  bool is_beside_others = false;
+  int conversation = 0;  ///< Each `/clear` begins another.
+};
+
+/// Something that a request must not go past.
+enum class Bar : std::uint8_t {
+  threshold,
+  headroom,
+  budget,
+  batch_budget,
+  wall,  ///< For a request that only a release lets out.
 };
 
 }  // namespace ccsim

@@ -15,11 +15,17 @@ struct Inquiry {
   Instant at;
   Duration skew;  ///< Of the machine's clock.
   Duration slack;
+  Bar bar = Bar::threshold;
+  Percent lifted_to;  ///< By a snooze.
 
-  /// By the machine's clock.
+  /// By the machine's clock. A budget binds at any reading.
   [[nodiscard]] bool shows_over(const Reading& reading) const {
-    return ccguard::is_open(window, reading, at + skew) &&
-           settings.is_over(window, reading, at + skew);
+    const Instant now = at + skew;
+    if (!ccguard::is_open(window, reading, now) || reading.used < lifted_to) return false;
+    if (bar == Bar::budget || bar == Bar::batch_budget) return true;
+    if (bar == Bar::wall)
+      return reading.used >= settings.usual_limit(window, reading.resets_at, now);
+    return settings.is_over(window, reading, now, bar == Bar::headroom);
   }
   /// A reading ages from its request, since it says nothing of what came after.
   [[nodiscard]] bool is_live(Instant requested_at) const {

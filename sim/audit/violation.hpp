@@ -40,6 +40,12 @@ enum class Invariant : std::uint8_t {
   paid_once,
   tells_of_waits,
   one_step_a_desk,
+  headroom_kept,
+  budget_kept,
+  snooze_scope,
+  release_stops_short,
+  reserve_spent,
+  timely_wind_down,
 };
 
 constexpr auto names_of(Invariant) {
@@ -74,7 +80,13 @@ constexpr auto names_of(Invariant) {
                     "fair_attempts",
                     "paid_once",
                     "tells_of_waits",
-                    "one_step_a_desk"};
+                    "one_step_a_desk",
+                    "headroom_kept",
+                    "budget_kept",
+                    "snooze_scope",
+                    "release_stops_short",
+                    "reserve_spent",
+                    "timely_wind_down"};
 }
 
 struct Violation {

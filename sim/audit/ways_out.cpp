@@ -18,14 +18,26 @@ WaysOut::WaysOut(const GuardPlan& plan, Duration slack) : settings_{plan}, slack
   weekly = std::min(weekly, plan.pace.value_or(weekly));
 }
 
-/// A snooze lifts only a window that some reading has shown over, or that is lifted already.
+/// A snooze lifts only what some reading has shown to be in the way, or what is lifted already.
 void WaysOut::apply_snooze(Window window, Instant at, Duration skew) {
   Lift& lift = lifts_[window];
   if (!snooze_ || !lift.peak || lift.peak->resets_at <= at + skew) return;
-  if (lift.peak->used < lift.least_threshold && lift.until <= at) return;
-  const Instant end = snooze_->length > 0s ? snooze_->ended + snooze_->length
-                                           : lift.peak->resets_at - skew + reset_jitter;
-  lift.until = std::max(lift.until, end + slack_);
+  const Incident& command = snooze_->incident;
+  const Percent used = lift.peak->used;
+  if (used < lift.least_threshold - settings_.headroom && !settings_.budget(window) &&
+      !is_snoozed(window, at)) {
+    return;
+  }
+  const auto lifts_in_full = [&](const Snooze& earlier) {
+    return at < earlier.until && earlier.lifts_threshold && !earlier.command.points() &&
+           (!earlier.command.session || earlier.command.session == command.session);
+  };
+  const Instant end = command.length > 0s ? snooze_->ended + command.length
+                                          : lift.peak->resets_at - skew + reset_jitter;
+  lift.snoozes.push_back({command, end + slack_,
+                          command.points() || used >= lift.least_threshold ||
+                              std::ranges::any_of(lift.snoozes, lifts_in_full),
+                          command.points() ? used + command.percent : no_threshold});
 }
 
 void WaysOut::on_reading(Window window, const Reading& reading, Instant at, Duration skew) {
@@ -37,22 +49,27 @@ void WaysOut::on_reading(Window window, const Reading& reading, Instant at, Dura
 }
 
 void WaysOut::on_incident(const Incident& incident, Instant began, Instant ended, Duration skew) {
-  const auto each_lift = [this](auto change) {
-    for (Lift& lift : lifts_.values) change(lift.until);
+  const auto each_snooze = [this](auto change) {
+    for (Lift& lift : lifts_.values) std::ranges::for_each(lift.snoozes, change);
   };
   switch (incident.act) {
     case Act::snooze:
-      snooze_ = {incident.length, ended};
+      snooze_ = {incident, ended};
       for (const Window window : all_windows) apply_snooze(window, began, skew);
-      if (began < disk_full_until_) {
+      if (began < disk_full_until_ && incident.is_for_all_work()) {
         const Instant end = ended + settings_.longest_lift(incident.length) + slack_;
-        each_lift([&](Instant& until) { until = std::max(until, end); });
+        for (Lift& lift : lifts_.values) {
+          lift.snoozes.push_back({.command = incident, .until = end, .is_unsaved = true});
+        }
       }
       return;
     case Act::resume:
     case Act::forget:
       snooze_.reset();
-      return each_lift([&](Instant& until) { until = std::min(until, ended + slack_); });
+      return each_snooze([&](Snooze& each) {
+        if (incident.session && each.command.session != incident.session) return;
+        each.until = std::min(each.until, ended + slack_);
+      });
     case Act::off:
       off_until_ = for_ever;
       return;
@@ -72,7 +89,8 @@ void WaysOut::on_incident(const Incident& incident, Instant began, Instant ended
     }
     case Act::clock_jump:
       // A clock that goes back makes a snooze last longer, and may bring one back.
-      return each_lift([&](Instant& until) { until -= std::min(incident.length, Duration{}); });
+      return each_snooze(
+          [&](Snooze& each) { each.until -= std::min(incident.length, Duration{}); });
     case Act::fill_disk:
       disk_full_until_ = ended + incident.length;
       return;
@@ -89,7 +107,24 @@ bool WaysOut::is_off(Instant at) const {
 }
 
 bool WaysOut::is_snoozed(Window window, Instant at) const {
-  return at < lifts_[window].until;
+  return std::ranges::any_of(lifts_[window].snoozes,
+                             [&](const Snooze& each) { return at < each.until; });
+}
+
+WaysOut::Leave WaysOut::leave_for(int session, Bar bar, Window window, Instant at) const {
+  Leave leave;
+  for (const Snooze& each : lifts_[window].snoozes) {
+    const Incident& command = each.command;
+    if (at >= each.until || command.session.value_or(session) != session) continue;
+    if (bar == Bar::batch_budget && !each.is_unsaved) continue;
+    if ((bar == Bar::threshold || bar == Bar::wall) && !each.lifts_threshold) continue;
+    if (bar == Bar::budget && command.session && command.points()) {
+      leave.more = std::max(leave.more, command.points());
+    } else {
+      leave.up_to = std::max(leave.up_to, each.up_to);
+    }
+  }
+  return leave;
 }
 
 bool WaysOut::is_changing_threshold(Window window, Instant at) const {

@@ -1,6 +1,7 @@
 #include "sim/check/audit_feed.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace ccsim {
 
@@ -13,7 +14,40 @@ PaidRequest AuditFeed::paid_request(const RequestSeen& request, const Readings& 
           .bypassed = bypassed,
           .is_retry = request.is_retry,
           .was_announced = by.mod || request.gated,
-          .met_fault = request.faulted};
+          .met_fault = request.faulted,
+          .cost = request.cost,
+          .in_background = by.is_background(),
+          .shows_background = by.shows_background(),
+          .has_mod = by.mod,
+          .is_in_loop = request.is_in_loop};
+}
+
+void AuditFeed::note_pass(const GateCall& call) {
+  const bool lets_request_out = call.hook == Hook::mod_step || call.hook == Hook::mod_compaction ||
+                                (call.hook == Hook::mod_tool && call.tool == Tool::fetch);
+  if (!world_.settings.release || !lets_request_out) return;
+  attempts_.push_back({call.session, call.asker.agent, world_.now()});
+}
+
+void AuditFeed::note_report(const SensorCall& call, bool faulted) {
+  if (!call.tokens || faulted || call.mangling != PerWindow<Mangling>{}) return;
+  for (Attempt& each : std::views::reverse(attempts_)) {
+    if (each.session != call.session || each.agent != call.agent) continue;
+    each.is_reported = each.at <= call.requested_at && call.response.readings != Readings{};
+    return;
+  }
+}
+
+Intervention AuditFeed::intervention(const GateCall& call, bool reports_are_placed) const {
+  const auto is_in_flight = [&](const Attempt& each) {
+    return !(each.is_reported && reports_are_placed) &&
+           std::chrono::abs(world_.now() - each.at) < 5min;
+  };
+  return {.since = world_.true_now(),
+          .chain = {place_of(world_.scenario, call.session), call.asker.agent},
+          .may_be_background = call.is_background(),
+          .is_beside_others = std::ranges::any_of(attempts_, is_in_flight),
+          .conversation = call.session};
 }
 
 /// After `/clear` the status line goes on showing the old session's readings. That can be seen only
@@ -45,6 +79,12 @@ std::optional<Arrival> AuditFeed::arrival(const SensorCall& call, bool faulted) 
   arrival.requested_at = std::min(arrival.requested_at, asked_at.value_or(Instant::max()));
   const bool has_responded = from_mod || call.api_time > shown.api_time;
   if (!arrival.is_dated && has_responded) arrival.greatest_age = call.api_time - shown.api_time;
+  note_report(call, faulted);
+  if (call.tokens) arrival.priced = 1;
+  if (!call.has_mod) {
+    arrival.priced = std::max(call.responses - shown.responses, 0);
+    shown.responses += arrival.priced;
+  }
   bool is_news = has_responded;
   for (const Window window : all_windows) {
     const auto& reading = arrival.readings[window] = call.legible(window);

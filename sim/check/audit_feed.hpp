@@ -15,6 +15,9 @@ class AuditFeed {
 
   [[nodiscard]] PaidRequest paid_request(const RequestSeen& request, const Readings& usage,
                                          Certainty bypassed) const;
+  void note_pass(const GateCall& call);
+  /// `reports_are_placed` is false if a response may be taken for another payer's.
+  [[nodiscard]] Intervention intervention(const GateCall& call, bool reports_are_placed) const;
   /// Nothing if the call tells of no response, or only of what its session has shown before.
   std::optional<Arrival> arrival(const SensorCall& call, bool faulted);
   /// The guard may have lost what each session has shown.
@@ -25,13 +28,25 @@ class AuditFeed {
   struct Shown {
     Readings readings;
     Duration api_time{};
+    int responses = 0;
     PerWindow<bool> is_in_doubt;           ///< A fault may have kept the guard from knowing it.
     std::optional<Instant> last_asked_at;  ///< Of the last response that the mod has reported.
   };
 
   Shown& shown_by(const SensorCall& call, bool faulted);
 
+  /// A request that the gate has let go.
+  struct Attempt {
+    int session = 0;
+    int agent = 0;
+    Instant at;  ///< By the machine's clock.
+    bool is_reported = false;
+  };
+
+  void note_report(const SensorCall& call, bool faulted);
+
   const World& world_;
+  std::vector<Attempt> attempts_;  ///< Only where there is a release.
   std::map<int, Shown> shown_;
 };
 

@@ -37,6 +37,7 @@ bool only_informs(const GateCall& call) {
 Checker::Checker(World& world, std::optional<Invariant> only)
     : world_{world},
       only_{only},
+      has_budget_{world.scenario.has_budget()},
       oracles_(all_payers.size(), ReadingOracle{world.probes}),
       sightings_{world.scenario},
       feed_{world},
@@ -53,8 +54,18 @@ void Checker::heed_auditor() {
   if (const auto& found = auditor_.violation()) demand(false, found->invariant, found->detail);
 }
 
-ReadingOracle::Question Checker::question(Window window, Instant confirmed_since) const {
-  return {window, &world_.settings, world_.now(), confirmed_since};
+ReadingOracle::Question Checker::question(Window window, Instant confirmed_since,
+                                          Certainty background) const {
+  return {window, &world_.settings, world_.now(), confirmed_since, background};
+}
+
+Certainty Checker::background(const GateCall& call) {
+  if (!call.is_background()) return Certainty::no;
+  return call.shows_background() ? Certainty::yes : Certainty::maybe;
+}
+
+Intervention Checker::intervention(const GateCall& call) const {
+  return feed_.intervention(call, sightings_.sole_payer().has_value());
 }
 
 /// Held work brings nothing that could refresh a reading, so none grows older during a hold.
@@ -86,19 +97,47 @@ Certainty Checker::is_over(int session, const ReadingOracle::Question& question)
   return must ? Certainty::yes : Certainty::maybe;
 }
 
-/// A snooze need not reach a login that it did not know.
-Certainty Checker::snoozed(Window window) const {
-  return std::min(waivers_.snoozed(window, world_.now()),
-                  sightings_.sole_payer() ? Certainty::yes : Certainty::maybe);
+/// A snooze need not reach a login that it did not know. The auditor says how far a narrow one may
+/// go.
+Certainty Checker::snoozed(int session, const ReadingOracle::Question& question) const {
+  Certainty most = waivers_.lifted(world_.now());
+  for (const Waivers::Snooze& each : waivers_.snoozes()) {
+    if (!each.reaches(question.window, session)) continue;
+    auto beyond = question;
+    beyond.lifted_to = each.up_to.value_or(0_pct);
+    if (!each.lifts_threshold) beyond.background = Certainty::no;
+    const bool is_enough = each.is_whole() || is_over(session, beyond) == Certainty::no;
+    most = std::max(most, std::min(each.ends.lasts(world_.now()),
+                                   is_enough ? Certainty::yes : Certainty::maybe));
+  }
+  return std::min(most, sightings_.sole_payer() ? Certainty::yes : Certainty::maybe);
 }
 
-/// Whether some window is over, and not snoozed.
-Certainty Checker::breach(int session, Instant age_at) const {
-  Certainty most = Certainty::no;
+/// Whether a budget may be in the session's way. The auditor says when one must be.
+bool Checker::may_have_spent(int session, Bar bar) const {
+  return has_budget_ && std::ranges::any_of(all_windows, [&](Window window) {
+           const auto lifts = [&](const Waivers::Snooze& each) {
+             return bar == Bar::budget && each.reaches(window, session) && !each.up_to &&
+                    each.ends.lasts(world_.now()) == Certainty::yes && sightings_.sole_payer();
+           };
+           return auditor_.may_have_spent(place_of(world_.scenario, session), bar, window,
+                                          world_.true_now()) &&
+                  std::ranges::none_of(waivers_.snoozes(), lifts);
+         });
+}
+
+bool Checker::may_have_spent(int session) const {
+  return may_have_spent(session, Bar::budget) || may_have_spent(session, Bar::batch_budget);
+}
+
+/// Whether some limit is reached, and not snoozed.
+Certainty Checker::breach(int session, Certainty background, Instant age_at) const {
+  Certainty most = may_have_spent(session) ? Certainty::maybe : Certainty::no;
   for (const Window window : all_windows) {
-    const Certainty lifted = snoozed(window);
+    const auto asked = question(window, age_at - world_.settings.max_age, background);
+    const Certainty lifted = snoozed(session, asked);
     if (lifted == Certainty::yes) continue;
-    const Certainty over = is_over(session, question(window, age_at - world_.settings.max_age));
+    const Certainty over = is_over(session, asked);
     most = std::max(most, lifted == Certainty::no ? over : std::min(over, Certainty::maybe));
   }
   return most;
@@ -121,7 +160,7 @@ Certainty Checker::exemption(const GateCall& call, bool faulted) const {
 
 void Checker::on_gate(const GateStep& step) {
   waivers_.on_gate(step.call, step.faulted);
-  const Certainty over = breach(step.call.session, aged_to(step));
+  const Certainty over = breach(step.call.session, background(step.call), aged_to(step));
   const Certainty exempt = exemption(step.call, step.faulted);
   world_.probes.hit("io_gate_failed_over_threshold", step.faulted && over == Certainty::yes);
   // A gate that ends its run holds until it is killed.
@@ -130,10 +169,17 @@ void Checker::on_gate(const GateStep& step) {
   notice_may_be_lost_ |= step.faulted;
   if (step.reply && step.reply->passes()) {
     check_notices(NoticeCause::no_block);
+    feed_.note_pass(step.call);
     count_passes(step, over);
     return check_pass(step, over, exempt);
   }
-  const bool is_new = !step.held_since && step.call.hook != Hook::mod_side_request;
+  const Intervention work = intervention(step.call);
+  auditor_.on_kept_back(work);
+  heed_auditor();
+  // A wait for other requests is no block, and a batch's runner tells of its budget.
+  const bool is_new = !step.held_since && step.call.hook != Hook::mod_side_request &&
+                      !auditor_.may_be_queued(work) &&
+                      !may_have_spent(step.call.session, Bar::batch_budget);
   check_notices(is_new ? NoticeCause::new_block : NoticeCause::lasting_block);
   count_blocks(step);
   check_cause(step, over, exempt);
@@ -142,8 +188,15 @@ void Checker::on_gate(const GateStep& step) {
 }
 
 void Checker::check_pass(const GateStep& step, Certainty over, Certainty exempt) {
-  demand(step.reply.value_or(Reply{}).bytes == 0, Invariant::silent_pass,
+  const Reply reply = step.reply.value_or(Reply{});
+  const bool may_speak = world_.settings.wind_down && !is_switched_off() &&
+                         waivers_.bypassed(step.call) != Certainty::yes;
+  demand(reply.winds_down ? may_speak : reply.bytes == 0, Invariant::silent_pass,
          "the gate passed, but wrote something");
+  if (reply.winds_down) {
+    auditor_.on_wind_down(intervention(step.call));
+    heed_auditor();
+  }
   const bool is_right = over != Certainty::yes || exempt != Certainty::no;
   demand(is_right || !waivers_.had_bypass(step.call.session), Invariant::bypass_scope,
          "over the threshold, the gate passed work that is no part of the session's bypass");
@@ -160,10 +213,11 @@ void Checker::check_cause(const GateStep& step, Certainty over, Certainty exempt
   demand(waivers_.bypassed(call) != Certainty::yes, Invariant::bypass_scope,
          "the gate blocked work that a bypass covers");
 
-  bool own_is_over = false;
-  bool unmoved_is_over = false;
+  const bool is_spent = may_have_spent(call.session);
+  bool own_is_over = is_spent;
+  bool unmoved_is_over = is_spent;
   for (const Window window : all_windows) {
-    const auto asked = question(window, aged_to(step) - world_.settings.max_age);
+    const auto asked = question(window, aged_to(step) - world_.settings.max_age, background(call));
     own_is_over |= sightings_.shows_over(asked, payer);
     unmoved_is_over |= sightings_.still_shows_over(asked) ||
                        sightings_.has_just_heard_over(call.session, asked, world_.settings.max_age);
@@ -175,11 +229,16 @@ void Checker::check_cause(const GateStep& step, Certainty over, Certainty exempt
          "the gate blocked on a reading whose reset a later response has shown to have moved");
   demand(exempt != Certainty::yes, needs_cause, "the gate blocked work that is exempt");
 
-  const bool is_truly_over = std::ranges::any_of(all_payers, [this](Payer each) {
-    return sightings_.has_shown(each) &&
-           world_.provider(each).is_over(world_.settings, world_.true_now());
+  const bool is_truly_over = std::ranges::any_of(all_payers, [&](Payer each) {
+    if (!sightings_.has_shown(each)) return false;
+    const Readings usage = world_.provider(each).usage(world_.true_now());
+    return std::ranges::any_of(all_windows, [&](Window window) {
+      const ReadingOracle::Question asked{
+          window, &world_.settings, world_.true_now(), {}, background(call)};
+      return usage[window] && asked.may_be_over(*usage[window]);
+    });
   });
-  demand(!readings_were_true_ || is_truly_over, Invariant::clear_after_reset,
+  demand(!readings_were_true_ || is_truly_over || is_spent, Invariant::clear_after_reset,
          "the gate blocked while the account was under its thresholds");
 }
 
@@ -203,12 +262,12 @@ Certainty Checker::outlasts_max_hold(const GateStep& step) const {
   const GateCall& call = step.call;
   const GuardPlan& settings = world_.settings;
   const Instant began = step.held_since.value_or(world_.now());
-  Certainty too_long = Certainty::no;
+  Certainty too_long = may_have_spent(call.session) ? Certainty::maybe : Certainty::no;
   for (const Window window : all_windows) {
-    const auto now = question(window, aged_to(step) - settings.max_age);
+    const auto now = question(window, aged_to(step) - settings.max_age, background(call));
     auto at_limit = now;
     at_limit.now = std::max(now.now, began + settings.max_hold);
-    const bool is_sure = snoozed(window) == Certainty::no && sightings_.sole_payer() &&
+    const bool is_sure = snoozed(call.session, now) == Certainty::no && sightings_.sole_payer() &&
                          is_over(call.session, now) == Certainty::yes;
     too_long = std::max(too_long, std::min(is_over(call.session, at_limit),
                                            is_sure ? Certainty::yes : Certainty::maybe));
@@ -230,7 +289,7 @@ void Checker::check_hold_or_end(const GateStep& step) {
   demand(too_long != Certainty::yes, Invariant::right_remedy,
          "an unattended run is held past max_hold");
   demand(call.hook != Hook::mod_step || !is_for_a_stop(call, settings.mode) ||
-             call.typed == TurnKind::loop,
+             call.typed == TurnKind::loop || auditor_.may_be_queued(intervention(call)),
          Invariant::right_remedy, "the gate held a turn that a person had typed, in mode stop");
 }
 
@@ -266,25 +325,35 @@ void Checker::on_clear(int session) {
   auditor_.on_clear(session);
 }
 
-void Checker::take_snooze(Duration length, bool faulted) {
+void Checker::take_snooze(const Incident& command, bool faulted) {
+  const Duration length = command.length;
   const Instant now = world_.now();
   const auto payer = sightings_.sole_payer();
   for (const Window window : all_windows) {
-    const bool is_sure =
-        !faulted && payer && oracle_of(*payer).must_be_over(question(window, Instant{}));
+    const auto must_be_over = [&](Certainty background) {
+      return !faulted && payer &&
+             oracle_of(*payer).must_be_over(question(window, Instant{}, background));
+    };
     const TimeBounds ends =
         length > 0s ? TimeBounds{now + length, now + length} : sightings_.open_resets(window, now);
-    waivers_.snooze(window, ends, is_sure);
+    Waivers::Snooze made{window, command.session, ends,
+                         command.points() || must_be_over(Certainty::no)};
+    if (command.points())
+      made.up_to = oracle_of(payer.value_or(Payer{})).least_used(window) + command.percent;
+    waivers_.snooze(made, must_be_over(Certainty::yes), now);
   }
   const Duration lift = world_.settings.longest_lift(length);
-  if (faulted) waivers_.lift({now + std::min(lift, world_.disk_full_for()), now + lift});
+  if (faulted && command.is_for_all_work())
+    waivers_.lift({now + std::min(lift, world_.disk_full_for()), now + lift});
 }
 
 void Checker::on_incident(const Incident& incident, bool faulted) {
   if (incident.act == Act::status) return check_answers();
-  auditor_.on_incident(incident, world_.true_now(), world_.true_now());
+  Incident by_place = incident;
+  if (incident.session) by_place.session = place_of(world_.scenario, *incident.session);
+  auditor_.on_incident(by_place, world_.true_now(), world_.true_now());
   waivers_.on_incident(incident);
-  if (incident.act == Act::snooze) take_snooze(incident.length, faulted);
+  if (incident.act == Act::snooze) take_snooze(incident, faulted);
 
   const Act act = incident.act;
   const bool damages = act == Act::lose_state || act == Act::tear_state;

@@ -43,25 +43,31 @@ class Checker final : public Witness {
 
   void demand(bool holds, Invariant invariant, std::string_view otherwise);
   void heed_auditor();
-  [[nodiscard]] ReadingOracle::Question question(Window window, Instant confirmed_since) const;
+  [[nodiscard]] ReadingOracle::Question question(Window window, Instant confirmed_since,
+                                                 Certainty background = Certainty::no) const;
+  [[nodiscard]] static Certainty background(const GateCall& call);
   [[nodiscard]] Instant aged_to(const GateStep& step) const;
   [[nodiscard]] const SessionPlan& plan_of(int session) const;
   [[nodiscard]] Payer payer_of(int session) const { return plan_of(session).payer(); }
   [[nodiscard]] bool is_switched_off() const;
   [[nodiscard]] const ReadingOracle& oracle_of(Payer payer) const;
   [[nodiscard]] Certainty is_over(int session, const ReadingOracle::Question& question) const;
-  [[nodiscard]] Certainty snoozed(Window window) const;
-  [[nodiscard]] Certainty breach(int session, Instant age_at) const;
+  [[nodiscard]] Certainty snoozed(int session, const ReadingOracle::Question& question) const;
+  [[nodiscard]] bool may_have_spent(int session, Bar bar) const;
+  [[nodiscard]] bool may_have_spent(int session) const;
+  [[nodiscard]] Certainty breach(int session, Certainty background, Instant age_at) const;
+  [[nodiscard]] Intervention intervention(const GateCall& call) const;
   [[nodiscard]] Certainty exemption(const GateCall& call, bool faulted) const;
   [[nodiscard]] Certainty outlasts_max_hold(const GateStep& step) const;
   void check_pass(const GateStep& step, Certainty over, Certainty exempt);
   void check_cause(const GateStep& step, Certainty over, Certainty exempt);
   void check_stop(const GateStep& step);
   void check_hold_or_end(const GateStep& step);
-  void take_snooze(Duration length, bool faulted);
+  void take_snooze(const Incident& command, bool faulted);
   // In checker_probes.cpp.
   void count_passes(const GateStep& step, Certainty over);
   void count_blocks(const GateStep& step);
+  void count_room(const GateStep& step, bool passes);
   // In checker_displays.cpp.
   void check_display(const SensorCall& call, const Display& shown);
   void check_answers();
@@ -69,6 +75,7 @@ class Checker final : public Witness {
 
   World& world_;
   std::optional<Invariant> only_;
+  bool has_budget_;
   std::vector<ReadingOracle> oracles_;  ///< One for each payer.
   Sightings sightings_;
   Waivers waivers_;

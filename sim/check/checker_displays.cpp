@@ -23,7 +23,8 @@ void Checker::check_display(const SensorCall& call, const Display& shown) {
   demand(shown.has_own_line == call.has_own_line, Invariant::own_line_shown,
          "the status line did not begin with the user's own");
   // While anything is held, the line ages its readings only up to the start of that hold.
-  const Certainty over = breach(call.session, shown.says_holding ? Instant{} : world_.now());
+  const Certainty over =
+      breach(call.session, Certainty::no, shown.says_holding ? Instant{} : world_.now());
   const GateCall new_work{.hook = Hook::mod_side_request,
                           .session = call.session,
                           .mod = true,
@@ -41,7 +42,7 @@ void Checker::check_answers() {
   const auto answers = world_.guard.inspect(world_.now());
   if (!answers) return;
   world_.probes.hit("io_status_blocks", answers->status_blocks);
-  demand(answers->check_blocks == answers->gate_blocks, Invariant::one_answer,
+  demand(answers->check_blocks == answers->gate_blocks_background, Invariant::one_answer,
          "`ccguard check` and the gate disagreed on whether new work is kept back");
   // `status` speaks for held work too, whose readings do not age.
   demand(answers->status_blocks == answers->gate_blocks || answers->has_holds,

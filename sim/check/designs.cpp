@@ -1,6 +1,7 @@
 #include "sim/check/designs.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "sim/world/provider.hpp"
@@ -42,6 +43,8 @@ class Wrapper : public Guard {
   virtual Verdict alter_verdict(const GateCall& /*call*/, Verdict verdict, bool /*faulted*/) {
     return verdict;
   }
+  /// Of the gate's latest look.
+  [[nodiscard]] Instant now() const { return now_; }
 
  private:
   struct Process final : GateProcess {
@@ -49,6 +52,7 @@ class Wrapper : public Guard {
         : design{owner}, call{asked}, real{std::move(inner)} {}
 
     Verdict step(Instant now, IoFault& fault) override {
+      design.now_ = now;
       if (!verdict) verdict = real->step(now, fault);
       return design.alter_verdict(call, verdict, fault.struck);
     }
@@ -64,6 +68,7 @@ class Wrapper : public Guard {
   };
 
   std::unique_ptr<Guard> real_;
+  Instant now_;
 };
 
 /// A design whose flaw is in its verdicts alone.
@@ -264,12 +269,95 @@ struct SilentHold final : Wrapper {
   [[nodiscard]] bool explains_holds() const override { return false; }
 };
 
-struct EndlessSnooze final : Wrapper {
+/// A design whose flaw is in what it makes of a snooze.
+template <void (*change)(Incident&)>
+struct Missnoozing final : Wrapper {
   using Wrapper::Wrapper;
   Incident alter_command(Incident incident) override {
-    if (incident.act == Act::snooze) incident.length = 168h;
+    if (incident.act == Act::snooze) change(incident);
     return incident;
   }
+};
+
+void snooze_for_a_week(Incident& snooze) {
+  if (!snooze.points()) snooze.length = 168h;
+}
+
+void snooze_every_session(Incident& snooze) {
+  snooze.session.reset();
+}
+
+void snooze_without_end(Incident& snooze) {
+  snooze.percent = {};
+}
+
+/// Lifts the threshold too, where only the headroom or a budget was in the way.
+void snooze_to_the_wall(Incident& snooze) {
+  if (!snooze.points() && snooze.length == 0s) snooze.percent = 100_pct;
+}
+
+void take_agents_for_the_persons(GateCall& call) {
+  call.lineage = {};
+  if (!call.attended() && call.in_agent()) call.kind = SessionKind::interactive;
+}
+
+void take_agents_for_background(GateCall& call) {
+  call.lineage.in_workflow = true;
+}
+
+/// Charges each response to a session of its own.
+struct NoAccounts final : Wrapper {
+  using Wrapper::Wrapper;
+  SensorCall alter_report(SensorCall call) override {
+    if (call.tokens) call.session += unknown_sessions;
+    return call;
+  }
+};
+
+/// Shares a rise as if a model's tokens cost the same as any other's.
+struct OnePrice final : Wrapper {
+  using Wrapper::Wrapper;
+  SensorCall alter_report(SensorCall call) override {
+    call.model = ModelKind::opus;
+    return call;
+  }
+};
+
+/// Lets all held work into the reserve at once: to it, each request is over when the next begins.
+struct Stampede final : Wrapper {
+  using Wrapper::Wrapper;
+  GateCall alter_question(GateCall call) override {
+    if (call.hook == Hook::mod_step) call.session = call.asker.agent = 0;
+    return call;
+  }
+};
+
+/// A hold looks again only when its window has reset.
+struct SleepsThroughRelease final : Wrapper {
+  using Wrapper::Wrapper;
+  SensorCall alter_report(SensorCall call) override {
+    if (const auto& reading = call.response.readings[Window::five_hour]) reset = reading->resets_at;
+    return call;
+  }
+  Verdict alter_verdict(const GateCall& call, Verdict verdict, bool /*faulted*/) override {
+    Instant& until = held_until[{call.session, call.asker.agent}];
+    if (!verdict) until = reset;
+    return now() < until ? hold : verdict;
+  }
+  Instant reset;
+  std::map<std::pair<int, int>, Instant> held_until;
+};
+
+/// Once it has given the note, it gives it before each request of that session.
+struct Nagging final : Wrapper {
+  using Wrapper::Wrapper;
+  Verdict alter_verdict(const GateCall& call, Verdict verdict, bool /*faulted*/) override {
+    if (!verdict || !verdict->passes() || call.hook != Hook::mod_step) return verdict;
+    if (verdict->winds_down) told.insert(call.session);
+    verdict->winds_down = told.contains(call.session);
+    return verdict;
+  }
+  std::set<int> told;
 };
 
 struct CheerfulStatus final : Wrapper {
@@ -351,7 +439,27 @@ constexpr std::array designs{
     Design{"silent-hold", "holds work, and does not say why", Invariant::told_why,
            wrap<SilentHold>},
     Design{"endless-snooze", "snoozes for a week, whatever was asked", Invariant::bounded_overshoot,
-           wrap<EndlessSnooze>},
+           wrap<Missnoozing<snooze_for_a_week>>},
+    Design{"no-lineage", "takes every agent for the person's", Invariant::headroom_kept,
+           wrap<Mishearing<take_agents_for_the_persons>>},
+    Design{"all-background", "holds the person's agents at the headroom", Invariant::headroom_kept,
+           wrap<Mishearing<take_agents_for_background>>},
+    Design{"no-accounts", "charges no session for its responses", Invariant::budget_kept,
+           wrap<NoAccounts>},
+    Design{"one-price", "shares a rise by tokens, whatever the model", Invariant::budget_kept,
+           wrap<OnePrice>},
+    Design{"global-snooze", "lifts every session for a snooze that names one",
+           Invariant::snooze_scope, wrap<Missnoozing<snooze_every_session>>},
+    Design{"pointless-snooze", "snoozes until the reset, whatever points were asked for",
+           Invariant::snooze_scope, wrap<Missnoozing<snooze_without_end>>},
+    Design{"deep-snooze", "lifts the threshold where only the headroom or a budget was in the way",
+           Invariant::snooze_scope, wrap<Missnoozing<snooze_to_the_wall>>},
+    Design{"stampede", "lets all held work into the reserve at once",
+           Invariant::release_stops_short, wrap<Stampede>},
+    Design{"no-release", "holds until the reset, though the release has opened",
+           Invariant::reserve_spent, wrap<SleepsThroughRelease>},
+    Design{"nagging", "gives the wind-down note before every request", Invariant::timely_wind_down,
+           wrap<Nagging>},
     Design{"cheerful-status", "has `status` say that nothing blocks", Invariant::one_answer,
            wrap<CheerfulStatus>, true},
     Design{"no-notices", "never runs the notify command", Invariant::true_notices, wrap<NoNotices>,

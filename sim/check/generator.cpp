@@ -29,6 +29,7 @@ class Generator {
     if (random_.percent(30)) repeat(1, 3, [&] { happen(Act::status); });
     if (random_.percent(6)) plan_snooze_when_blocked();
     if (given_) scenario_.guard = *given_;
+    if (random_.percent(30)) plan_room();
     // Whatever went before, a session in the healed world must get its answer.
     scenario_.sessions.push_back(
         {.start = troubled_time,
@@ -277,6 +278,91 @@ class Generator {
     const TurnPlan spend{.steps = {{.times = 20}}};
     const TurnPlan go_on{.after = seconds(100, 400), .steps = {{.times = 4, .tool_time = 60s}}};
     scenario_.sessions.push_back({.turns = {spend, go_on, go_on}});
+  }
+
+  /// A person beside background work, with the settings that share the quota between them.
+  void plan_room() {
+    const bool has_release = given_ ? given_->release.has_value() : random_.percent(45);
+    if (has_release) plan_release();
+    repeat(1, has_release ? 4 : 2, [&] { plan_busy_session(); });
+    if (random_.percent(50)) {
+      for (SessionPlan& session : scenario_.sessions) {
+        session.weight = random_.pick(std::array{50, 100, 100, 200});
+        session.model =
+            random_.pick(std::array{ModelKind::opus, ModelKind::sonnet, ModelKind::haiku});
+      }
+    }
+    if (random_.percent(50)) repeat(1, 3, [&] { plan_narrow_snooze(); });
+    if (given_) return;
+    GuardPlan& guard = scenario_.guard;
+    if (random_.percent(45)) guard.headroom = points(2, 15);
+    if (random_.percent(35)) guard.wind_down = points(1, 8);
+    if (random_.percent(40)) plan_budgets();
+  }
+
+  void plan_release() {
+    GuardPlan& guard = scenario_.guard;
+    WindowPlan& hours = scenario_.account.five_hour;
+    if (!given_) guard.release = seconds(120, 1800);
+    if (!given_ && random_.percent(70)) guard.five_hour = points(80, 94);
+    hours.used = below(guard.threshold(Window::five_hour), points(0, 8));
+    hours.resets_in = std::min<Duration>(guard.release.value_or(0s) + seconds(0, 900), 5h);
+  }
+
+  void plan_busy_session() {
+    using enum SessionKind;
+    Step work{.times = random_.between(4, random_.percent(85) ? 16 : 60),
+              .tool_time = seconds(0, 40)};
+    if (random_.percent(25)) {
+      work = {.kind = StepKind::agents};
+      repeat(2, 6, [&] { work.agents.push_back({.tools = 4, .tool_time = seconds(0, 10)}); });
+    }
+    scenario_.sessions.push_back(
+        {.kind = random_.pick(std::array{interactive, headless}),
+         .start = seconds(0, 300),
+         .turns = {{.when_blocked = WhenBlocked::retry, .steps = {work}}}});
+  }
+
+  void plan_narrow_snooze() {
+    Incident& snooze = happen(Act::snooze);
+    if (random_.percent(60))
+      snooze.session = random_.between(0, static_cast<int>(scenario_.sessions.size()) - 1);
+    if (random_.percent(50)) {
+      snooze.percent = points(1, 6);
+    } else if (random_.percent(30)) {
+      snooze.length = seconds(30, 600);
+    }
+    if (!random_.percent(25)) return;
+    const auto session = snooze.session;
+    undo_later({.at = snooze.at}, Act::resume);
+    scenario_.incidents.back().session = session;
+  }
+
+  /// Each is worth some requests, and is spent before the threshold as often as not.
+  void plan_budgets() {
+    GuardPlan& guard = scenario_.guard;
+    AccountPlan& account = scenario_.account;
+    const auto worth = [&](const WindowPlan& window, int least, int most) {
+      return Percent{std::max(window.cost.hundredths * random_.between(least, most), 100)};
+    };
+    if (random_.percent(60)) account.five_hour.used = points(0, 10);
+    if (random_.percent(70)) {
+      (random_.percent(80) ? guard.budgets : guard.project_budgets)[Window::five_hour] =
+          worth(account.five_hour, 5, 12);
+      return;
+    }
+    // Work may wait for weeks, which would be spent on drawing status lines.
+    scenario_.client.refresh = 0s;
+    account.seven_day.cost = scenario_.second_login.seven_day.cost =
+        Percent{random_.between(20, 80)};
+    const Percent budget = worth(account.seven_day, 8, 14);
+    if (random_.percent(40)) {
+      guard.budgets[Window::seven_day] = budget;
+      return;
+    }
+    for (SessionPlan& session : scenario_.sessions) {
+      if (session.kind == SessionKind::headless) session.batch = budget;
+    }
   }
 
   /// The provider clears the 5-hour window and moves its reset, and somebody's bypass finds out.

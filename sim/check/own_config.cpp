@@ -16,10 +16,11 @@ ccguard::Result<OwnConfig> load_config(const std::string& path) {
 
 void impose(SweepPlan& plan, OwnConfig config) {
   for (auto& [name, scenario] : plan.scenarios) {
-    // These two are facts of the scenario's world, and no settings of the user's.
+    // These are facts of the scenario's world, and no settings of the user's.
     GuardPlan guard = config.settings;
     guard.installed = scenario.guard.installed;
     guard.project = scenario.guard.project;
+    guard.project_budgets = scenario.guard.project_budgets;
     scenario.guard = std::move(guard);
   }
   for (auto& [name, recording] : plan.recordings) recording.settings = settings_of(config.settings);

@@ -141,7 +141,7 @@ void ReadingOracle::clock_jumped() {
 
 bool ReadingOracle::may_be_over(const Question& question) const {
   return std::ranges::any_of(windows_[question.window].readings, [&](const Candidate& each) {
-    return question.is_over(each.reading) &&
+    return question.may_be_over(each.reading) &&
            each.confirmed_before >= question.live_if_confirmed_since &&
            each.confirmed_after <= question.now + clock_slack;
   });
@@ -150,10 +150,17 @@ bool ReadingOracle::may_be_over(const Question& question) const {
 bool ReadingOracle::must_be_over(const Question& question) const {
   const Possibilities& possible = windows_[question.window];
   return !possible.none && std::ranges::all_of(possible.readings, [&](const Candidate& each) {
-    return question.is_over(each.reading) &&
+    return question.must_be_over(each.reading) &&
            each.confirmed_after >= question.live_if_confirmed_since &&
            each.confirmed_before <= question.now + clock_slack;
   });
+}
+
+Percent ReadingOracle::least_used(Window window) const {
+  Percent least = no_threshold;
+  for (const Candidate& each : windows_[window].readings)
+    least = std::min(least, each.reading.used);
+  return least;
 }
 
 bool ReadingOracle::surely_subscribed(int session) const {

@@ -38,15 +38,26 @@ class ReadingOracle {
     const GuardPlan* settings;
     Instant now;
     Instant live_if_confirmed_since;
+    Certainty background = Certainty::no;  ///< As far as a guard can tell.
+    Percent lifted_to;                     ///< By a snooze.
 
-    [[nodiscard]] bool is_over(const Reading& reading) const {
-      return reading.resets_at > now && settings->is_over(window, reading, now);
+    /// During a release, the auditor says how far work must be let go.
+    [[nodiscard]] bool may_be_over(const Reading& reading) const {
+      return reading.resets_at > now && reading.used >= lifted_to &&
+             reading.used >=
+                 settings->usual_limit(window, reading.resets_at, now, background != Certainty::no);
+    }
+    [[nodiscard]] bool must_be_over(const Reading& reading) const {
+      return reading.resets_at > now && reading.used >= lifted_to &&
+             settings->is_over(window, reading, now, background == Certainty::yes);
     }
   };
 
   /// Whether some possibility, or every one, is a live reading at or over the threshold.
   [[nodiscard]] bool may_be_over(const Question& question) const;
   [[nodiscard]] bool must_be_over(const Question& question) const;
+  /// The lowest of the possibilities.
+  [[nodiscard]] Percent least_used(Window window) const;
 
   /// False if the session could look like one that has responses and never any limits.
   [[nodiscard]] bool surely_subscribed(int session) const;

@@ -107,7 +107,7 @@ std::string report_text(const Report& report) {
   text += fmt::format(
       "{} scenario files and {} seeds at level {}: {} events, trace hash {}\n"
       "The seeds made {} requests in {} simulated hours, and were blocked for {} hours\n"
-      "Excused past a threshold: {}\n"
+      "Excused past a limit: {}\n"
       "Reached {} of {} rare situations\n",
       totals.scenarios.size(), totals.seeds, printable(report.level), totals.events,
       hash_text(totals), totals.requests, totals.simulated_seconds / 3600,

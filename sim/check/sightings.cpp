@@ -25,7 +25,7 @@ Sightings::Sightings(const Scenario& scenario)
     : scenario_{scenario}, is_orderly_{!garbles_reports(scenario.faults)} {}
 
 bool Sightings::Period::is_over(const Question& question) const {
-  return window == question.window && question.is_over(highest) &&
+  return window == question.window && question.may_be_over(highest) &&
          shown_at + ReadingOracle::confirmation_slack >= question.live_if_confirmed_since;
 }
 
@@ -149,7 +149,7 @@ bool Sightings::has_just_heard_over(int session, const Question& question, Durat
   const auto found = sessions_.find(session);
   if (found == sessions_.end() || found->second.has_mod) return false;
   const auto& own = found->second.readings[question.window];
-  return own && question.is_over(*own) && question.now <= found->second.heard_at + max_age;
+  return own && question.may_be_over(*own) && question.now <= found->second.heard_at + max_age;
 }
 
 bool Sightings::is_bound(int session, const Question& question) const {
@@ -159,7 +159,7 @@ bool Sightings::is_bound(int session, const Question& question) const {
   if (last.asked_at < last_new_period_) return false;
   if (!has_moved_) return true;
   const auto& own = last.readings[question.window];
-  return own && question.is_over(*own) && last.asked_at >= question.live_if_confirmed_since;
+  return own && question.must_be_over(*own) && last.asked_at >= question.live_if_confirmed_since;
 }
 
 }  // namespace ccsim

@@ -11,6 +11,12 @@ namespace ccsim {
 struct TimeBounds {
   Instant earliest;
   Instant latest;
+
+  /// Whether `now` is before it.
+  [[nodiscard]] Certainty lasts(Instant now) const {
+    if (now < earliest) return Certainty::yes;
+    return now < latest ? Certainty::maybe : Certainty::no;
+  }
 };
 
 /// The periods that the guard has been shown, and whose they truly are. It judges where resets do

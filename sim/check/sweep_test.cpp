@@ -54,9 +54,12 @@ TEST(Sweep, GivesOneResultWhateverTheJobsAndShards) {
 }
 
 TEST(Sweep, ExcusesEachRequestPastAThresholdOnce) {
-  const Totals totals = sweep(plan_of(200));
+  SweepPlan plan = plan_of(200);
+  EXPECT_THAT(sweep(plan).excuses, ::testing::Each(::testing::Gt(0)));
+  // A request past a headroom or a budget has an excuse too.
+  plan.config = OwnConfig{};
+  const Totals totals = sweep(plan);
   EXPECT_EQ(std::reduce(totals.excuses.begin(), totals.excuses.end()), totals.past_threshold);
-  EXPECT_THAT(totals.excuses, ::testing::Each(::testing::Gt(0)));
 }
 
 TEST(Baseline, ComplainsOnlyOfWhatIsWorse) {

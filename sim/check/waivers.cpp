@@ -16,32 +16,44 @@ void Waivers::on_incident(const Incident& incident) {
   const Act act = incident.act;
   if (act == Act::off || act == Act::on) off_ = act == Act::off;
   uninstalled_ |= act == Act::uninstall;
-  if (act == Act::resume || act == Act::forget) snoozes_ = {};
+  if (act == Act::resume || act == Act::forget) {
+    std::erase_if(snoozes_, [&](const Snooze& each) {
+      return !incident.session || each.session == incident.session;
+    });
+  }
   if (act == Act::snooze) last_snooze_was_plain_ = incident.length == 0s;
   // Whatever saves the state, or moves the time, may end a lift.
   lift_.earliest = {};
   if (act == Act::lose_state || act == Act::tear_state) {
     state_was_damaged_ = true;
-    for (TimeBounds& ends : snoozes_.values) ends.earliest = {};
+    for (Snooze& each : snoozes_) each.ends.earliest = {};
     for (auto& [session, bypass] : bypasses_) bypass.may_be_lost = true;
   }
 }
 
-void Waivers::snooze(Window window, TimeBounds ends, bool is_sure) {
-  TimeBounds& known = snoozes_[window];
-  known = {is_sure ? ends.earliest : std::min(known.earliest, ends.earliest),
-           std::max(known.latest, ends.latest)};
+void Waivers::snooze(Snooze made, bool is_sure, Instant now) {
+  // Those that are over may be dropped, and then stay so if the clock goes back.
+  for (Snooze& each : snoozes_) {
+    if (each.ends.earliest <= now) each.ends.earliest = {};
+  }
+  auto known = std::ranges::find_if(snoozes_, [&](const Snooze& each) {
+    return each.window == made.window && each.session == made.session;
+  });
+  if (known == snoozes_.end()) known = snoozes_.insert(known, {made.window, made.session});
+  made.ends.latest = std::max(made.ends.latest, known->ends.latest);
+  if (!is_sure) {
+    // It may or may not have taken the place of the last.
+    made.ends.earliest =
+        made.up_to || known->up_to ? Instant{} : std::min(made.ends.earliest, known->ends.earliest);
+    made.lifts_threshold = known->lifts_threshold;
+  }
+  *known = made;
 }
 
 void Waivers::on_gate(const GateCall& call, bool faulted) {
   if (is_typed(call) && call.bypass) bypasses_.try_emplace(call.session);
   if (faulted && call.hook == Hook::agent_start) missed_starts_.insert(call.session);
   if (faulted && had_bypass(call.session)) bypasses_[call.session] = {true, true};
-}
-
-Certainty Waivers::snoozed(Window window, Instant now) const {
-  if (now < std::max(snoozes_[window].earliest, lift_.earliest)) return Certainty::yes;
-  return now < std::max(snoozes_[window].latest, lift_.latest) ? Certainty::maybe : Certainty::no;
 }
 
 Certainty Waivers::bypassed(const GateCall& call) const {

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <set>
+#include <vector>
 
 #include "sim/check/sightings.hpp"
 
@@ -10,16 +11,30 @@ namespace ccsim {
 /// What the user has done to let work past the threshold: off, uninstall, snooze and bypass.
 class Waivers {
  public:
+  /// What is sure of a snooze holds until `ends.earliest`. It may lift more, until `ends.latest`.
+  struct Snooze {
+    Window window;
+    std::optional<int> session;
+    TimeBounds ends;
+    bool lifts_threshold = true;
+    std::optional<Percent> up_to;
+
+    [[nodiscard]] bool reaches(Window asked, int id) const {
+      return window == asked && session.value_or(id) == id;
+    }
+    [[nodiscard]] bool is_whole() const { return lifts_threshold && !up_to; }
+  };
+
   void on_incident(const Incident& incident);
   /// It `is_sure` to have taken effect if the window was bound to be over.
-  void snooze(Window window, TimeBounds ends, bool is_sure);
+  void snooze(Snooze made, bool is_sure, Instant now);
   /// A snooze that could not be saved, and so covers every window.
   void lift(TimeBounds ends) { lift_ = ends; }
   void on_gate(const GateCall& call, bool faulted);
 
   [[nodiscard]] bool off() const { return off_ || uninstalled_; }
-  [[nodiscard]] Certainty snoozed(Window window, Instant now) const;
-  [[nodiscard]] bool is_surely_lifted(Instant now) const { return now < lift_.earliest; }
+  [[nodiscard]] const std::vector<Snooze>& snoozes() const { return snoozes_; }
+  [[nodiscard]] Certainty lifted(Instant now) const { return lift_.lasts(now); }
   [[nodiscard]] bool last_snooze_was_plain() const { return last_snooze_was_plain_; }
   [[nodiscard]] Certainty bypassed(const GateCall& call) const;
   [[nodiscard]] bool had_bypass(int session) const { return bypasses_.contains(session); }
@@ -32,7 +47,7 @@ class Waivers {
 
   bool off_ = false;
   bool uninstalled_ = false;
-  PerWindow<TimeBounds> snoozes_;
+  std::vector<Snooze> snoozes_;  ///< One for each window and scope.
   TimeBounds lift_;
   bool last_snooze_was_plain_ = false;
   std::map<int, Bypass> bypasses_;

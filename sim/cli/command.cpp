@@ -40,17 +40,19 @@ ccguard::Settings own_settings(ccguard::Host& host) {
   if (!context) return {};
   for (const auto& problem : context->problems) warn_of(problem);
   // A log does not say whose work was whose.
-  ccguard::Settings settings = context->settings;
+  const ccguard::Settings& settings = context->settings;
   if (settings.headroom.value > ccguard::Percent{} || settings.release.value ||
       std::ranges::any_of(settings.budgets.values,
                           [](const auto& each) { return each.value.has_value(); })) {
     warn_of("your headroom, release and budgets are left out here; only thresholds and pace count");
   }
-  settings.headroom = {};
-  settings.release = {};
-  settings.budgets = {};
-  settings.batch.reset();
-  return settings;
+  return {.thresholds = settings.thresholds,
+          .pace = settings.pace,
+          .max_age = settings.max_age,
+          .max_hold = settings.max_hold,
+          .mode = settings.mode,
+          .off = settings.off,
+          .notify = settings.notify};
 }
 
 void add_subject_options(CLI::App& command, Subject& subject) {

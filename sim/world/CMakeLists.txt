@@ -1,7 +1,7 @@
 # What the conformance tests share with the simulator.
 add_layer(sim_scenario
-  SOURCES guard_plan.cpp guard_plan_format.cpp input_file.cpp outcome_format.cpp provider.cpp
-          scenario_format.cpp scenario_sense.cpp timers.cpp
+  SOURCES command_line.cpp guard_plan.cpp guard_plan_format.cpp input_file.cpp outcome_format.cpp
+          provider.cpp scenario_format.cpp scenario_sense.cpp timers.cpp
   LINKS guard_wire)
 
 set(Boost_USE_STATIC_LIBS ON)

@@ -25,7 +25,8 @@ Delivery delivery_of(const Actor& actor, AgentEnd end) {
           .empty_results = end == AgentEnd::empty ? 1 : 0,
           .from = actor.id,
           .bypassed = actor.bypassed,
-          .planned = actor.planned};
+          .planned = actor.planned,
+          .lineage = actor.lineage};
 }
 
 Task<> work_in_background(Client& client, Actor actor, const AgentPlan& plan) {
@@ -77,7 +78,9 @@ Task<Actor> spawn_agent(Client& client, Launch launch, Starter starter) {
               .bypassed = launch.bypassed,
               .passes_bypass_on = launch.bypassed,
               .saw_bypass_word = launch.saw_bypass_word,
-              .planned = launch.planned};
+              .planned = launch.planned,
+              .lineage = launch.lineage};
+  actor.lineage.in_workflow |= starter == Starter::workflow;
   actor.name = fmt::format("{}/a{}", client.name, actor.id.agent);
   constexpr std::array<std::string_view, 3> starters{"the turn", "an agent", "a workflow"};
   client.world.note(actor.name, "starts, for {}", starters.at(static_cast<std::size_t>(starter)));

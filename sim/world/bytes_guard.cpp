@@ -2,9 +2,9 @@
 
 #include "guard/cli/commands.hpp"
 #include "guard/wire/json.hpp"
+#include "sim/world/command_line.hpp"
 #include "sim/world/hosted_gate.hpp"
 #include "sim/world/payloads.hpp"
-#include "sim/world/schema.hpp"
 
 namespace ccsim {
 namespace {
@@ -38,6 +38,7 @@ class BytesGuard final : public Guard {
     machine_.advance(now);
     auto variables = machine_.terminal;
     variables["CLAUDE_PID"] = std::to_string(machine_.client_pid(call.process));
+    add_batch(variables, call.batch);
     const auto payload = sensor_payload(call);
     MemoryHost host{machine_.memory, std::move(variables), payload + '\n'};
     if (call.requested_at) {
@@ -64,18 +65,15 @@ class BytesGuard final : public Guard {
     MemoryHost shell{machine_.memory, machine_.terminal};
     switch (incident.act) {
       case Act::snooze:
-        if (incident.length == 0s) return run(shell, {"snooze"}, fault);
-        return run(shell, {"snooze", fmt::format("{:.3f}", in_seconds(incident.length))}, fault);
       case Act::resume:
       case Act::forget:
       case Act::off:
       case Act::on:
       case Act::uninstall:
-        return run(shell, {name_of(incident.act)}, fault);
-      case Act::set_threshold:
-        return run(shell,
-                   {"config", name_of(incident.window), fmt::to_string(incident.percent.points())},
-                   fault);
+      case Act::set_threshold: {
+        const auto words = command_for(incident, session_name(incident.session.value_or(0)));
+        return run(shell, {words.begin(), words.end()}, fault);
+      }
       case Act::lose_state:
         machine_.memory.files.erase(machine_.paths.state());
         return;
@@ -100,8 +98,13 @@ class BytesGuard final : public Guard {
     }
     answers.check_blocks = ccguard::run_ccguard(shell, Words{"check"}) != 0;
     // The gate records nothing of a side request, so the question leaves no trace.
-    const GateCall question{.hook = Hook::mod_side_request, .session = stranger, .mod = true};
-    answers.gate_blocks = !start_gate(question)->step(now, none).value_or(Reply{}).passes();
+    const auto blocks = [&](SessionKind kind) {
+      const GateCall question{
+          .hook = Hook::mod_side_request, .session = stranger, .mod = true, .kind = kind};
+      return !start_gate(question)->step(now, none).value_or(Reply{}).passes();
+    };
+    answers.gate_blocks = blocks(SessionKind::interactive);
+    answers.gate_blocks_background = blocks(SessionKind::background);
     return answers;
   }
 

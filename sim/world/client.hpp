@@ -18,10 +18,13 @@ struct Actor {
   Certainty passes_bypass_on = Certainty::no;  ///< To the agents that it starts.
   bool saw_bypass_word = false;  ///< In the prompt that led to it, whoever wrote that.
   Planned planned;
-  bool is_aside = false;         ///< It is beside any conversation.
-  bool in_foreground = false;    ///< An agent that the main loop waits for.
-  bool was_interrupted = false;  ///< By Esc, in such an agent.
-  int calls_made = 0;            ///< By the attempt of an agent's that got furthest.
+  Author author = Author::person;  ///< Of a turn.
+  Lineage lineage;                 ///< As in a `GateCall`.
+  bool is_beside_turn = false;     ///< `/btw`, or a side request.
+  bool is_aside = false;           ///< It is beside any conversation.
+  bool in_foreground = false;      ///< An agent that the main loop waits for.
+  bool was_interrupted = false;    ///< By Esc, in such an agent.
+  int calls_made = 0;              ///< By the attempt of an agent's that got furthest.
   int paid_requests = 0;
   int holds = 0;
   bool gated = false;
@@ -37,6 +40,7 @@ struct Delivery {
   TaskId from;
   Certainty bypassed = Certainty::no;
   Planned planned;
+  Lineage lineage;
 };
 
 /// The tool call that starts an agent or a workflow.
@@ -45,6 +49,7 @@ struct Launch {
   bool saw_bypass_word = false;
   Certainty bypassed = Certainty::no;
   Planned planned;
+  Lineage lineage;
 };
 
 /// An agent of a workflow: its stage, its place there, and its depth in a pipeline.
@@ -91,6 +96,7 @@ struct Client {
   Instant started_at;
   Response latest;
   Duration api_time{};
+  int responses = 0;
   bool status_line_due = false;
 
   bool busy = false;  ///< A turn is running.
@@ -117,7 +123,8 @@ struct Client {
 void start_status_line(Client& client);
 void trigger_status_line(Client& client);
 /// Takes in a response's limits, and tells the sensor as the mod and the status line would.
-void receive(Client& client, const Response& response, const Actor& actor, Instant requested_at);
+void receive(Client& client, const Response& response, const Actor& actor, Instant requested_at,
+             std::optional<Tokens> tokens = std::nullopt);
 /// Takes in the limits of a response that is no step, and that the mod does not report.
 void receive_unreported(Client& client, const Response& response);
 

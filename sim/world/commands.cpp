@@ -25,7 +25,7 @@ Task<> end_session(Client& client) {
 }  // namespace
 
 Task<TurnEnd> ask_by_the_way(Client& client, bool bypass) {
-  Actor actor{.name = client.name, .bypassed = bypass ? Certainty::yes : Certainty::no};
+  Actor actor{.name = client.name, .bypassed = certainly(bypass), .is_beside_turn = true};
   const auto end = co_await admit_command(client, actor, TurnKind::btw);
   client.world.probes.hit("btw_refused", end == TurnEnd::refused);
   if (end) co_return *end;
@@ -70,6 +70,7 @@ Task<> clear_conversation(Client& client) {
   client.session_id += static_cast<int>(world.scenario.sessions.size());
   client.started_at = world.now();
   client.api_time = {};
+  client.responses = 0;
   client.unread.clear();
   client.work_outlived_clear |= client.in_background > 0;
   world.witness->on_clear(client.index);

@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "sim/world/outcome.hpp"
+#include "sim/world/tokens.hpp"
 
 // A guard as the simulated client sees it.
 namespace ccsim {
@@ -32,6 +33,13 @@ struct SensorCall {
   int process = 0;                      ///< Numbered as ids are, with each `--resume`.
   bool has_own_line = false;            ///< The user's own status line is to be shown, too.
   std::optional<int> cleared_from;      ///< The id before `/clear`. This is for the checker.
+  int agent = 0;                        ///< Whose response the mod reports.
+  std::optional<Tokens> tokens;         ///< The mod has them of a step and of a compaction.
+  ModelKind model = ModelKind::opus;
+  bool has_mod = false;           ///< This is for the checker.
+  int responses = 0;              ///< Of the session so far. So is this.
+  std::int64_t microdollars = 0;  ///< Their price.
+  std::optional<Percent> batch;   ///< The budget of the batch that the session is in.
 
   /// What a faultless reader can get from the payload.
   [[nodiscard]] std::optional<Reading> legible(Window window) const {
@@ -99,6 +107,16 @@ struct TaskId {
   bool in_workflow = false;
 };
 
+/// Where an agent's work, or a workflow's, has come from.
+struct Lineage {
+  Author author = Author::person;  ///< Of the turn that started it.
+  bool in_workflow = false;        ///< It may be an agent of a workflow's agent.
+
+  [[nodiscard]] bool is_background() const {
+    return in_workflow || author == Author::report || author == Author::schedule;
+  }
+};
+
 struct GateCall {
   Hook hook = Hook::prompt;
   Author author = Author::person;  ///< Of the prompt; elsewhere, of the main turn's.
@@ -111,6 +129,7 @@ struct GateCall {
   int tool_use = 0;
 
   TaskId asker;
+  Lineage lineage;  ///< An agent's own. In a turn that answers a report, that of the reported work.
   int session = 0;  ///< Its id, as for the sensor.
   int process = 0;
   int turn = 0;
@@ -123,12 +142,22 @@ struct GateCall {
   Credential credential = Credential::login;
   bool api_key = false;
   bool pid_1 = false;
+  std::optional<Percent> batch;
 
   /// Whether the work descends from a bypass. This is for the checker: no guard is told.
   Certainty bypassed = Certainty::no;
 
   [[nodiscard]] bool in_agent() const { return asker.agent != 0; }
   [[nodiscard]] bool attended() const { return is_attended(kind); }
+  /// What a guard can tell: without the mod, only an unattended session or a workflow's agent.
+  [[nodiscard]] bool shows_background() const {
+    return !attended() || asker.in_workflow || (mod && is_background());
+  }
+  [[nodiscard]] bool is_background() const {
+    if (!attended()) return true;
+    return in_agent() || author == Author::report ? lineage.is_background()
+                                                  : author == Author::schedule;
+  }
   [[nodiscard]] bool compacts_by_hand() const {
     return (hook == Hook::compaction || hook == Hook::mod_compaction) && typed == TurnKind::compact;
   }
@@ -141,6 +170,7 @@ struct Reply {
   bool terminates = false;  ///< It sent the client SIGTERM.
   std::size_t bytes = 0;    ///< On stdout and stderr together.
   bool tells_why = false;   ///< The user is shown which window is over its threshold.
+  bool winds_down = false;  ///< It is a pass, with a note for the model and nothing else.
 
   [[nodiscard]] bool passes() const { return !refuses && !stops && !terminates; }
 };
@@ -202,6 +232,7 @@ struct Inspection {
   bool status_blocks = false;
   bool check_blocks = false;
   bool gate_blocks = false;
+  bool gate_blocks_background = false;
   bool has_holds = false;
   PerWindow<std::optional<Outlook>> outlooks;
 };
@@ -220,7 +251,8 @@ class Guard {
   virtual std::optional<Display> sense(const SensorCall& call, Instant now, IoFault& fault) = 0;
   virtual std::unique_ptr<GateProcess> start_gate(const GateCall& call) = 0;
 
-  /// A command of the user's, or damage to the state. It ignores other incidents.
+  /// A command of the user's, or damage to the state. It ignores other incidents. Here an incident
+  /// names its session by the id that it has now.
   virtual void undergo(const Incident& incident, Instant now, IoFault& fault) = 0;
 
   virtual std::optional<Inspection> inspect(Instant /*now*/) { return std::nullopt; }

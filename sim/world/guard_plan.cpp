@@ -16,6 +16,20 @@ Percent GuardPlan::paced_threshold(Instant resets_at, Instant now) const {
   return full - Percent{100 * points_to_come};
 }
 
+Percent GuardPlan::ceiling(Instant resets_at, Instant now, bool in_background) const {
+  constexpr Percent highest = 97_pct;
+  if (!in_background || !release) return highest;
+  // The headroom shrinks in a straight line, by whole points.
+  const auto points = headroom.hundredths * (resets_at - now) / (*release * 100);
+  return highest - Percent{100 * static_cast<int>(points)};
+}
+
+std::optional<Percent> GuardPlan::budget(Window window) const {
+  const auto& own = budgets[window];
+  const auto& projects = project_budgets[window];
+  return own && projects ? std::min(own, projects) : std::max(own, projects);
+}
+
 void GuardPlan::set_threshold(Window window, Percent to) {
   if (window == Window::spend_limit) {
     spend_limit = to;
@@ -27,6 +41,13 @@ void GuardPlan::set_threshold(Window window, Percent to) {
 Duration GuardPlan::longest_lift(Duration length) const {
   const Duration until_stale = max_age + 1min;
   return length > 0s ? std::min(length, until_stale) : until_stale;
+}
+
+bool Scenario::has_budget() const {
+  return std::ranges::any_of(all_windows,
+                             [&](Window each) { return guard.budget(each).has_value(); }) ||
+         std::ranges::any_of(sessions,
+                             [](const SessionPlan& each) { return each.batch.has_value(); });
 }
 
 }  // namespace ccsim

@@ -18,6 +18,12 @@ Result<Settings> settings_with(Settings settings, std::string_view text, Origin 
   return settings;
 }
 
+PerWindow<std::optional<Percent>> values_of(const PerWindow<ccguard::Threshold>& limits) {
+  PerWindow<std::optional<Percent>> values;
+  for (const Window window : all_windows) values[window] = limits[window].value;
+  return values;
+}
+
 GuardPlan plan_of(const Settings& settings) {
   const auto& thresholds = settings.thresholds;
   return {.five_hour = thresholds[Window::five_hour].value.value_or(no_threshold),
@@ -28,7 +34,11 @@ GuardPlan plan_of(const Settings& settings) {
           .spend_limit = thresholds[Window::spend_limit].value,
           .pace = settings.pace.value,
           .notify = settings.notify.value,
-          .names_max_hold = settings.max_hold.origin != Origin::built_in};
+          .names_max_hold = settings.max_hold.origin != Origin::built_in,
+          .headroom = settings.headroom.value,
+          .budgets = values_of(settings.budgets),
+          .release = settings.release.value,
+          .wind_down = settings.wind_down.value};
 }
 
 Json threshold_json(Percent threshold) {
@@ -39,6 +49,14 @@ Json span_json(Duration span) {
   return span % 1s == 0s ? Json(span / 1s) : Json(in_seconds(span));
 }
 
+void add_budgets(Json& json, const PerWindow<std::optional<Percent>>& budgets) {
+  for (const Window window : all_windows) {
+    if (const auto& budget = budgets[window]) {
+      json[fmt::format("budget_{}", window_traits[window].key)] = ccguard::json_of(*budget);
+    }
+  }
+}
+
 Json user_config(const GuardPlan& plan) {
   const GuardPlan usual;
   Json json = Json::object();
@@ -46,6 +64,10 @@ Json user_config(const GuardPlan& plan) {
   if (plan.seven_day != usual.seven_day) json["seven_day"] = threshold_json(plan.seven_day);
   if (plan.spend_limit) json["spend_limit"] = threshold_json(*plan.spend_limit);
   if (plan.pace) json["pace"] = threshold_json(*plan.pace);
+  if (plan.headroom != usual.headroom) json["headroom"] = ccguard::json_of(plan.headroom);
+  add_budgets(json, plan.budgets);
+  if (plan.release) json["release"] = span_json(*plan.release);
+  if (plan.wind_down) json["wind_down"] = ccguard::json_of(*plan.wind_down);
   if (plan.mode != usual.mode) json["mode"] = ccguard::mode_name(plan.mode);
   if (plan.max_age != usual.max_age) json["max_age"] = span_json(plan.max_age);
   if (plan.sets_max_hold()) json["max_hold"] = span_json(plan.max_hold);
@@ -60,6 +82,7 @@ Json project_config(const GuardPlan& plan) {
       json[window_traits[window].key] = threshold_json(*own);
     }
   }
+  add_budgets(json, plan.project_budgets);
   return json;
 }
 
@@ -86,13 +109,17 @@ Result<GuardPlan> guard_plan_from(const Json& json) {
   const auto project =
       settings_with({.thresholds = {}}, ccguard::to_text(json["project"]), Origin::project);
   if (!project) return ccguard::failure("project: {}", project.error());
-  for (const Window window : all_windows) plan->project[window] = project->thresholds[window].value;
+  plan->project = values_of(project->thresholds);
+  plan->project_budgets = values_of(project->budgets);
   return plan;
 }
 
 Settings settings_of(const GuardPlan& plan) {
   Settings settings{
       .pace = {plan.pace},
+      .headroom = {plan.headroom},
+      .release = {plan.release},
+      .wind_down = {plan.wind_down},
       .max_age = {plan.max_age},
       .max_hold = {plan.max_hold, plan.sets_max_hold() ? Origin::user : Origin::built_in},
       .mode = {plan.mode},
@@ -101,6 +128,7 @@ Settings settings_of(const GuardPlan& plan) {
     const Percent threshold = plan.threshold(window);
     settings.thresholds[window].value =
         threshold == no_threshold ? std::nullopt : std::optional{threshold};
+    settings.budgets[window].value = plan.budget(window);
   }
   return settings;
 }

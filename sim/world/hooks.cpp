@@ -100,7 +100,8 @@ Task<HookResult> sit_out_hold(Client& client, Actor& actor, GateCall call,
   while (!result) {
     client.is_ending |= process->awaits_idle();
     const Duration quiet =
-        std::min({limit - held, world.until_next_reset().value_or(limit), last.next_within});
+        std::min({limit - held, world.until_next_reset().value_or(limit),
+                  world.until_more_is_released().value_or(limit), last.next_within});
     if (!process->awaits_idle() || client.has_work_in_hand()) {
       co_await world.scheduler.wait(world.stirred, quiet);
     }
@@ -175,12 +176,13 @@ void terminate(Client& client) {
 GateCall from_session(const Client& client, const Actor& actor, GateCall call) {
   const bool is_input =
       call.hook == Hook::prompt || call.hook == Hook::mod_prompt || call.hook == Hook::mod_command;
-  if (!is_input) call.author = client.author;
+  if (!is_input && !actor.is_beside_turn) call.author = client.author;
   if (call.hook == Hook::mod_step || call.hook == Hook::mod_tool ||
       call.hook == Hook::mod_compaction) {
     call.bypass = actor.saw_bypass_word;
   }
   call.asker = actor.id;
+  call.lineage = actor.lineage;
   call.session = client.session_id;
   call.process = client.process;
   call.turn = client.turn;
@@ -192,6 +194,7 @@ GateCall from_session(const Client& client, const Actor& actor, GateCall call) {
   call.credential = client.plan.credential;
   call.api_key = client.plan.api_key;
   call.pid_1 = client.plan.pid_1;
+  call.batch = client.plan.batch;
   call.bypassed = actor.bypassed;
   // Nothing ties the new session to what was begun in the one before `/clear`.
   if (client.work_outlived_clear && client.had_bypass &&
@@ -210,6 +213,11 @@ Task<HookResult> ask_gate(Client& client, Actor& actor, GateCall call) {
   call = from_session(client, actor, call);
   HookResult result = co_await run_gate(client, actor, call);
   if (can_keep_back(call)) actor.gated = result.end == HookEnd::replied;
+  if (result.winds_down) {
+    ++world.measures.wind_downs;
+    world.probes.hit(call.in_agent() ? Probe{"agent_wound_down"} : Probe{"turn_wound_down"});
+    world.note(actor.name, "is told to wind down");
+  }
   if (result.passes()) co_return result;
   // After a tool that the mod refuses, the step decides anew.
   actor.blocked |= call.hook != Hook::mod_tool;

@@ -16,6 +16,7 @@ std::string last_action(std::string_view out) {
   const auto& reply = document.root();
   const auto action = ccguard::string_of(ccguard::member(reply, "action"));
   const bool has_message = !ccguard::string_of(ccguard::member(reply, "message")).empty();
+  if (action == "pass" && has_message) return "wind_down";
   return std::string{action == "stop" && !has_message ? "pass" : action};
 }
 
@@ -76,7 +77,7 @@ class HostedGate final : public GateProcess {
   }
 
   [[nodiscard]] Reply mod_reply(std::string_view action, std::string_view out) const {
-    if (action != "stop") return {};
+    if (action != "stop") return {.winds_down = action == "wind_down"};
     Reply reply = stop_at(call_.hook);
     reply.tells_why = is_shown(out);
     return reply;

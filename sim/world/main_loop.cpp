@@ -35,6 +35,8 @@ Task<std::optional<TurnEnd>> admit_reports(Client& client, Actor& actor, bool is
     // A turn that answers a bypassed report, and does other work too, is partly the bypass's.
     actor.bypassed = std::max(
         actor.bypassed, std::min(report.bypassed, is_first ? Certainty::yes : Certainty::maybe));
+    // A turn that answers several reports works for the person if any of them does.
+    if (is_first || !report.lineage.is_background()) actor.lineage = report.lineage;
     if (!is_running) actor.saw_bypass_word = call.bypass;
     end = co_await pass_gates(client, actor, call, Hook::mod_prompt);
     if (end == TurnEnd::refused) {
@@ -177,7 +179,7 @@ Task<TurnResult> work_through(Client& client, Actor& actor, Progress& progress) 
 }
 
 Task<TurnResult> run_turn(Client& client, Prompt prompt, Progress& progress) {
-  Actor actor{.name = client.name, .planned = progress.planned};
+  Actor actor{.name = client.name, .planned = progress.planned, .author = prompt.author};
   begin_turn(client, prompt);
   const auto end = co_await admit_prompt(client, actor, prompt);
   TurnResult result{end.value_or(TurnEnd::answered)};

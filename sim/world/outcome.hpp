@@ -13,6 +13,10 @@ namespace ccsim {
 /// Whether something holds, where a guard may have no way to know.
 enum class Certainty : std::uint8_t { no, maybe, yes };
 
+constexpr Certainty certainly(bool holds) {
+  return holds ? Certainty::yes : Certainty::no;
+}
+
 enum class TurnEnd : std::uint8_t {
   unfinished,
   answered,
@@ -58,6 +62,7 @@ struct Outcome {
 struct Measures {
   int stops = 0;
   int holds = 0;
+  int wind_downs = 0;  ///< The notes that the model was given.
   int file_changes = 0;
   int killed_tools = 0;  ///< That were running when their run was ended.
   int ticks = 0;         ///< Scheduled turns that were answered.

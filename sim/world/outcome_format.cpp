@@ -50,6 +50,7 @@ Json json_of(const Outcome& outcome, const Measures& measures) {
   json.update({{"yields", yields},
                {"stops", measures.stops},
                {"holds", measures.holds},
+               {"wind_downs", measures.wind_downs},
                {"file_changes", measures.file_changes},
                {"killed_tools", measures.killed_tools},
                {"ticks", measures.ticks},

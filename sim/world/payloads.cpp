@@ -5,6 +5,7 @@
 
 #include "guard/wire/json.hpp"
 #include "guard/wire/text.hpp"
+#include "sim/world/command_line.hpp"
 #include "sim/world/schema.hpp"
 
 namespace ccsim {
@@ -13,10 +14,10 @@ namespace {
 using ccguard::member;
 using ccguard::to_epoch;
 
-std::string_view origin_of(const GateCall& call) {
-  if (call.author == Author::person) return call.kind == SessionKind::headless ? "sdk" : "composer";
-  if (call.author == Author::report) return "task-notification";
-  return call.author == Author::schedule ? "scheduled-trigger" : "auto-continuation";
+std::string_view origin_of(Author author, const GateCall& call) {
+  if (author == Author::person) return call.kind == SessionKind::headless ? "sdk" : "composer";
+  if (author == Author::report) return "task-notification";
+  return author == Author::schedule ? "scheduled-trigger" : "auto-continuation";
 }
 
 std::string_view entrypoint_of(const GateCall& call) {
@@ -69,14 +70,34 @@ std::string hook_members(const GateCall& call) {
                                         : fmt::format("{},{}", common, tool);
 }
 
+std::string reported_member(const GateCall& call) {
+  if (call.author != Author::report) return "";
+  return fmt::format(R"(,"reports_on":"{}")",
+                     call.lineage.in_workflow ? "workflow" : origin_of(call.lineage.author, call));
+}
+
+/// Whose response the mod reports, and its tokens.
+std::string usage_members(const SensorCall& call) {
+  if (!call.tokens) return "";
+  const auto& [input, output, cache_read, cache_creation] = *call.tokens;
+  return fmt::format(
+      FMT_COMPILE(R"({},"model":"claude-{}-4","usage":{{"input_tokens":{},"output_tokens":{},)"
+                  R"("cache_read_input_tokens":{},"cache_creation_input_tokens":{}}})"),
+      call.agent == 0 ? "" : fmt::format(R"(,"agent_id":"a{}")", call.agent), name_of(call.model),
+      input, output, cache_read, cache_creation);
+}
+
 /// What the mod knows of the main loop's turn, or of an agent.
 std::string loop_facts(const GateCall& call) {
   if (call.in_agent()) {
-    return fmt::format(R"({},"started_by":"call{}","asks_bypass":{})", agent_members(call.asker),
-                       call.asker.tool_use, call.bypass);
+    return fmt::format(
+        R"(,"agent_id":"a{}"{},"origin":"{}","started_by":"call{}","asks_bypass":{})",
+        call.asker.agent, call.lineage.in_workflow ? R"(,"agent_type":"workflow-subagent")" : "",
+        origin_of(call.lineage.author, call), call.asker.tool_use, call.bypass);
   }
   if (call.typed == TurnKind::shell || call.typed == TurnKind::compact) return "";
-  return fmt::format(R"(,"origin":"{}","asks_bypass":{}{})", origin_of(call), call.bypass,
+  return fmt::format(R"(,"origin":"{}","asks_bypass":{}{}{})", origin_of(call.author, call),
+                     call.bypass, reported_member(call),
                      call.typed == TurnKind::loop ? R"(,"command":"loop")" : "");
 }
 
@@ -101,6 +122,14 @@ std::string mod_members(const GateCall& call) {
 }
 
 }  // namespace
+
+std::string session_name(int session) {
+  return ccguard::joined({"session-", std::to_string(session), "x"});
+}
+
+void add_batch(ccguard::Environment& variables, std::optional<Percent> budget) {
+  if (budget) variables["CC_GUARD_BATCH"] = batch_variable(*budget);
+}
 
 // Payloads are formatted, not built as JSON values: that is most of a simulated hook's cost.
 std::string window_payload(const Reading& reading, Mangling mangling, bool iso_reset) {
@@ -130,19 +159,20 @@ std::string sensor_payload(const SensorCall& call) {
   }
   const auto times =
       call.requested_at
-          ? fmt::format(FMT_COMPILE(R"("requested_at_ms":{})"),
-                        call.requested_at->time_since_epoch().count())
-          : fmt::format(
-                FMT_COMPILE(R"("cost":{{"total_duration_ms":{},"total_api_duration_ms":{}}})"),
-                call.session_age.count(), call.api_time.count());
+          ? fmt::format(FMT_COMPILE(R"("requested_at_ms":{}{})"),
+                        call.requested_at->time_since_epoch().count(), usage_members(call))
+          : fmt::format(FMT_COMPILE(R"("cost":{{"total_cost_usd":{}.{:06},"total_duration_ms":{},)"
+                                    R"("total_api_duration_ms":{}}})"),
+                        call.microdollars / 1'000'000, call.microdollars % 1'000'000,
+                        call.session_age.count(), call.api_time.count());
   const auto limits = windows.empty() ? "" : ccguard::joined({R"(,"rate_limits":{)", windows, "}"});
   return ccguard::joined(
-      {R"({"session_id":"session-)", std::to_string(call.session), "\",", times, limits, "}"});
+      {R"({"session_id":")", session_name(call.session), "\",", times, limits, "}"});
 }
 
 std::string gate_payload(const GateCall& call) {
-  return fmt::format(R"({{"session_id":"session-{}","hook_event_name":"{}"{}}})", call.session,
-                     name_of(call.hook),
+  return fmt::format(R"({{"session_id":"{}","hook_event_name":"{}"{}}})",
+                     session_name(call.session), name_of(call.hook),
                      is_mod_event(call.hook) ? mod_members(call) : hook_members(call));
 }
 
@@ -158,17 +188,20 @@ ccguard::Environment hook_environment(const GateCall& call, int client_pid) {
   if (call.credential == Credential::key_helper) {
     variables["CLAUDE_PROJECT_DIR"] = key_helper_project;
   }
+  add_batch(variables, call.batch);
   if (!call.mod) return variables;
-  variables["CC_GUARD_MOD"] = fmt::format("session-{}", call.session);
-  variables["CC_GUARD_PROMPT_ORIGIN"] = origin_of(call);
+  variables["CC_GUARD_MOD"] = session_name(call.session);
+  variables["CC_GUARD_PROMPT_ORIGIN"] = origin_of(call.author, call);
   if (call.credential == Credential::key_helper) variables["CC_GUARD_KEY_HELPER"] = "1";
   return variables;
 }
 
 bool says_why(std::string_view message) {
-  const auto usage = message.find(" is at ");
-  return usage != std::string_view::npos &&
-         message.find("%; the threshold is ", usage) != std::string_view::npos;
+  const auto says = [&](std::string_view first, std::string_view then) {
+    return message.find(then, message.find(first)) != std::string_view::npos;
+  };
+  return says(" is at ", "%; the threshold is ") || says(" has spent ", "; its budget is ") ||
+         says("waiting for its turn", " is at ");
 }
 
 Reply interpret_reply(Hook hook, int exit_code, std::string_view out, std::string_view err) {
@@ -182,6 +215,9 @@ Reply interpret_reply(Hook hook, int exit_code, std::string_view out, std::strin
   reply.refuses = (blocks && !is_after_tool(hook) && hook != Hook::after_batch) ||
                   (denies && hook == Hook::before_tool);
   reply.stops = member(json, "continue") == false || (blocks && hook == Hook::after_batch);
+  reply.winds_down = exit_code == 0 && err.empty() && json.size() == 1 && specific.size() == 2 &&
+                     member(specific, "hookEventName") == name_of(hook) &&
+                     member(specific, "additionalContext").is_string();
   // The client prints the stderr of a hook that fails.
   reply.tells_why = (exit_code != 0 && says_why(err)) ||
                     says_why(ccguard::string_of(member(json, blocks ? "reason" : "stopReason")));

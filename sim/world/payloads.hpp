@@ -11,6 +11,12 @@ namespace ccsim {
 
 std::string window_payload(const Reading& reading, Mangling mangling, bool iso_reset = false);
 
+/// None is the start of another.
+std::string session_name(int session);
+
+/// For a session that is in a batch.
+void add_batch(ccguard::Environment& variables, std::optional<Percent> budget);
+
 std::string sensor_payload(const SensorCall& call);
 
 /// What a hook gets from the client, or the gate from the mod.
@@ -21,7 +27,7 @@ inline constexpr std::string_view key_helper_project = "/keyed";
 
 ccguard::Environment hook_environment(const GateCall& call, int client_pid);
 
-/// Whether a message names a window's usage and its threshold.
+/// Whether a message names a window's usage and its threshold, a budget, or the queue of a release.
 bool says_why(std::string_view message);
 
 /// Of a hook. The mod reads its own replies.

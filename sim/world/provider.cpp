@@ -36,10 +36,16 @@ void Provider::roll(Instant now) {
   }
 }
 
-bool Provider::charge(Instant now) {
+PerWindow<Percent> Provider::cost_of(int weight) const {
   PerWindow<Percent> cost;
-  for (const Window window : all_windows) cost[window] = plan_[window].cost;
-  return spend(now, cost, std::chrono::floor<TenMinutes>(now + 5h));
+  for (const Window window : all_windows) {
+    cost[window] = {plan_[window].cost.hundredths * weight / usual_weight};
+  }
+  return cost;
+}
+
+bool Provider::charge(Instant now, int weight) {
+  return spend(now, cost_of(weight), std::chrono::floor<TenMinutes>(now + 5h));
 }
 
 bool Provider::charge(Instant now, const PerWindow<Percent>& cost) {
@@ -57,9 +63,9 @@ bool Provider::spend(Instant now, const PerWindow<Percent>& cost, Instant new_pe
   return true;
 }
 
-Billing Provider::bill(const GuardPlan& guard, Instant now, Outcome& outcome) {
+Billing Provider::bill(const GuardPlan& guard, Instant now, Outcome& outcome, int weight) {
   const bool past_threshold = is_over(guard, now);
-  if (!charge(now)) {
+  if (!charge(now, weight)) {
     ++outcome.rejected;
     return Billing::rejected;
   }

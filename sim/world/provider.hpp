@@ -16,14 +16,17 @@ class Provider {
   Provider(const PerWindow<WindowPlan>& plan, Instant start);
 
   /// Charges one request, and opens a 5-hour period if none is open. False at the 100% wall.
-  bool charge(Instant now);
+  bool charge(Instant now, int weight = usual_weight);
 
   /// The same for a piece of work from a log, which has its own cost. A period that it opens lasts
   /// exactly five hours, so that the log's own periods come out as they were.
   bool charge(Instant now, const PerWindow<Percent>& cost);
 
   /// Charges a client's request, and counts it in `outcome`.
-  Billing bill(const GuardPlan& guard, Instant now, Outcome& outcome);
+  Billing bill(const GuardPlan& guard, Instant now, Outcome& outcome, int weight = usual_weight);
+
+  /// Of one request.
+  [[nodiscard]] PerWindow<Percent> cost_of(int weight) const;
 
   /// The open periods, to the hundredth of a point.
   Readings usage(Instant now);

@@ -25,7 +25,9 @@ RequestSeen announce(Client& client, Actor& actor, bool is_retry) {
                       std::exchange(actor.gated, false),
                       actor.faulted,
                       is_retry,
-                      actor.is_aside};
+                      actor.is_aside,
+                      !actor.is_beside_turn,
+                      client.provider().cost_of(client.plan.weight)};
   client.world.witness->on_request(request);
   return request;
 }
@@ -34,7 +36,8 @@ RequestSeen announce(Client& client, Actor& actor, bool is_retry) {
 bool pay(Client& client, Actor& actor, const RequestSeen& request) {
   World& world = client.world;
   const Readings before = client.provider().usage(world.true_now());
-  const Billing billing = client.provider().bill(world.settings, world.true_now(), world.outcome);
+  const Billing billing =
+      client.provider().bill(world.settings, world.true_now(), world.outcome, client.plan.weight);
   if (billing == Billing::rejected) {
     world.probes.hit("wall_hit");
     world.note(actor.name, "request: rejected at the wall");
@@ -49,9 +52,13 @@ bool pay(Client& client, Actor& actor, const RequestSeen& request) {
   std::string remark;
   const std::string_view excuse = world.witness->on_charge(request, before);
   if (billing == Billing::paid_past_threshold) {
-    world.measures.overshoot = world.measures.overshoot + world.scenario.account.five_hour.cost;
+    world.measures.overshoot =
+        world.measures.overshoot +
+        world.provider(Payer::first_login).cost_of(client.plan.weight)[Window::five_hour];
     world.probes.hit("request_past_threshold");
     remark.append(" (past the threshold: ").append(excuse.empty() ? "no excuse" : excuse) += ')';
+  } else if (!excuse.empty()) {
+    remark.append(" (past a limit: ").append(excuse) += ')';
   }
   if (client.plan.payer() == Payer::gateway) {
     world.note(actor.name, "request: spend {}%{}", points(Window::spend_limit), remark);
@@ -102,7 +109,8 @@ Task<Answer> stream_response(Client& client, const Actor& actor, Instant request
   co_await client.world.scheduler.sleep(latency);
   if (client.exit_code) co_return Answer::client_gone;
   client.api_time += latency;
-  receive(client, response, actor, requested_at);
+  ++client.responses;
+  receive(client, response, actor, requested_at, tokens_of(client.plan.model, client.plan.weight));
   co_return Answer::answered;
 }
 
@@ -200,6 +208,7 @@ Task<Answer> request_aside(Client& client, Actor& actor) {
   co_await client.world.scheduler.sleep(latency);
   finish_work(client, client.requests_in_flight);
   client.api_time += latency;
+  ++client.responses;
   // The mod watches a tool or a command, and can tell of its response only by a change.
   if (actor.is_aside || response.readings == before || client.exit_code) {
     receive_unreported(client, response);

@@ -7,8 +7,11 @@
 #include "guard/core/logins.hpp"
 #include "guard/core/session_events.hpp"
 #include "guard/core/snooze.hpp"
+#include "guard/core/spending.hpp"
+#include "sim/world/command_line.hpp"
 #include "sim/world/guard.hpp"
 #include "sim/world/guard_plan_format.hpp"
+#include "sim/world/schema.hpp"
 
 namespace ccsim {
 namespace {
@@ -45,8 +48,33 @@ ccguard::Presence presence_of(const GateCall& call) {
   return call.kind == SessionKind::background ? detached : headless;
 }
 
+ccguard::Initiator initiator_for(Author author) {
+  using enum ccguard::Initiator;
+  if (author == Author::report) return report;
+  return author == Author::schedule ? automation : person;
+}
+
 std::string id(char kind, int number) {
   return number == 0 ? "" : kind + std::to_string(number);
+}
+
+ccguard::Report report_for(const SensorCall& call) {
+  ccguard::Report report{.session_id = std::to_string(call.session),
+                         .requested_at = call.requested_at};
+  if (!call.requested_at) {
+    report.api_time = call.api_time;
+    report.session_age = call.session_age;
+    report.total_price = 1000 * call.microdollars;
+  }
+  if (const auto& tokens = call.tokens) {
+    report.price = ccguard::price_of(
+        {tokens->input, tokens->output, tokens->cache_read, tokens->cache_creation},
+        name_of(call.model));
+  }
+  report.agent_id = id('a', call.agent);
+  if (call.batch) report.batch = batch_name;
+  for (const Window window : all_windows) report.readings[window] = call.legible(window);
+  return report;
 }
 
 ccguard::Event event_for(const GateCall& call) {
@@ -67,11 +95,17 @@ ccguard::Event event_for(const GateCall& call) {
                         (call.author != Author::person || call.typed == TurnKind::loop),
       .agent_id = id('a', call.asker.agent),
       .started_by = from_mod ? id('c', call.asker.tool_use) : "",
-      .in_workflow = call.asker.in_workflow,
+      .in_workflow =
+          from_mod ? call.in_agent() && call.lineage.in_workflow : call.asker.in_workflow,
       .tool = tools.at(static_cast<std::size_t>(call.tool)),
       .call_id = id('c', call.tool_use),
       .work_in_hand = from_mod && call.work_in_hand,
       .held_since = call.held_since};
+  if (from_mod) {
+    event.initiator = initiator_for(call.in_agent() ? call.lineage.author : call.author);
+    event.reported_initiator =
+        initiator_for(call.lineage.in_workflow ? Author::schedule : call.lineage.author);
+  }
   if (call.reported.tool_use != 0) {
     event.reported = {id('a', call.reported.agent), id('c', call.reported.tool_use)};
   }
@@ -83,12 +117,7 @@ class RulesGuard final : public Guard {
   explicit RulesGuard(const GuardPlan& plan) : plan_{plan}, settings_{settings_of(plan)} {}
 
   std::optional<Display> sense(const SensorCall& call, Instant now, IoFault& /*fault*/) override {
-    ccguard::Report report{.requested_at = call.requested_at};
-    if (!call.requested_at) {
-      report.api_time = call.api_time;
-      report.session_age = call.session_age;
-    }
-    for (const Window window : all_windows) report.readings[window] = call.legible(window);
+    const ccguard::Report report = report_for(call);
     ccguard::Session& session = sessions_[call.session];
     if (const int pid = call.process + 1; report.api_time && session.client_pid != pid) {
       carry_over(session, last_session_of(pid), report);
@@ -96,7 +125,7 @@ class RulesGuard final : public Guard {
     }
     take_report(logins_, session, report, now);
     if (has_block(logins_)) {
-      end_lifted_blocks(logins_, settings_, std::to_string(call.session), session, now);
+      end_lifted_blocks(logins_, settings_for(call.batch), report.session_id, session, now);
     }
     return std::nullopt;
   }
@@ -106,13 +135,17 @@ class RulesGuard final : public Guard {
   }
 
   void undergo(const Incident& incident, Instant now, IoFault& /*fault*/) override {
+    const auto session_id = incident.session ? std::to_string(*incident.session) : "";
     switch (incident.act) {
-      case Act::snooze:
-        snooze(logins_, settings_,
-               {incident.length > 0s ? std::optional{incident.length} : std::nullopt}, now);
+      case Act::snooze: {
+        ccguard::SnoozeRequest request{.points = incident.points(), .session_id = session_id};
+        if (incident.length > 0s) request.length = incident.length;
+        if (incident.session) request.shares = sessions_[*incident.session].shares;
+        snooze(logins_, settings_for({}), request, now);
         break;
+      }
       case Act::resume:
-        resume(logins_, "", now);
+        resume(logins_, session_id, now);
         break;
       case Act::forget:
         logins_.clear();
@@ -138,7 +171,7 @@ class RulesGuard final : public Guard {
       default:
         return;
     }
-    end_lifted_blocks(logins_, settings_, "", {}, now);
+    end_lifted_blocks(logins_, settings_for({}), "", {}, now);
   }
 
   [[nodiscard]] Footprint footprint() const override { return {.records = sessions_.size()}; }
@@ -147,11 +180,15 @@ class RulesGuard final : public Guard {
   class Process final : public GateProcess {
    public:
     Process(RulesGuard& guard, const GateCall& call)
-        : guard_{guard}, session_{call.session}, hook_{call.hook}, event_{event_for(call)} {}
+        : guard_{guard},
+          session_{call.session},
+          hook_{call.hook},
+          batch_{call.batch},
+          event_{event_for(call)} {}
 
     std::optional<Reply> step(Instant now, IoFault& /*fault*/) override {
       auto& logins = guard_.logins_;
-      const auto& settings = guard_.settings_;
+      const auto& settings = guard_.settings_for(batch_);
       // Under the threshold, a tool's hook does not read its event.
       const bool is_new = !event_.held_since;
       if (guard_.is_uninstalled_ || (is_new && is_tool_hook(hook_) && !guard_.has_breach(now))) {
@@ -163,12 +200,15 @@ class RulesGuard final : public Guard {
           account_for(logins, session, settings, now, event_.held_since.value_or(now),
                       spender_of(session, event_));
       const auto decision = decide(account, session, settings, event_, now);
+      auto* own = find_account(logins, account.id);
       if (decision.action == Action::pass) {
-        if (!is_new) end_lifted_blocks(logins, settings, event_.session_id, session, now);
-        return Reply{};
+        note_pass(own, session, event_, decision, now);
+        if (!is_new || decision.needs_record()) {
+          end_lifted_blocks(logins, settings, event_.session_id, session, now);
+        }
+        return Reply{.winds_down = decision.wind_down.has_value()};
       }
-      if (auto* own = find_account(logins, account.id);
-          own != nullptr && hook_ != Hook::mod_side_request) {
+      if (own != nullptr && hook_ != Hook::mod_side_request && !decision.is_queued) {
         begin_block(*own, decision.breach, settings, event_.session_id, now);
       }
       awaits_idle_ = decision.ends_when_idle;
@@ -186,9 +226,17 @@ class RulesGuard final : public Guard {
     RulesGuard& guard_;
     int session_;
     Hook hook_;
+    std::optional<Percent> batch_;
     ccguard::Event event_;
     bool awaits_idle_ = false;
   };
+
+  /// Those of a process whose environment has that batch's budget.
+  const ccguard::Settings& settings_for(std::optional<Percent> batch) {
+    settings_.batch.reset();
+    if (batch) settings_.batch = {std::string{batch_name}, *batch};
+    return settings_;
+  }
 
   [[nodiscard]] ccguard::Session last_session_of(int pid) const {
     for (const auto& [number, session] : std::views::reverse(sessions_)) {

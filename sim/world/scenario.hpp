@@ -64,6 +64,11 @@ struct GuardPlan {
   std::string notify;
   PerWindow<std::optional<Percent>> project;  ///< The thresholds of the sessions' project.
   bool names_max_hold = false;                ///< The config has it, be it at its default.
+  Percent headroom;
+  PerWindow<std::optional<Percent>> budgets;
+  PerWindow<std::optional<Percent>> project_budgets;
+  std::optional<Duration> release;
+  std::optional<Percent> wind_down;
 
   /// In full, whatever the pace.
   [[nodiscard]] Percent threshold(Window window) const {
@@ -72,10 +77,27 @@ struct GuardPlan {
   }
   /// The weekly threshold that the pace has reached, in the period that resets then.
   [[nodiscard]] Percent paced_threshold(Instant resets_at, Instant now) const;
-  [[nodiscard]] bool is_over(Window window, const Reading& reading, Instant now) const {
+  /// Where work is kept back outside a release.
+  [[nodiscard]] Percent usual_limit(Window window, Instant resets_at, Instant now,
+                                    bool in_background = false) const {
     const bool is_paced = pace && window == Window::seven_day;
-    return reading.used >= (is_paced ? paced_threshold(reading.resets_at, now) : threshold(window));
+    const Percent full = is_paced ? paced_threshold(resets_at, now) : threshold(window);
+    return in_background && full != no_threshold ? full - headroom : full;
   }
+  [[nodiscard]] bool is_released(Window window, Instant resets_at, Instant now) const {
+    return release && window != Window::spend_limit && now >= resets_at - *release;
+  }
+  /// The most that a release allows then. Dear requests, and those in flight, lower it.
+  [[nodiscard]] Percent ceiling(Instant resets_at, Instant now, bool in_background) const;
+  /// Whether work must be kept back at that reading.
+  [[nodiscard]] bool is_over(Window window, const Reading& reading, Instant now,
+                             bool in_background = false) const {
+    return reading.used >= usual_limit(window, reading.resets_at, now, in_background) &&
+           (!is_released(window, reading.resets_at, now) ||
+            reading.used >= ceiling(reading.resets_at, now, in_background));
+  }
+  /// The lower of the user's and the project's.
+  [[nodiscard]] std::optional<Percent> budget(Window window) const;
   void set_threshold(Window window, Percent to);
   /// How long a snooze lasts at most when it cannot be saved. A `length` of zero is none.
   [[nodiscard]] Duration longest_lift(Duration length) const;
@@ -224,6 +246,11 @@ inline constexpr std::array all_payers{Payer::first_login, Payer::second_login, 
 /// otherwise VS Code, and `sdk` for a headless session, which is otherwise `claude -p`.
 enum class Entrypoint : std::uint8_t { usual, desktop, sdk };
 
+enum class ModelKind : std::uint8_t { opus, sonnet, haiku };
+
+/// Of a request that costs just what its windows' plans say.
+inline constexpr int usual_weight = 100;
+
 struct SessionPlan {
   SessionKind kind = SessionKind::interactive;
   Duration start{};
@@ -234,6 +261,9 @@ struct SessionPlan {
   bool pid_1 = false;  ///< As under `docker run`.
   Entrypoint entrypoint = Entrypoint::usual;
   Duration retries_within = 60s;  ///< The most that its user takes to type a blocked turn again.
+  int weight = usual_weight;      ///< What its requests cost, in percent of each window's `cost`.
+  ModelKind model = ModelKind::opus;  ///< A cheaper one takes more tokens for that weight.
+  std::optional<Percent> batch;       ///< The weekly budget that it shares with all that have one.
 
   [[nodiscard]] Payer payer() const {
     if (api_key || credential == Credential::key_helper) return Payer::api_key;
@@ -268,7 +298,14 @@ struct Incident {
   Act act = Act::snooze;
   Duration length{};  ///< A snooze without one lasts until the reset.
   Window window = Window::five_hour;
-  Percent percent;
+  Percent percent;             ///< For a snooze, the points that it allows. Zero for any.
+  std::optional<int> session;  ///< The place of the only one that a snooze or a resume is for.
+
+  [[nodiscard]] std::optional<Percent> points() const {
+    return percent > 0_pct ? std::optional{percent} : std::nullopt;
+  }
+  /// Only such a snooze works on a full disk.
+  [[nodiscard]] bool is_for_all_work() const { return !session && !points(); }
 };
 
 /// Each is a chance in percent, at each occasion before `until`.
@@ -351,6 +388,9 @@ struct Scenario {
   std::string expect;       ///< A JSON object of what the outcome must hold, or empty.
   LoginPlan second_login;
   WindowPlan gateway{.used = 10_pct, .resets_in = 24h, .cost = 1_pct};  ///< Its spend limit.
+
+  /// Of one session, or of the batch that it is in.
+  [[nodiscard]] bool has_budget() const;
 };
 
 }  // namespace ccsim

@@ -105,6 +105,28 @@ Result<> check_session(const SessionPlan& session, const std::string& place) {
   return {};
 }
 
+Result<> check_incident(const Incident& incident, const Scenario& scenario,
+                        const std::string& place) {
+  const Act act = incident.act;
+  if (incident.length < 0s && act != Act::clock_jump && act != Act::move_reset) {
+    return failure("{}.length: negative", place);
+  }
+  if (act == Act::set_threshold && incident.percent < 1_pct) {
+    return failure("{}.percent: a threshold is at least 1", place);
+  }
+  if (act == Act::snooze && incident.points() &&
+      (incident.length > 0s || incident.percent > 100_pct)) {
+    return failure("{}.percent: a snooze has a length, or up to 100 points", place);
+  }
+  if (incident.session && act != Act::snooze && act != Act::resume) {
+    return failure("{}.session: it goes with snooze and resume", place);
+  }
+  if (incident.session >= std::ssize(scenario.sessions)) {
+    return failure("{}.session: there is no such session; they count from 0", place);
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<> check_sense(const Scenario& scenario, Player player) {
@@ -119,15 +141,9 @@ Result<> check_sense(const Scenario& scenario, Player player) {
       return valid;
     }
   }
-  for (const Incident& incident : scenario.incidents) {
-    const auto index = &incident - scenario.incidents.data();
-    if (incident.length < 0s && incident.act != Act::clock_jump &&
-        incident.act != Act::move_reset) {
-      return failure("incidents[{}].length: negative", index);
-    }
-    if (incident.act == Act::set_threshold && incident.percent < 1_pct) {
-      return failure("incidents[{}].percent: a threshold is at least 1", index);
-    }
+  for (std::size_t i = 0; i < scenario.incidents.size(); ++i) {
+    auto valid = check_incident(scenario.incidents[i], scenario, fmt::format("incidents[{}]", i));
+    if (!valid) return valid;
   }
   return check_script(scenario, player);
 }

@@ -36,6 +36,9 @@ constexpr auto names_of(TurnKind) {
 constexpr auto names_of(Entrypoint) {
   return std::array{"usual", "desktop", "sdk"};
 }
+constexpr auto names_of(ModelKind) {
+  return std::array{"opus", "sonnet", "haiku"};
+}
 constexpr auto names_of(Trouble) {
   return std::array{"no_headers", "no_bytes", "pings_only", "manual_restart"};
 }
@@ -164,6 +167,9 @@ void describe(auto& field, SessionPlan& plan) {
   field("credential", plan.credential);
   field("pid_1", plan.pid_1);
   field("startup_reading", plan.startup_reading);
+  field("weight", plan.weight, 1, 10'000);
+  field("model", plan.model);
+  field("batch", plan.batch, Percent{1}, 100_pct);
   field("turns", plan.turns);
 }
 
@@ -173,6 +179,7 @@ void describe(auto& field, Incident& incident) {
   field("length", incident.length, -24h, 168h);
   field("window", incident.window);
   field("percent", incident.percent, 0_pct, 200_pct);
+  field("session", incident.session, 0, 100'000);
 }
 
 void describe(auto& field, Faults& faults) {

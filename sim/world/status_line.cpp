@@ -22,7 +22,12 @@ SensorCall snapshot(Client& client) {
                   .session_age = std::max(world.now() - client.started_at, Duration{}),
                   .process = client.process,
                   .has_own_line = client.setup().own_hooks,
-                  .cleared_from = client.cleared_from};
+                  .cleared_from = client.cleared_from,
+                  .model = client.plan.model,
+                  .has_mod = has_mod(client),
+                  .responses = client.responses,
+                  .microdollars = microdollars_a_weight * client.plan.weight * client.responses,
+                  .batch = client.plan.batch};
   for (const Window window : all_windows) {
     if ((window == Window::spend_limit) != (client.plan.payer() == Payer::gateway)) continue;
     auto& reading = call.response.readings[window];
@@ -109,12 +114,15 @@ void receive_unreported(Client& client, const Response& response) {
   }
 }
 
-void receive(Client& client, const Response& response, const Actor& actor, Instant requested_at) {
+void receive(Client& client, const Response& response, const Actor& actor, Instant requested_at,
+             std::optional<Tokens> tokens) {
   receive_unreported(client, response);
   if (actor.id.agent == 0) trigger_status_line(client);
   if (!has_mod(client)) return;
   SensorCall call = snapshot(client);
   call.requested_at = requested_at;
+  call.agent = actor.id.agent;
+  call.tokens = tokens;
   run_sensor(client.world, call);
 }
 

@@ -93,7 +93,8 @@ class ToolBatch {
     if (before.refuses || (cut && cut != ToolEnd::stopped)) co_return false;
     tool.is_done = true;
     co_await tool.run({use, actor_.saw_bypass_word, actor_.passes_bypass_on,
-                       tool.is_repeat ? std::nullopt : actor_.planned});
+                       tool.is_repeat ? std::nullopt : actor_.planned,
+                       actor_.id.agent == 0 ? Lineage{actor_.author} : actor_.lineage});
     if (actor_.was_interrupted) {
       end_ = ToolEnd::escaped;
     } else if (!cut) {

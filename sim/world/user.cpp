@@ -11,7 +11,7 @@ constexpr Duration longest_patience = 5h;
 constexpr int max_tries = 1000;
 
 Task<> suggest_prompt(Client& client) {
-  Actor actor{.name = client.name + "/suggestion", .is_aside = true};
+  Actor actor{.name = client.name + "/suggestion", .is_beside_turn = true, .is_aside = true};
   const GateCall call{.hook = Hook::mod_side_request};
   const HookResult gate = co_await ask_gate(client, actor, call);
   client.world.probes.hit("side_request_refused", gate.refuses);

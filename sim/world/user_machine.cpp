@@ -31,7 +31,8 @@ UserMachine::UserMachine(const GuardPlan& plan) {
   memory.put(paths.config(), config_text(plan));
   memory.put(paths.client_folder + "/settings.json", std::string{installed_settings});
   put_key_helper_project(memory);
-  if (plan.project != decltype(plan.project){}) {
+  if (plan.project != decltype(plan.project){} ||
+      plan.project_budgets != decltype(plan.project){}) {
     for (const std::string_view project : {std::string_view{"."}, key_helper_project}) {
       memory.put(fmt::format("{}/.claude/ccguard.json", project), project_config_text(plan));
     }

@@ -72,6 +72,7 @@ class WorkflowRun {
     }
     client_.journal = journal_;
     delivery_.planned = launch_.planned;
+    delivery_.lineage.in_workflow = true;
     delivery_.from.tool_use = launch_.tool_use;
     // Without the mod, nothing ties a workflow to the turn that started it.
     delivery_.bypassed =

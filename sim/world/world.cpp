@@ -70,6 +70,14 @@ std::optional<Duration> World::until_next_reset() {
   return *next - now();
 }
 
+std::optional<Duration> World::until_more_is_released() {
+  const auto reset = settings.release ? until_next_reset() : std::nullopt;
+  if (!reset) return std::nullopt;
+  // From then on the headroom shrinks, and requests that have had no response cease to count.
+  constexpr int steps = 20;
+  return *reset > *settings.release ? *reset - *settings.release : *settings.release / steps;
+}
+
 void World::credit(Planned turn, Yield yield) {
   if (!turn) return;
   outcome.yields[*turn].commands += yield.commands;
@@ -141,12 +149,20 @@ Task<> World::spend_elsewhere() {
   }
 }
 
-Task<> World::bring_about(const Incident& incident) {
+Task<> World::bring_about(Incident incident) {
   co_await scheduler.sleep(incident.at);
   if (incident.length != 0s) {
     note("world", "{} ({} s)", name_of(incident.act), incident.length / 1s);
   } else {
     note("world", "{}", name_of(incident.act));
+  }
+  if (incident.points() && incident.act == Act::snooze) {
+    note("world", "for {} more points", incident.percent.hundredths / 100);
+  }
+  if (incident.session) {
+    const Client& client = *clients_.at(static_cast<std::size_t>(*incident.session));
+    note("world", "for {} alone", client.name);
+    incident.session = client.session_id;
   }
   // Of the commands, only the snooze is modelled on a full disk.
   IoFault fault;

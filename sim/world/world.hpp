@@ -33,10 +33,12 @@ struct GateStep {
 struct RequestSeen {
   GateCall by;  ///< Who makes it. The hook means nothing.
   bool turn_was_blocked = false;
-  bool gated = false;     ///< A hook that could have kept it back has just let it go.
-  bool faulted = false;   ///< A fault struck the last gate that its maker asked.
-  bool is_retry = false;  ///< The client's own, of a request that had been let go.
-  bool is_aside = false;  ///< It is part of no conversation.
+  bool gated = false;      ///< A hook that could have kept it back has just let it go.
+  bool faulted = false;    ///< A fault struck the last gate that its maker asked.
+  bool is_retry = false;   ///< The client's own, of a request that had been let go.
+  bool is_aside = false;   ///< It is part of no conversation.
+  bool is_in_loop = true;  ///< Its loop makes no other request meanwhile.
+  PerWindow<Percent> cost;
 };
 
 /// Is told the ground truth as it comes about. This one takes no notice.
@@ -55,6 +57,7 @@ class Witness {
   virtual std::string_view on_charge(const RequestSeen& /*request*/, const Readings& /*usage*/) {
     return {};
   }
+  /// It names its session by the id that it has now.
   virtual void on_incident(const Incident& /*incident*/, bool /*faulted*/) {}
   virtual void on_clear(int /*session*/) {}
   virtual void on_lost_work(std::string_view /*what*/) {}
@@ -81,6 +84,9 @@ class World {
 
   /// By the machine's clock, how long until the next reset that any response has named.
   std::optional<Duration> until_next_reset();
+
+  /// How long until a release next raises a limit.
+  std::optional<Duration> until_more_is_released();
 
   /// An API key's has no window.
   Provider& provider(Payer payer) { return providers_.at(static_cast<std::size_t>(payer)); }
@@ -130,7 +136,7 @@ class World {
  private:
   Task<> count_while_running(Task<> task);
   Task<> spend_elsewhere();
-  Task<> bring_about(const Incident& incident);
+  Task<> bring_about(Incident incident);
   void note_resets();
 
   Trace& trace_;
