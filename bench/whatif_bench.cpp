@@ -27,16 +27,19 @@ void print_log() {
 }
 
 void print_coverage() {
-  for (const int weeks : {2, 4, 8}) {
-    const auto coverage = interval_coverage(100'000, 500, weeks);
-    if (weeks == 2) {
-      fmt::print("| weeks fitted |");
-      for (const auto& [name, share] : coverage) fmt::print(" {} |", name);
-      fmt::print("\n|---|---|---|---|---|---|---|\n");
+  bool is_first = true;
+  for (const Life life : {Life::steady, Life::changing}) {
+    for (const int weeks : {2, 4, 8}) {
+      const auto coverage = interval_coverage(100'000, 500, weeks, life);
+      if (std::exchange(is_first, false)) {
+        fmt::print("| users | weeks fitted |");
+        for (const auto& [name, share] : coverage) fmt::print(" {} |", name);
+        fmt::print("\n|---|---|---|---|---|---|---|---|\n");
+      }
+      fmt::print("| {} | {} |", life == Life::steady ? "steady" : "changing", weeks);
+      for (const auto& [name, share] : coverage) fmt::print(" {:.1f}% |", 100 * share);
+      fmt::print("\n");
     }
-    fmt::print("| {} |", weeks);
-    for (const auto& [name, share] : coverage) fmt::print(" {:.1f}% |", 100 * share);
-    fmt::print("\n");
   }
 }
 

@@ -37,7 +37,8 @@ Sight look_at(const std::filesystem::path& page) {
   nlohmann::json findings;
   std::istringstream{outcome.out.substr(start)} >> findings;
 
-  Sight sight{findings["faults"], findings["charts"], findings["text"]};
+  Sight sight{findings["faults"], findings["charts"], findings["text"], findings["lastChoiceText"],
+              findings["columnsInView"]};
   std::istringstream log{outcome.err};
   for (std::string line; std::getline(log, line);) {
     if (line.find(":CONSOLE") != std::string::npos) sight.faults.push_back(line);

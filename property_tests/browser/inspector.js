@@ -1,9 +1,10 @@
-// Shows the page that the URL's fragment names in two frames, and replaces them with what it finds,
+// Shows the page that the URL's fragment names in three frames, and replaces them with what it finds,
 // as JSON. A frame can be narrower than Chromium lets a window be, and has its own colour scheme.
 
 const VIEWS = [
   {name: 'desktop', width: 1100, colorScheme: 'light'},
   {name: 'phone', width: 340, colorScheme: 'dark'},
+  {name: 'usual phone', width: 390, colorScheme: 'light'},
 ]
 
 // Under such a policy no request is made, and each attempt is a message on the console.
@@ -43,6 +44,15 @@ function faultsOf(view, {name, colorScheme}) {
   return Object.keys(faults).filter(fault => faults[fault]).map(fault => `${name}: ${fault}`)
 }
 
+/** For each table, the headings of the columns that are wholly in view with no scrolling. */
+function columnsInView({document}) {
+  return [...document.querySelectorAll('table')].map(table => {
+    const edge = table.parentElement.getBoundingClientRect().right
+    const inView = [...table.querySelectorAll('th')].filter(th => th.getBoundingClientRect().right <= edge)
+    return inView.map(th => th.innerText).join('|')
+  })
+}
+
 /** The last choice of each list must draw too. */
 function useControls({document, Event}) {
   for (const select of document.querySelectorAll('select')) {
@@ -64,6 +74,8 @@ addEventListener('load', () => {
     faults: VIEWS.flatMap((view, index) => faultsOf(frames[index], view)),
     charts: desktop.document.querySelectorAll('canvas').length,
     text: desktop.document.body.innerText,
+    lastChoiceText: phone.document.body.innerText,
+    columnsInView: columnsInView(frames[2]),
   }
   // Escaped, so that it comes through the dump of this document as it is.
   document.body.textContent = JSON.stringify(findings).replace(

@@ -13,9 +13,11 @@ namespace {
 
 using nlohmann::json;
 using ::testing::Contains;
+using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
+using ::testing::StartsWith;
 
 constexpr const char* month = FIXTURES_DIR "/logs/simulated-month.jsonl";
 constexpr const char* one_session = FIXTURES_DIR "/logs/real-client.jsonl";
@@ -24,6 +26,7 @@ struct Page : ::testing::Test {
   ScratchDirectory home;
   std::filesystem::path page = home.path() / "page.html";
   json report;
+  Sight sight;
 
   void write(std::vector<std::string> argv) {
     argv.insert(argv.begin(), CCSIM_PATH);
@@ -36,7 +39,7 @@ struct Page : ::testing::Test {
   /// The text of a page that has no fault.
   std::string shown(const std::vector<std::string>& argv, int charts) {
     write(argv);
-    const Sight sight = look_at(page);
+    sight = look_at(page);
     EXPECT_THAT(sight.faults, IsEmpty());
     EXPECT_EQ(sight.charts, charts);
     return sight.text;
@@ -55,18 +58,32 @@ TEST_F(Page, AWhatIfLeadsWithTheRecommendationAndItsCommand) {
   EXPECT_THAT(top, HasSubstr(fmt::format("Stop at {}% of the 5-hour window", five_hour)));
   EXPECT_THAT(top, HasSubstr(fmt::format("ccguard config five_hour {}", five_hour)));
   EXPECT_THAT(text, HasSubstr("No guard"));
+  EXPECT_THAT(top, HasSubstr("Copy"));
+  EXPECT_THAT(text, HasSubstr("Times are in "));
+
+  const std::string advice = report["advice"];
+  const auto stops = advice.find("Expect ") + 7;
+  EXPECT_THAT(top,
+              HasSubstr("Stops a week\n" + advice.substr(stops, advice.find(' ', stops) - stops)));
+  EXPECT_THAT(sight.columns_in_view,
+              ElementsAre(StartsWith("At|Wait"),
+                          StartsWith("Threshold 5h / 7d|Hours blocked|Reserve 5h / 7d"),
+                          StartsWith("Threshold 5h / 7d|Hours blocked|Reserve 5h / 7d")));
 }
 
 TEST_F(Page, AShortLogHasNoForecastAndAnySweepDraws) {
   const std::string text =
       shown({"whatif", one_session, "--5h", "50,none", "--pace", "10", "--mode", "stop,wait"}, 4);
   EXPECT_THAT(text, HasSubstr("Too little log"));
+  EXPECT_THAT(text, HasSubstr("ccguard config five_hour"));
   EXPECT_THAT(text, Not(HasSubstr("A week like yours")));
 }
 
 TEST_F(Page, AReplayListsItsStops) {
   const std::string text = shown({"replay", month, "--5h", "60"}, 2);
   EXPECT_THAT(text, HasSubstr(fmt::format("would have stopped {} times", report["stops"].size())));
+  EXPECT_LT(std::ranges::count(sight.last_choice_text, '\n'), std::ranges::count(text, '\n'))
+      << "a week has fewer stops than the month";
 }
 
 TEST_F(Page, OneReadingOfOneWindowIsEnough) {
@@ -98,7 +115,7 @@ TEST_F(Page, EachKindOfFaultIsSeen) {
   put_file(page, html + R"(<b class="planted" style="display: block; width: 400px">NaN</b>
     <style>body { background: white }</style> <canvas></canvas> <script>throw 'thrown'</script>
     <img src="page.html">)");
-  const Sight sight = look_at(page);
+  sight = look_at(page);
   for (const char* fault :
        {"Uncaught thrown", "Content Security Policy", "no policy", "an undrawn chart",
         "phone: horizontal overflow", "phone: the wrong scheme", "markup from a log", "missing"}) {

@@ -220,6 +220,33 @@ TEST_F(Ccsim, WhatIfSaysWhatItAssumedOfALogWithNoTimes) {
   EXPECT_EQ(json::parse(shell(bare + " | ccsim whatif - --json").out)["assumptions"].size(), 1);
 }
 
+TEST_F(Ccsim, NoOutputOptionOverwritesAFileThatIsNotItsOwnKind) {
+  shell("cp " FIXTURES_DIR "/logs/real-client.jsonl log");
+  for (const std::string command :
+       {"replay log --html ", "whatif log --html ", "record log -o ",
+        "check --seeds 0 " FIXTURES_DIR "/recordings --junit ",
+        "check --seeds 0 " FIXTURES_DIR "/recordings --save-baseline "}) {
+    const Outcome refused = shell("ccsim " + command + "log");
+    EXPECT_EQ(refused.exit_code, 1) << command;
+    EXPECT_THAT(refused.err, HasSubstr("log exists"));
+    EXPECT_EQ(shell("rm -f own; ccsim " + command + "own && ccsim " + command + "own").exit_code, 0)
+        << command;
+  }
+  EXPECT_EQ(shell("ccsim replay log --html own").exit_code, 1);
+  EXPECT_EQ(shell("cmp log " FIXTURES_DIR "/logs/real-client.jsonl").exit_code, 0);
+}
+
+TEST_F(Ccsim, WhatIfTakesAReserveForEachWindowAndSweepsTheRelease) {
+  const std::string whatif = "ccsim whatif " FIXTURES_DIR "/logs/simulated-month.jsonl --weeks 20 ";
+  const json report = json::parse(
+      shell(whatif + "--reserve-5h 40 --reserve-7d 5 --5h 50,70 --release 1h --json").out);
+  EXPECT_EQ(report["recommended"]["five_hour"], 50);
+  EXPECT_GT(report["recommended"]["seven_day"], 60);
+  EXPECT_EQ(report["rows"].at(1)["release"], 3600);
+  EXPECT_LT(report["rows"].at(1)["blocked_hours"], report["rows"].at(0)["blocked_hours"]);
+  EXPECT_EQ(shell(whatif + "--reserve nan").exit_code, 2);
+}
+
 TEST_F(Ccsim, WhatIfSweepsTimersAndTheBreaker) {
   const auto rows = [&](const std::string& flags) {
     return json::parse(shell("ccsim whatif --seeds 2 --json " + flags).out)["rows"];

@@ -1,6 +1,5 @@
 #include "property_tests/people/calibration.hpp"
 
-#include "property_tests/people/simulated_user.hpp"
 #include "sim/whatif/whatif.hpp"
 
 namespace ccsim {
@@ -29,16 +28,17 @@ Demand demand_of(const std::vector<Record>& records) {
   return std::move(reader).finish();
 }
 
-std::map<std::string, double> interval_coverage(std::uint64_t first_user, int users, int weeks) {
+std::map<std::string, double> interval_coverage(std::uint64_t first_user, int users, int weeks,
+                                                Life life) {
   ccguard::Settings strict;
   strict.thresholds[Window::five_hour].value = 40_pct;
   std::map<std::string, double> coverage;
   double outcomes = 0;
   for (int user = 0; user < users; ++user) {
     const std::uint64_t seed = first_user + static_cast<std::uint64_t>(user);
-    const Demand future = demand_of(simulated_history(seed, 2 * weeks));
-    const WhatIf fitted =
-        answer(demand_of(simulated_history(seed, weeks)), {.grid = {strict}, .reserve = 0_pct});
+    const Demand future = demand_of(simulated_history(seed, 2 * weeks, life));
+    const WhatIf fitted = answer(demand_of(simulated_history(seed, weeks, life)),
+                                 {.grid = {strict}, .reserve = 0_pct});
     if (!fitted.habits) continue;
     for (int week = weeks; week < 2 * weeks; ++week, ++outcomes) {
       const Demand real = week_of(future, future.start + week * 168h);

@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 
+#include "property_tests/people/simulated_user.hpp"
 #include "sim/whatif/demand.hpp"
 
 namespace ccsim {
@@ -12,6 +13,7 @@ Demand demand_of(const std::vector<Record>& records);
 
 /// The share of outcomes that the forecast's 90% intervals cover, by figure and as "all". Each
 /// simulated user is fitted on `weeks` weeks, and judged on as many that follow.
-std::map<std::string, double> interval_coverage(std::uint64_t first_user, int users, int weeks);
+std::map<std::string, double> interval_coverage(std::uint64_t first_user, int users, int weeks,
+                                                Life life);
 
 }  // namespace ccsim

@@ -8,7 +8,7 @@ namespace {
 
 class SimulatedUser {
  public:
-  explicit SimulatedUser(std::uint64_t seed) : random_{seed, 0} {}
+  SimulatedUser(std::uint64_t seed, Life life) : random_{seed, 0}, fate_{seed, 1}, life_{life} {}
 
   std::vector<Record> live(int weeks) && {
     const Instant end = start_ + weeks * 168h;
@@ -16,7 +16,10 @@ class SimulatedUser {
     for (auto day = std::chrono::ceil<std::chrono::days>(start_); day < end;
          day += std::chrono::days{1}) {
       const bool weekend = std::chrono::weekday{day}.iso_encoding() > 5;
-      if (random_.percent(weekend ? weekend_chance_ : workday_chance_)) work_a_day(day, end);
+      if (std::chrono::weekday{day} == std::chrono::Monday) begin_week();
+      const bool rests = weekend && !is_crunch_;
+      if (random_.percent(rests ? weekend_chance_ : workday_chance_) && !is_holiday_)
+        work_a_day(day, end);
     }
     now_ = end;
     report();
@@ -24,10 +27,18 @@ class SimulatedUser {
   }
 
  private:
+  void begin_week() {
+    if (life_ == Life::steady) return;
+    usual_gap_ = usual_gap_ * 100 / fate_.between(85, 115);
+    is_crunch_ = fate_.percent(10);
+    is_holiday_ = !is_crunch_ && fate_.between(1, 11) == 1;
+  }
+
   void work_a_day(Instant midnight, Instant end) {
     now_ = std::max(now_, midnight + first_hour_ + random_.between(-90min, 90min));
-    const int zeal = random_.between(50, 150);
-    for (int spells = random_.between(1, most_spells_); spells > 0; --spells) {
+    const int zeal = random_.between(50, 150) * (is_crunch_ ? 3 : 2) / 2;
+    for (int spells = random_.between(1, most_spells_) + (is_crunch_ ? 1 : 0); spells > 0;
+         --spells) {
       const Duration mean_gap = usual_gap_ * 100 / zeal * 100 / random_.between(50, 200);
       const Instant spell_end = std::min(now_ + random_.between(20min, longest_spell_), end);
       for (; now_ < spell_end; now_ += random_.between(1s, 2 * mean_gap)) {
@@ -47,6 +58,10 @@ class SimulatedUser {
   }
 
   Random random_;
+  Random fate_;
+  Life life_;
+  bool is_crunch_ = false;
+  bool is_holiday_ = false;
   Instant start_ = ccguard::from_epoch(1'800'000'000) + random_.between(0, 167) * 1h;
   Instant now_ = start_;
   Provider provider_{{.five_hour = {true, 0_pct, -1s}, .seven_day = {true, 0_pct, 168h}}, start_};
@@ -64,8 +79,8 @@ class SimulatedUser {
 
 }  // namespace
 
-std::vector<Record> simulated_history(std::uint64_t seed, int weeks) {
-  return SimulatedUser{seed}.live(weeks);
+std::vector<Record> simulated_history(std::uint64_t seed, int weeks, Life life) {
+  return SimulatedUser{seed, life}.live(weeks);
 }
 
 }  // namespace ccsim

@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 
 #include "guard/hook/context.hpp"
@@ -10,6 +11,31 @@
 #include "guard/wire/text.hpp"
 
 namespace ccsim {
+
+namespace {
+
+/// Each kind of file that we write has one of these near its start.
+constexpr auto output_marks =
+    std::to_array<std::string_view>({"\n<title>ccsim ", "\n<testsuite name=\"ccsim ",
+                                     "\"ccsim_recording\"", "\n  \"past_threshold\": "});
+constexpr std::size_t marked_within = 1024;
+
+/// It may be written if it holds nothing, or an earlier output of the same kind.
+bool may_overwrite(const std::string& path, std::string_view text) {
+  std::error_code missing;
+  if (!std::filesystem::is_regular_file(path, missing) || std::filesystem::is_empty(path, missing))
+    return true;
+  std::ifstream file{path, std::ios::binary};
+  std::string start(marked_within, '\0');
+  start.resize(static_cast<std::size_t>(file.read(start.data(), marked_within).gcount()));
+  std::erase(start, '\r');
+  const auto ours = text.substr(0, marked_within);
+  return std::ranges::any_of(output_marks, [&](std::string_view mark) {
+    return ours.find(mark) != std::string_view::npos && start.find(mark) != std::string::npos;
+  });
+}
+
+}  // namespace
 
 void warn_of(const std::string& problem) {
   fmt::print(stderr, "ccsim: {}\n", ccguard::printable(problem));
@@ -28,6 +54,10 @@ ccguard::Result<int> print_result(std::string_view text, int exit_code) {
 }
 
 ccguard::Result<> write_output(const std::string& path, std::string_view text) {
+  if (!may_overwrite(path, text)) {
+    return ccguard::failure(
+        "{} exists, and is not an earlier report of this kind; name another file", path);
+  }
   std::ofstream file{path, std::ios::binary};
   file << text;
   file.close();

@@ -30,7 +30,8 @@ int wrong_use(const std::string& why);
 /// Gives `exit_code`, or an error if stdout does not take it all.
 ccguard::Result<int> print_result(std::string_view text, int exit_code);
 
-/// Writes a file that the user asked for. It may be a device, such as /dev/stdout.
+/// Writes a file that the user asked for. It may be a device, such as /dev/stdout. It refuses to
+/// replace anything but an earlier page, JUnit report, recording or baseline by another.
 ccguard::Result<> write_output(const std::string& path, std::string_view text);
 
 /// The user's own settings, with a warning for each bad one. With no home, the defaults.

@@ -117,6 +117,7 @@ Result<int> export_cases(const std::filesystem::path& folder) {
   }
   create_directories(folder, ignored);
   for (const auto& [name, text] : files) {
+    if (exists(folder / name, ignored)) continue;
     if (const auto written = write_output(folder / name, text); !written) {
       return ccguard::error_of(written);
     }

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "guard/host/posix_host.hpp"
+#include "guard/wire/text.hpp"
 #include "sim/cli/command.hpp"
 #include "sim/cli/progress_bar.hpp"
 #include "sim/cli/whatif_sweeps.hpp"
@@ -25,36 +26,41 @@ struct Axis {
 
 struct WhatIfOptions {
   std::vector<std::string> logs;
-  std::array<Axis, 5> axes{{
+  std::array<Axis, 7> axes{{
       {"--5h", "five_hour", "5-hour thresholds, as 60:95:5 or 70,80,none"},
       {"--7d", "seven_day",
        "weekly thresholds (with neither, both are 60:95:5; with one, the other is yours)"},
       {"--pace", "pace", "weekly paces to compare with a fixed threshold"},
       {"--max-age", "max_age", "values of max_age"},
       {"--mode", "mode", "modes, as stop,wait"},
+      {"--headroom", "headroom", "headrooms, tried as if all of the log were background work"},
+      {"--release", "release", "releases, as 30m,1h"},
   }};
   Question question;
   SweepOptions sweeps;
-  double reserve = Question{}.reserve.points();
   bool json = false;
   bool csv = false;
   std::optional<std::string> html;
 };
 
-Result<Question> pose_question(WhatIfOptions options, ccguard::Host& host) {
+Result<Question> pose_question(WhatIfOptions options, const ccguard::Settings& own,
+                               const Demand& demand) {
   Question question = options.question;
-  question.reserve = Percent::of(options.reserve);
-  question.own = own_settings(host);
+  question.own = own;
   // The question is what the guard would do, so it counts as on.
   question.own.off = {};
   if (question.own.mode.value == Mode::observe) question.own.mode = {};
 
-  auto& [five_hour, seven_day, pace, max_age, mode] = options.axes;
+  auto& [five_hour, seven_day, pace, max_age, mode, headroom, release] = options.axes;
   if (!five_hour.values && !seven_day.values) {
-    five_hour.values = seven_day.values = usual_thresholds;
+    if (demand.has(Window::five_hour)) five_hour.values = usual_thresholds;
+    if (demand.has(Window::seven_day)) seven_day.values = usual_thresholds;
   }
-  if (pace.values && pace.values->find("none") == std::string::npos) {
-    pace.values = "none," + *pace.values;
+  for (Axis* extra : {&pace, &headroom, &release}) {
+    auto& values = extra->values;
+    const bool has_none = values && (values->find("none") != std::string::npos ||
+                                     values->starts_with("0:") || values->starts_with("0,"));
+    if (values && !has_none) values = "none," + *values;
   }
 
   question.grid = {question.own};
@@ -77,10 +83,16 @@ Result<Demand> read_demand(ccguard::Host& host, const std::vector<std::string>& 
   std::vector<std::string> assumptions;
   const auto take = [&](const Record& record) { reader.take(record); };
   const auto assume = [&](const std::string& sentence) { assumptions.push_back(sentence); };
-  const auto read = read_history(host, *logs, take, warn_of, assume);
+  std::size_t skipped = 0;
+  const auto skip = [&](const std::string& why) {
+    ++skipped;
+    warn_of(why);
+  };
+  const auto read = read_history(host, *logs, take, skip, assume);
   if (!read) return ccguard::error_of(read);
   Demand demand = std::move(reader).finish();
-  demand.assumptions = std::move(assumptions);
+  if (skipped > 0) assume(fmt::format("Records that could not be read are left out: {}.", skipped));
+  demand.assumptions.insert(demand.assumptions.begin(), assumptions.begin(), assumptions.end());
   if (demand.account.five_hour.exists || demand.account.seven_day.exists) return demand;
   return ccguard::failure("the log has no reading of the 5-hour or the weekly window");
 }
@@ -97,10 +109,14 @@ Result<int> run_whatif(const WhatIfOptions& options) {
                                                    : Layout::table);
   }
   ccguard::Host& host = ccguard::posix_host();
-  auto question = pose_question(options, host);
-  if (!question) return wrong_use(question.error());
+  const auto own = own_settings(host);
+  // Wrong use is told before a long log is read.
+  if (const auto posed = pose_question(options, own, {.account = {}}); !posed)
+    return wrong_use(posed.error());
   auto demand = read_demand(host, options.logs);
   if (!demand) return ccguard::error_of(demand);
+  auto question = pose_question(options, own, *demand);
+  if (!question) return wrong_use(question.error());
   question->utc_offset = host.utc_offset(demand->end);
 
   const WhatIf whatif = answer_with_progress(std::move(*demand), std::move(*question));
@@ -110,6 +126,18 @@ Result<int> run_whatif(const WhatIfOptions& options) {
   }
   if (options.json) return print_result(ccguard::to_text(whatif_json(whatif)) + '\n', exit_good);
   return print_result(options.csv ? whatif_csv(whatif) : whatif_text(whatif), exit_good);
+}
+
+void add_reserve(CLI::App& command, const char* flag, auto& reserve, const char* help) {
+  const auto parse = [flag, &reserve](const std::string& text) {
+    const auto points = ccguard::parse_number(text);
+    if (!points || *points < 0 || *points > 99) {
+      throw CLI::ValidationError{
+          flag, fmt::format("\"{}\" is not a number from 0 to 99", ccguard::printable(text))};
+    }
+    reserve = Percent::of(*points);
+  };
+  command.add_option_function<std::string>(flag, parse, help)->type_name("POINTS");
 }
 
 }  // namespace
@@ -123,9 +151,13 @@ Command add_whatif(CLI::App& app) {
   for (Axis& axis : options->axes) {
     command->add_option(axis.flag, axis.values, axis.help)->type_name("VALUES");
   }
-  command
-      ->add_option("--reserve", options->reserve, "points to leave in 99% of windows (default: 10)")
-      ->check(CLI::Range(0.0, 99.0));
+  Question& question = options->question;
+  add_reserve(*command, "--reserve", question.reserve,
+              "points to leave in 99% of windows (default: 10)");
+  add_reserve(*command, "--reserve-5h", question.own_reserves[Window::five_hour],
+              "the same for the 5-hour window alone");
+  add_reserve(*command, "--reserve-7d", question.own_reserves[Window::seven_day],
+              "the same for the weekly window alone");
   command->add_option("--weeks", options->question.weeks, "how many weeks to draw (default: 200)")
       ->check(CLI::Range(20, 10'000));
   command->add_option("--seed", options->question.seed, "of the drawn weeks (default: 1)")

@@ -6,6 +6,9 @@ namespace ccsim {
 using namespace ccguard;
 namespace {
 
+/// After a shorter silence, the account is taken to have been idle.
+constexpr Duration unlogged_gap = std::chrono::days{5};
+
 struct UsageLine {
   Json steps = Json::array();
   Json resets = Json::array();
@@ -24,6 +27,9 @@ UsageLine usage_line(const UsageSeries& series) {
     if (sample + 1 != samples.end() && (sample + 1)->at < reset) continue;
     line.steps.push_back(step_of(reset, 0_pct));
     line.resets.push_back(to_epoch(reset));
+    if (sample + 1 != samples.end() && (sample + 1)->at - reset >= unlogged_gap) {
+      line.steps.push_back({to_epoch(reset), nullptr});
+    }
   }
   return line;
 }

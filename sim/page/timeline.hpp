@@ -16,7 +16,8 @@ struct Timeline {
 };
 
 /// For the page. Each of `logged`, `guarded` and `threshold` is a list of `[time, percent]`,
-/// each of which holds until the next. `timeline.logged` must not be empty.
+/// each of which holds until the next. Usage is null where nothing was logged.
+/// `timeline.logged` must not be empty.
 ccguard::Json timeline_json(ccguard::Window window, const Timeline& timeline,
                             const ccguard::Settings& settings);
 

@@ -20,6 +20,14 @@ TEST(Timeline, UsageFallsToZeroAtAResetButNotAtOneThatMoved) {
               ::testing::IsEmpty());
 }
 
+TEST(Timeline, WeeksWithNoReadingsAreAGap) {
+  Timeline timeline;
+  timeline.logged.add(from_epoch(100), {10_pct, from_epoch(500)});
+  timeline.logged.add(from_epoch(900'000), {5_pct, from_epoch(901'000)});
+  EXPECT_EQ(timeline_json(Window::five_hour, timeline, {})["logged"],
+            Json::parse("[[100,10], [500,0], [500,null], [900000,5], [901000,0]]"));
+}
+
 TEST(Timeline, APacedThresholdRisesDailyAndStartsAgainAtTheReset) {
   constexpr std::int64_t day = 86'400;
   Timeline timeline;

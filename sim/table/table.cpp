@@ -6,6 +6,10 @@
 
 namespace ccsim {
 
+std::string one_decimal(double value) {
+  return fmt::format("{:.1f}", std::round(std::round(value * 100) / 10) / 10);
+}
+
 std::string aligned_table(const std::vector<std::vector<std::string>>& lines) {
   std::vector<std::size_t> widths(lines.front().size());
   for (const auto& line : lines) {

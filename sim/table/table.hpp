@@ -10,6 +10,9 @@ namespace ccsim {
 /// To two decimals, and whole where it is.
 ccguard::Json rounded(double value);
 
+/// What `rounded` gives, rounded again, half up. A page does the same with the JSON.
+std::string one_decimal(double value);
+
 /// Indented, with each column aligned to the right. The cells are ASCII.
 std::string aligned_table(const std::vector<std::vector<std::string>>& lines);
 

@@ -12,11 +12,13 @@ inline constexpr Duration terminal_lingers = 1h;
 /// What a demand comes to under one setting of the guard.
 struct Consequences {
   int stops = 0;
-  Duration blocked{};
+  Duration blocked{};  ///< By the guard or by the wall.
   int wall_hits = 0;
   Duration at_wall{};
   Percent put_off;  ///< Work that was done late, or not within the demand's time.
   PerWindow<std::vector<Percent>> peaks;  ///< Of each period.
+  /// The same, without the periods that the log shows at the threshold before any work of its own.
+  PerWindow<std::vector<Percent>> guardable_peaks;
 };
 
 /// Each change of usage, and each stop, for a picture.

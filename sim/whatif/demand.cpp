@@ -1,8 +1,11 @@
 #include "sim/whatif/demand.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
+#include "guard/core/logins.hpp"
 #include "sim/world/provider.hpp"
 
 namespace ccsim {
@@ -17,6 +20,52 @@ constexpr Percent greatest_wobble = 5_pct;
 
 }  // namespace
 
+/// A reset may move, but then usage does not fall, and the other window's stays.
+bool DemandReader::has_other_login(Instant now) const {
+  int moved = 0;
+  for (const Window window : plan_windows) {
+    const auto& old = highest_[window];
+    const auto& reading = account_.windows[window].reading;
+    if (!old || !reading || old->resets_at <= now) continue;
+    if (ccguard::same_period(old->resets_at, reading->resets_at)) continue;
+    if (reading->used < old->used) return true;
+    ++moved;
+  }
+  return moved == std::ssize(plan_windows);
+}
+
+/// What another login had used before we first saw it is no work of the log's.
+void DemandReader::note_restart(Instant now) {
+  const bool is_other_login = has_other_login(now);
+  login_changes_ += is_other_login ? 1 : 0;
+  Restart restart{now};
+  for (const Window window : plan_windows) {
+    const auto& reading = account_.windows[window].reading;
+    auto& highest = highest_[window];
+    if (!reading || !highest) continue;
+    const auto is_of_period = [&](const Reading& each) {
+      return ccguard::same_period(each.resets_at, reading->resets_at);
+    };
+    if (is_of_period(*highest)) {
+      if (reading->used >= highest->used - greatest_wobble) continue;
+      highest = *reading;
+    } else if (is_other_login) {
+      auto& left = left_[window];
+      const auto known = std::ranges::find_if(left, is_of_period);
+      const Reading before = known == left.end() ? Reading{*reading} : *known;
+      if (known == left.end() && window == Window::five_hour) ++demand_.five_hour_periods;
+      std::erase_if(
+          left, [&](const Reading& each) { return is_of_period(each) || each.resets_at <= now; });
+      if (left.size() < ccguard::max_logins) left.push_back(*highest);
+      highest = Reading{std::min(before.used, reading->used), reading->resets_at};
+    } else {
+      continue;
+    }
+    restart.readings[window] = highest;
+  }
+  if (restart.readings != Readings{}) demand_.restarts.push_back(restart);
+}
+
 Percent DemandReader::rise_of(Window window, const Reading& reading, Instant now) {
   auto& highest = highest_[window];
   const bool same_period = highest && ccguard::same_period(highest->resets_at, reading.resets_at);
@@ -24,7 +73,7 @@ Percent DemandReader::rise_of(Window window, const Reading& reading, Instant now
   const bool goes_on =
       same_period || (highest && highest->resets_at > now && reading.used >= highest->used);
   const Percent before = goes_on ? highest->used : 0_pct;
-  if (reading.used >= before || reading.used < before - greatest_wobble) highest = reading;
+  if (reading.used >= before) highest = reading;
 
   if (window == Window::five_hour && !goes_on) {
     ++demand_.five_hour_periods;
@@ -66,6 +115,9 @@ void DemandReader::take(const Record& record) {
   if (!began_ && changed) demand_.start = demand_.end = record.at;
   const Instant now = std::max(record.at, demand_.end);
   if (changed) {
+    const auto restarts = demand_.restarts.size();
+    note_restart(now);
+    if (demand_.restarts.size() > restarts) demand_.end = now;  // Its work must follow it.
     PerWindow<Percent> rise;
     for (const Window window : plan_windows) {
       if (const auto& stored = account_.windows[window].reading) {
@@ -80,6 +132,12 @@ void DemandReader::take(const Record& record) {
 }
 
 Demand DemandReader::finish() && {
+  if (login_changes_ > 0) {
+    demand_.assumptions.push_back(fmt::format(
+        "The login seems to change {} time{}, as other resets appear while the old ones are open. "
+        "What a login had used before it appeared is not counted as your work.",
+        login_changes_, login_changes_ == 1 ? "" : "s"));
+  }
   return std::move(demand_);
 }
 

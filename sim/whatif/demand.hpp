@@ -19,6 +19,13 @@ struct Work {
   bool operator==(const Work&) const = default;
 };
 
+/// The account stands elsewhere than the work has brought it: the login has changed, or the
+/// provider has taken usage back.
+struct Restart {
+  Instant at;
+  Readings readings;  ///< Of the windows that are affected.
+};
+
 /// Rises that come closer together than this are taken as they were logged.
 inline constexpr Duration longest_step = 5min;
 
@@ -29,8 +36,13 @@ struct Demand {
   AccountPlan account{.five_hour = {.exists = false},
                       .seven_day = {.exists = false}};  ///< At the start.
   std::vector<Work> work;                               ///< In order of time.
+  std::vector<Restart> restarts;                        ///< The same.
   int five_hour_periods = 0;
   std::vector<std::string> assumptions;  ///< Made in reading the log.
+
+  [[nodiscard]] bool has(Window window) const {
+    return (window == Window::five_hour ? account.five_hour : account.seven_day).exists;
+  }
 
   /// The window whose points measure work.
   [[nodiscard]] Window measure() const {
@@ -45,12 +57,16 @@ class DemandReader {
   Demand finish() &&;
 
  private:
+  [[nodiscard]] bool has_other_login(Instant now) const;
+  void note_restart(Instant now);
   Percent rise_of(Window window, const Reading& reading, Instant now);
   void add_work(const PerWindow<Percent>& rise, Instant from, Instant to);
 
   ccguard::Account account_;
   RecentSessions<ccguard::Session> sessions_;
-  Readings highest_;  ///< In the latest period, since its last drop.
+  Readings highest_;                      ///< In the latest period, since its last drop.
+  PerWindow<std::vector<Reading>> left_;  ///< Where the open periods of other logins stood.
+  int login_changes_ = 0;
   Demand demand_;
   bool began_ = false;
 };

@@ -19,6 +19,10 @@ constexpr Duration longest_idle = days{7};
 
 constexpr int least_whole_days = 4;
 
+// In percent.
+constexpr double most_week_spread = 35;
+constexpr int unusual_week_chance = 15;
+
 HourlyPoints points_by_hour(const Demand& demand, Duration utc_offset) {
   HourlyPoints points{};
   for (const Work& work : demand.work) {
@@ -91,7 +95,7 @@ Habits::Habits(const Demand& demand, Duration utc_offset) : utc_offset_{utc_offs
       least_whole_days) {
     collect_days(demand, Ends::kept);
   }
-  spread_percent_ = fit_spread(demand.measure());
+  fit_spreads(demand.measure());
   summary_ = summarise(demand, by_hour, logged_days);
 }
 
@@ -122,7 +126,7 @@ void Habits::collect_days(const Demand& demand, Ends ends) {
 
 /// A smoothed bootstrap: without it no day could be heavier than the heaviest logged, and a reserve
 /// depends on just such days. The spread follows the days' own, and narrows as the log grows.
-int Habits::fit_spread(Window measure) const {
+void Habits::fit_spreads(Window measure) {
   double count = 0;
   double sum = 0;
   double squares = 0;
@@ -135,14 +139,24 @@ int Habits::fit_spread(Window measure) const {
       squares += points * points;
     }
   }
-  if (count == 0) return 0;
+  if (count == 0) return;
   const double variation = std::sqrt(std::max(squares * count / (sum * sum) - 1, 0.0));
-  return static_cast<int>(std::min(200 * variation / std::sqrt(count), 90.0));
+  spread_percent_ = static_cast<int>(std::min(200 * variation / std::sqrt(count), 90.0));
+  week_spread_percent_ = static_cast<int>(std::min(100 * variation, most_week_spread));
+}
+
+/// People drift, have crunch weeks and take holidays, and a few weeks of log seldom show that. So
+/// whole weeks vary too, unless the log is as even as a machine's.
+int Habits::draw_heaviness(Random& random) const {
+  const int reach =
+      random.percent(unusual_week_chance) ? 3 * week_spread_percent_ : week_spread_percent_;
+  return std::max(100 + random.between(-reach, reach), 0);
 }
 
 Demand Habits::draw_week(Random& random) const {
   Demand drawn = frame_;
   std::array<std::vector<const Day*>, 2> taken;
+  const int week_heaviness = draw_heaviness(random);
   for (Instant start = start_of_day(frame_.start); start < frame_.end; start += 24h) {
     const std::size_t own_kind = kind_of_day(start);
     const std::size_t kind = days_.at(own_kind).empty() ? 1 - own_kind : own_kind;
@@ -159,7 +173,8 @@ Demand Habits::draw_week(Random& random) const {
     earlier.push_back(day);
 
     // Pieces are left out or done twice, not resized, so that steps stay as they were logged.
-    const int heaviness = random.between(100 - spread_percent_, 100 + spread_percent_);
+    const int heaviness =
+        random.between(100 - spread_percent_, 100 + spread_percent_) * week_heaviness / 100;
     int owed = 0;
     for (const Work& work : day->work) {
       for (owed += work.is_opening() ? 100 : heaviness; owed >= 100; owed -= 100) {

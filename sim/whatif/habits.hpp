@@ -41,13 +41,15 @@ class Habits {
   [[nodiscard]] std::size_t kind_of_day(Instant start) const;
   enum class Ends : std::uint8_t { kept, left_out };
   void collect_days(const Demand& demand, Ends ends);
-  [[nodiscard]] int fit_spread(Window measure) const;
+  void fit_spreads(Window measure);
+  [[nodiscard]] int draw_heaviness(Random& random) const;
 
   Demand frame_;  ///< A week with no work in it.
   Duration utc_offset_;
   Duration day_begins_;  ///< After local midnight, at the user's quietest hour.
   std::array<std::vector<Day>, 2> days_;
   int spread_percent_ = 0;  ///< How much lighter or heavier a drawn day may be than the logged one.
+  int week_spread_percent_ = 0;  ///< The same for a whole week.
   HabitSummary summary_;
 };
 

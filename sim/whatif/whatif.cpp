@@ -35,8 +35,8 @@ WeekForecast forecast_weeks(const std::vector<Demand>& weeks, const Settings& se
     const Consequences each = run_counterfactual(week, settings, Horizon::end_of_demand);
     outcomes.push_back(figures_of(each));
     for (const Window window : plan_windows) {
-      peaks[window].insert(peaks[window].end(), each.peaks[window].begin(),
-                           each.peaks[window].end());
+      peaks[window].insert(peaks[window].end(), each.guardable_peaks[window].begin(),
+                           each.guardable_peaks[window].end());
     }
   }
   WeekForecast forecast{.margins = margins_of(peaks, settings)};
@@ -63,29 +63,33 @@ class Analysis {
 
   [[nodiscard]] Row row_for(const Settings& settings) const {
     const Consequences logged = run_counterfactual(demand_, settings, Horizon::all_work_done);
-    Row row{settings, figures_of(logged), margins_of(logged.peaks, settings)};
+    Row row{settings, figures_of(logged), margins_of(logged.guardable_peaks, settings)};
     if (!weeks_.empty()) row.forecast = forecast_weeks(weeks_, settings);
     return row;
   }
 
-  /// One threshold moves work in the other's window, so each is lowered in turn until both hold.
+  /// One threshold moves work in the other's window, so each is lowered in turn until both hold,
+  /// on the log and in the forecast.
   [[nodiscard]] std::optional<Row> recommend() const {
     Settings settings = question_.own;
+    // A release is there to spend the reserve, and a headroom does not bind the person.
+    settings.release = {};
+    settings.headroom = {};
+    const auto windows = windows_of(demand_);
     PerWindow<std::vector<Percent>> candidates;
-    for (const Window window : plan_windows) {
-      candidates[window] = candidates_for(window);
-      settings.thresholds[window].value = candidates[window].back();
-    }
+    for (const Window window : windows) candidates[window] = candidates_for(window);
     for (;;) {
-      const Margins margins = forecast_weeks(weeks_, settings).margins;
-      const auto* const short_of = std::ranges::find_if(plan_windows, [&](Window window) {
-        return margins.reserve[window] < question_.reserve.points();
+      for (const Window window : windows) {
+        if (candidates[window].empty()) return std::nullopt;
+        settings.thresholds[window].value = candidates[window].back();
+      }
+      const Row row = row_for(settings);
+      const auto short_of = std::ranges::find_if(windows, [&](Window window) {
+        return std::min(row.margins.reserve[window], row.forecast->margins.reserve[window]) <
+               question_.reserve_of(window).points();
       });
-      if (short_of == plan_windows.end()) return row_for(settings);
-      auto& left = candidates[*short_of];
-      left.pop_back();
-      if (left.empty()) return std::nullopt;
-      settings.thresholds[*short_of].value = left.back();
+      if (short_of == windows.end()) return row;
+      candidates[*short_of].pop_back();
     }
   }
 
@@ -98,7 +102,8 @@ class Analysis {
     }
     const Percent least = *tried.begin();
     for (Percent below = 1_pct; below < least; below = below + 1_pct) tried.insert(below);
-    return {tried.begin(), tried.end()};
+    return {tried.begin(), tried.upper_bound(highest_safe_threshold(demand_, window,
+                                                                    question_.reserve_of(window)))};
   }
 
   const Demand& demand_;
@@ -106,7 +111,32 @@ class Analysis {
   std::vector<Demand> weeks_;
 };
 
+bool is_enough(const Demand& demand) {
+  if (demand.work.empty()) return false;
+  if (demand.has(Window::five_hour)) return demand.five_hour_periods >= least_periods;
+  std::set<std::chrono::sys_days> dates;
+  for (const Work& work : demand.work) dates.insert(std::chrono::floor<std::chrono::days>(work.at));
+  return std::ssize(dates) >= least_days;
+}
+
 }  // namespace
+
+std::vector<Window> windows_of(const Demand& demand) {
+  std::vector<Window> windows;
+  std::ranges::copy_if(plan_windows, std::back_inserter(windows),
+                       [&](Window window) { return demand.has(window); });
+  return windows;
+}
+
+Percent highest_safe_threshold(const Demand& demand, Window window, Percent reserve) {
+  std::vector<Percent> steps;
+  for (const Work& work : demand.work) {
+    if (work.cost[window] > 0_pct) steps.push_back(work.cost[window]);
+  }
+  // The last reading that passes is a point under the threshold.
+  const Percent overshoot = std::max(quantile(steps, reserve_confidence) - 1_pct, 0_pct);
+  return whole_points(100_pct - reserve - overshoot);
+}
 
 Figures figures_of(const Consequences& consequences) {
   return {.stops = static_cast<double>(consequences.stops),
@@ -121,7 +151,7 @@ Figures figures_of(const Consequences& consequences) {
 WhatIf answer(Demand demand, Question question, const std::function<void(double)>& progress) {
   WhatIf whatif{std::move(demand), std::move(question)};
   Analysis analysis{whatif};
-  if (whatif.demand.five_hour_periods >= least_periods) {
+  if (is_enough(whatif.demand)) {
     const Habits habits{whatif.demand, whatif.question.utc_offset};
     whatif.habits = habits.summary();
     analysis.draw_weeks(habits);

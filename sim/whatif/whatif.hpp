@@ -11,6 +11,8 @@ namespace ccsim {
 
 /// With fewer 5-hour periods in the log, nothing is forecast or recommended.
 inline constexpr int least_periods = 10;
+/// The same for days with work, where the log has no 5-hour window.
+inline constexpr int least_days = 4;
 
 /// The share of periods in which a reserve must be left.
 inline constexpr double reserve_confidence = 0.99;
@@ -67,6 +69,11 @@ struct Question {
   int weeks = 200;
   std::uint64_t seed = 1;
   Duration utc_offset{};
+  PerWindow<std::optional<Percent>> own_reserves;
+
+  [[nodiscard]] Percent reserve_of(Window window) const {
+    return own_reserves[window].value_or(reserve);
+  }
 };
 
 struct WhatIf {
@@ -77,6 +84,13 @@ struct WhatIf {
   std::vector<Row> rows;
   std::optional<Row> recommended;
 };
+
+/// The windows that the log has.
+std::vector<Window> windows_of(const Demand& demand);
+
+/// The highest threshold that leaves the reserve however much the user works: a step of work that
+/// begins under it may be as large as the log's 99th percentile.
+Percent highest_safe_threshold(const Demand& demand, Window window, Percent reserve);
 
 /// Every setting meets the same drawn weeks, so that the differences between rows are not chance.
 WhatIf answer(Demand demand, Question question, const std::function<void(double)>& progress = {});

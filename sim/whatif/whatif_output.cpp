@@ -8,6 +8,7 @@
 #include "guard/wire/settings_format.hpp"
 #include "guard/wire/text.hpp"
 #include "sim/table/table.hpp"
+#include "sim/whatif/advice.hpp"
 #include "sim/world/provider.hpp"
 
 namespace ccsim {
@@ -16,10 +17,14 @@ namespace {
 using ccguard::Json;
 using ccguard::Settings;
 
-constexpr std::array swept_keys{"five_hour", "seven_day", "pace", "max_age", "mode"};
+constexpr std::array swept_keys{"five_hour", "seven_day", "pace",   "max_age",
+                                "mode",      "headroom",  "release"};
+/// The later ones are the last members of a row, so that no column of the CSV moves.
+constexpr std::size_t leading_keys = 5;
 
-/// A longer table shows only the rows in line with the chosen thresholds.
-constexpr std::size_t most_rows_shown = 30;
+/// A longer sweep is cut to the few rows next to the chosen thresholds that differ.
+constexpr std::size_t most_rows_shown = 12;
+constexpr std::size_t rows_a_window = 3;
 
 Json setting_of(const Settings& settings, std::string_view key) {
   return ccguard::find_setting(key).value()->get(settings).value;
@@ -32,160 +37,176 @@ void add_margins(Json& json, const Margins& margins) {
   json["reserve_seven_day"] = rounded(margins.reserve[Window::seven_day]);
 }
 
+Json forecast_json(const WeekForecast& forecast) {
+  Json week;
+  for (const auto& [name, field] : figure_fields) {
+    week[name] = {{"mean", rounded(forecast.mean.*field)},
+                  {"low", rounded(forecast.low.*field)},
+                  {"high", rounded(forecast.high.*field)}};
+  }
+  add_margins(week, forecast.margins);
+  return week;
+}
+
 Json row_json(const Row& row) {
   Json json;
-  for (const char* key : swept_keys) json[key] = setting_of(row.settings, key);
+  const auto add_settings = [&](std::span<const char* const> keys) {
+    for (const char* key : keys) json[key] = setting_of(row.settings, key);
+  };
+  add_settings(std::span{swept_keys}.first(leading_keys));
   for (const auto& [name, field] : figure_fields) json[name] = rounded(row.figures.*field);
   add_margins(json, row.margins);
-  Json& week = json["forecast"];
-  if (!row.forecast) return json;
-  for (const auto& [name, field] : figure_fields) {
-    week[name] = {{"mean", rounded(row.forecast->mean.*field)},
-                  {"low", rounded(row.forecast->low.*field)},
-                  {"high", rounded(row.forecast->high.*field)}};
-  }
-  add_margins(week, row.forecast->margins);
+  json["forecast"] = row.forecast ? forecast_json(*row.forecast) : Json{};
+  add_settings(std::span{swept_keys}.subspan(leading_keys));
   return json;
 }
 
-/// The two thresholds, and each other setting in which the rows differ.
+/// The log's thresholds, and each other setting in which the rows differ.
 std::vector<std::string> keys_to_show(const WhatIf& whatif) {
   std::vector<std::string> keys;
-  for (const char* key : swept_keys) {
+  for (const Window window : windows_of(whatif.demand))
+    keys.emplace_back(window_traits[window].key);
+  for (const char* key : std::span{swept_keys}.subspan(plan_windows.size())) {
     std::set<Json> values;
     for (const Row& row : whatif.rows) values.insert(setting_of(row.settings, key));
-    if (keys.size() < plan_windows.size() || values.size() > 1) keys.emplace_back(key);
+    if (values.size() > 1) keys.emplace_back(key);
   }
   return keys;
 }
 
+int threshold_level(const Settings& settings, Window window) {
+  return settings.thresholds[window].value.value_or(100_pct).hundredths;
+}
+
+/// For each window, the nearest rows in which only its threshold differs from the chosen one. A row
+/// that comes to the same as one before it is left out.
 std::vector<const Row*> rows_to_show(const WhatIf& whatif) {
+  std::vector<const Row*> shown;
+  for (const Row& row : whatif.rows) shown.push_back(&row);
+  if (shown.size() <= most_rows_shown) return shown;
+
   const Settings& chosen = whatif.recommended ? whatif.recommended->settings : whatif.question.own;
-  std::vector<const Row*> all;
-  std::vector<const Row*> in_line;
-  for (const Row& row : whatif.rows) {
-    all.push_back(&row);
-    const auto shares = [&](Window window) {
-      return row.settings.thresholds[window].value == chosen.thresholds[window].value;
-    };
-    if (std::ranges::any_of(plan_windows, shares)) in_line.push_back(&row);
+  const auto outcome_of = [](const Row& row) {
+    return std::pair{row.figures.blocked_hours,
+                     row.forecast ? row.forecast->mean.blocked_hours : 0};
+  };
+  std::set seen{outcome_of(whatif.baseline),
+                outcome_of(whatif.recommended.value_or(whatif.baseline))};
+  auto candidates = std::exchange(shown, {});
+  const auto distance = [&](const Row* row, Window window) {
+    return std::abs(threshold_level(row->settings, window) - threshold_level(chosen, window));
+  };
+  for (const Window window : windows_of(whatif.demand)) {
+    const Window other = window == Window::five_hour ? Window::seven_day : Window::five_hour;
+    std::ranges::stable_sort(candidates, {}, [&](const Row* row) {
+      return std::pair{distance(row, other), distance(row, window)};
+    });
+    const std::size_t enough = shown.size() + rows_a_window;
+    for (const Row* row : candidates) {
+      if (shown.size() == enough || distance(row, other) > distance(candidates.front(), other))
+        break;
+      if (seen.insert(outcome_of(*row)).second) shown.push_back(row);
+    }
   }
-  return all.size() <= most_rows_shown || in_line.empty() ? all : in_line;
+  std::ranges::sort(shown);  // As in the sweep.
+  return shown;
 }
 
 using Cells = std::vector<std::string>;
+using Windows = std::vector<Window>;
 
-std::string rows_table(const WhatIf& whatif, Cells headings, Cells (*cells_of)(const Row&)) {
+std::string rows_table(const WhatIf& whatif, const Cells& headings,
+                       Cells (*cells_of)(const Row&, const Windows&)) {
   const auto keys = keys_to_show(whatif);
-  Cells key_headings = keys;
-  key_headings[0] = "5h";
-  key_headings[1] = "7d";
-  headings.insert(headings.begin(), key_headings.begin(), key_headings.end());
-  std::vector<Cells> lines{headings};
+  const auto windows = windows_of(whatif.demand);
+  std::vector<Cells> lines{{""}};
+  for (std::size_t each = 0; each < keys.size(); ++each) {
+    lines[0].emplace_back(each < windows.size() ? window_traits[windows[each]].label : keys[each]);
+  }
+  lines[0].insert(lines[0].end(), headings.begin(), headings.end());
 
-  const auto add = [&](const Row& row, bool guarded) {
-    Cells cells;
+  const auto add = [&](const Row& row, const char* name) {
+    Cells cells{name};
     for (const auto& key : keys) {
-      cells.push_back(guarded ? ccguard::setting_text(setting_of(row.settings, key)) : "");
+      cells.push_back(
+          &row == &whatif.baseline ? "" : ccguard::setting_text(setting_of(row.settings, key)));
     }
-    if (!guarded) cells.front() = "no guard";
-    for (auto& cell : cells_of(row)) cells.push_back(std::move(cell));
+    for (auto& cell : cells_of(row, windows)) cells.push_back(std::move(cell));
     lines.push_back(std::move(cells));
   };
-  add(whatif.baseline, false);
-  for (const Row* row : rows_to_show(whatif)) add(*row, true);
+  add(whatif.baseline, "no guard");
+  if (whatif.recommended) add(*whatif.recommended, "advised");
+  for (const Row* row : rows_to_show(whatif)) add(*row, "");
   return aligned_table(lines);
 }
 
+/// "62 / 80".
+std::string by_window(const Windows& windows, const auto& text_of) {
+  std::string cell;
+  for (const Window window : windows)
+    cell += fmt::format("{}{}", cell.empty() ? "" : " / ", text_of(window));
+  return cell;
+}
+
 /// Rounded down, so that a reserve that is just missed does not read as met.
-std::string reserve_cell(const Margins& margins) {
-  return fmt::format("{} / {}", std::floor(margins.reserve[Window::five_hour]),
-                     std::floor(margins.reserve[Window::seven_day]));
+std::string reserve_cell(const Margins& margins, const Windows& windows) {
+  return by_window(windows, [&](Window window) { return std::floor(margins.reserve[window]); });
 }
 
-Cells logged_cells(const Row& row) {
+Cells logged_cells(const Row& row, const Windows& windows) {
   const Figures& figures = row.figures;
-  const Margins& margins = row.margins;
-  return {fmt::format("{:.0f}", figures.stops),
-          fmt::format("{:.1f}", figures.blocked_hours),
-          fmt::format("{:.0f}", figures.put_off),
-          fmt::format("{:.0f} / {:.0f}", figures.peak_five_hour, figures.peak_seven_day),
-          fmt::format("{:.0f} / {:.0f}", margins.overshoot_median, margins.overshoot_p99),
-          reserve_cell(margins),
-          fmt::format("{:.0f}", figures.wall_hits)};
+  const auto peak = [&](Window window) {
+    return std::round(window == Window::five_hour ? figures.peak_five_hour
+                                                  : figures.peak_seven_day);
+  };
+  return {fmt::format("{:.0f}", figures.stops),   one_decimal(figures.blocked_hours),
+          fmt::format("{:.0f}", figures.put_off), by_window(windows, peak),
+          reserve_cell(row.margins, windows),     fmt::format("{:.0f}", figures.wall_hits)};
 }
 
-Cells forecast_cells(const Row& row) {
+Cells forecast_cells(const Row& row, const Windows& windows) {
   const WeekForecast& week = row.forecast.value();
   const auto range = [&](double Figures::* field) {
-    return fmt::format("{:.1f} ({:.0f}-{:.0f})", week.mean.*field, week.low.*field,
+    return fmt::format("{} ({:.0f}-{:.0f})", one_decimal(week.mean.*field), week.low.*field,
                        week.high.*field);
   };
   return {range(&Figures::stops), range(&Figures::blocked_hours), range(&Figures::wall_hits),
-          reserve_cell(week.margins)};
+          reserve_cell(week.margins, windows)};
 }
 
 }  // namespace
 
-std::string advice(const WhatIf& whatif) {
-  const double reserve = whatif.question.reserve.points();
-  if (!whatif.habits) {
-    return fmt::format(
-        "The log has fewer than ten 5-hour windows ({}), which is too little to forecast from or "
-        "to recommend a threshold.\n",
-        whatif.demand.five_hour_periods);
-  }
-  if (!whatif.recommended) {
-    return fmt::format(
-        "No threshold leaves {} points in 99% of windows: single steps of your work are too "
-        "large.\n",
-        reserve);
-  }
-  const Row& row = *whatif.recommended;
-  std::vector<std::string> commands;
-  std::string caveats;
-  for (const Window window : plan_windows) {
-    const auto key = window_traits[window].key;
-    if (row.settings.thresholds[window].value > 100_pct - whatif.question.reserve) {
-      caveats += fmt::format(
-          "In the {} it is your habits that leave them; only {} or less would enforce it.\n",
-          window_traits[window].title, 100 - reserve);
-    }
-    commands.push_back(fmt::format("ccguard config {} {}", key,
-                                   ccguard::setting_text(setting_of(row.settings, key))));
-  }
-  const WeekForecast& week = row.forecast.value();
-  return fmt::format(
-      "These are the highest of the thresholds tried that leave {} points in 99% of windows.\n"
-      "{}Expect {:.1f} stops and {:.1f} hours blocked a week. To apply them:\n\n  {}\n",
-      reserve, caveats, week.mean.stops, week.mean.blocked_hours, fmt::join(commands, " && "));
-}
-
 std::string whatif_text(const WhatIf& whatif) {
   const Demand& demand = whatif.demand;
-  std::string text;
-  for (const auto& sentence : demand.assumptions) text += fmt::format("Note: {}\n", sentence);
-  text += fmt::format("Over your log ({}, {} 5-hour windows), in points of usage:\n\n",
-                      ccguard::format_span(demand.end - demand.start), demand.five_hour_periods);
-  text += rows_table(
-      whatif,
-      {"stops", "hours blocked", "put off", "peak 5h/7d", "over p50/p99", "reserve 5h/7d", "wall"},
-      logged_cells);
+  const auto labels =
+      by_window(windows_of(demand), [](Window window) { return window_traits[window].label; });
+  std::string text = advice(whatif);
   if (const auto& habits = whatif.habits) {
+    text += fmt::format("\nIn a week like yours, as mean and 90% interval of {} drawn weeks:\n\n",
+                        whatif.question.weeks);
+    text +=
+        rows_table(whatif, {"stops", "hours blocked", "wall", "reserve " + labels}, forecast_cells);
     text += fmt::format(
         "\nYou work {:.0f} hours a week, mostly from {}:00 to {}:00, at {:.2f} points a minute "
-        "(p90 {:.2f}),\n"
-        "in steps of up to {:.0f} (p99). In a week like that, as mean and 90% interval of {} drawn "
-        "weeks:\n\n",
+        "(p90 {:.2f}),\nin steps of up to {:.0f} (p99).\n",
         habits->hours_a_week, habits->first_hour, habits->last_hour + 1, habits->median_burn,
-        habits->p90_burn, habits->p99_step, whatif.question.weeks);
-    text += rows_table(whatif, {"stops", "hours blocked", "wall", "reserve 5h/7d"}, forecast_cells);
+        habits->p90_burn, habits->p99_step);
   }
+  text += fmt::format("\nOver your log ({}{}), in points of usage:\n\n",
+                      ccguard::format_span(demand.end - demand.start),
+                      demand.has(Window::five_hour)
+                          ? fmt::format(", {} 5-hour windows", demand.five_hour_periods)
+                          : "");
+  text += rows_table(
+      whatif, {"stops", "hours blocked", "put off", "peak " + labels, "reserve " + labels, "wall"},
+      logged_cells);
+  text += "\nHours blocked include those at the wall.";
   if (const auto shown = rows_to_show(whatif).size(); shown < whatif.rows.size()) {
-    text += fmt::format("\nThese are {} of {} rows; --csv and --json give all.\n", shown,
-                        whatif.rows.size());
+    text += fmt::format(" --csv and --json give all {} rows.", whatif.rows.size());
   }
-  return text + '\n' + advice(whatif);
+  text += '\n';
+  for (const auto& sentence : demand.assumptions) text += fmt::format("Note: {}\n", sentence);
+  return text;
 }
 
 Json whatif_json(const WhatIf& whatif) {
@@ -194,6 +215,8 @@ Json whatif_json(const WhatIf& whatif) {
             {"recommended", whatif.recommended ? row_json(*whatif.recommended) : Json{}},
             {"advice", advice(whatif)},
             {"reserve", ccguard::json_of(whatif.question.reserve)},
+            {"reserve_five_hour", ccguard::json_of(whatif.question.reserve_of(Window::five_hour))},
+            {"reserve_seven_day", ccguard::json_of(whatif.question.reserve_of(Window::seven_day))},
             {"start", ccguard::to_epoch(whatif.demand.start)},
             {"end", ccguard::to_epoch(whatif.demand.end)},
             {"five_hour_windows", whatif.demand.five_hour_periods},

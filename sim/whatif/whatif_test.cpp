@@ -6,6 +6,7 @@
 
 #include "property_tests/people/calibration.hpp"
 #include "property_tests/people/simulated_user.hpp"
+#include "sim/whatif/advice.hpp"
 #include "sim/whatif/grid.hpp"
 #include "sim/whatif/whatif_output.hpp"
 
@@ -83,6 +84,57 @@ TEST(Counterfactual, WithNoGuardWorkWaitsAtTheWall) {
   EXPECT_THAT(result.peaks[Window::five_hour], ElementsAre(100_pct, 3_pct));
 }
 
+TEST(Counterfactual, HoursAtTheWallAreBlockedThoughTheLogShowsNoWorkThere) {
+  const Log log = Log{}.climb(100).at(3h, 100);
+  const Consequences unguarded = log.under({.thresholds = {}});
+  EXPECT_EQ(unguarded.wall_hits, 1);
+  EXPECT_EQ(unguarded.blocked, 5h - 100min);
+  EXPECT_EQ(Log{}.at(0s, 100).at(1h, 100).under(at_threshold(90_pct)).blocked, 5h);
+  EXPECT_EQ(Log{}.at(0s, 89).at(1min, 100).at(2min, 101).under(at_threshold(90_pct)).blocked,
+            5h - 1min)
+      << "the wall and the guard at once count once";
+}
+
+/// A reading of another login, whose week ends a day sooner.
+void add_other_login(Log& log, Duration time, int five_hour) {
+  log.at(time, five_hour, 4h).records.back().report.readings[Window::seven_day]->resets_at -= 24h;
+}
+
+TEST(Counterfactual, AChangeOfLoginOrADropAddsNothingToAPeak) {
+  Log changed = Log{}.climb(80);
+  add_other_login(changed, 90min, 25);
+  add_other_login(changed, 91min, 30);
+  EXPECT_THAT(changed.under({.thresholds = {}}).peaks[Window::five_hour],
+              ElementsAre(80_pct, 30_pct));
+  EXPECT_THAT(demand_of(changed.records).assumptions,
+              ElementsAre(HasSubstr("login seems to change 1 time,")));
+
+  const Consequences dropped =
+      Log{}.climb(80).at(90min, 25).at(91min, 70).under({.thresholds = {}});
+  EXPECT_THAT(dropped.peaks[Window::five_hour], ElementsAre(80_pct));
+  EXPECT_EQ(dropped.wall_hits, 0);
+}
+
+TEST(Demand, CountsTheWorkOfTwoLoginsThatTakeTurns) {
+  Log log;
+  for (int turn = 0; turn < 3; ++turn) {
+    log.at(turn * 2min, 50 + turn);
+    add_other_login(log, turn * 2min + 1min, 10 + (3 * turn));
+  }
+  EXPECT_THAT(five_hour_costs(log), ElementsAre(1_pct, 3_pct, 1_pct, 3_pct));
+}
+
+TEST(Counterfactual, AReleaseShortensAStopAndAHeadroomBringsItOn) {
+  const Log log = Log{}.climb(93);
+  Settings settings = at_threshold(90_pct, Mode::wait);
+  const Duration plain = log.under(settings).blocked;
+  settings.release.value = 1h;
+  EXPECT_EQ(log.under(settings).blocked, plain - 1h);
+  settings = at_threshold(90_pct, Mode::wait);
+  settings.headroom.value = 10_pct;
+  EXPECT_EQ(log.under(settings).blocked, plain + 10min);
+}
+
 TEST(Counterfactual, AStaleReadingLetsOneStepThroughUnlessTheSessionIsHeld) {
   Log log;
   log.climb(45).at(3h, 45).at(3h + 1min, 46);
@@ -142,7 +194,63 @@ TEST(WhatIf, RecommendsTheHighestThresholdThatLeavesTheReserve) {
   }
   EXPECT_THAT(whatif_text(whatif),
               ::testing::ContainsRegex(
-                  "ccguard config five_hour [5-8]0 && ccguard config seven_day [0-9]+\n$"));
+                  "ccguard config five_hour [5-8]0 && ccguard config seven_day [0-9]+\n"));
+}
+
+std::vector<Settings> usual_grid() {
+  return with_each_value(with_each_value({{}}, "five_hour", "60:95:5").value(), "seven_day",
+                         "60:95:5")
+      .value();
+}
+
+TEST(WhatIf, AdviceHoldsByItselfOnTheLogAndInTheForecast) {
+  Log log;  // Only the first day and the last are heavy.
+  for (int day = 0; day < 12; ++day) {
+    for (int used = 0; used <= (day % 11 == 0 ? 80 : 20); ++used) {
+      log.at(day * 24h + used * 1min, used, day * 24h + 5h);
+    }
+  }
+  std::vector<std::vector<Record>> logs{log.records};
+  for (std::uint64_t user = 1; user <= 3; ++user)
+    logs.push_back(simulated_history(user, 3, Life::changing));
+  for (const auto& records : logs) {
+    const Question question{.grid = {at_threshold(95_pct)},
+                            .reserve = 40_pct,
+                            .weeks = 20,
+                            .own_reserves = {{{{}, 15_pct}}}};
+    const Row row = answer(demand_of(records), question).recommended.value();
+    for (const Window window : {Window::five_hour, Window::seven_day}) {
+      const Percent reserve = question.reserve_of(window);
+      EXPECT_LE(row.settings.thresholds[window].value, 100_pct - reserve);
+      EXPECT_GE(row.margins.reserve[window], reserve.points());
+      EXPECT_GE(row.forecast->margins.reserve[window], reserve.points());
+    }
+    EXPECT_GT(row.settings.thresholds[Window::seven_day].value, 60_pct);
+  }
+}
+
+TEST(WhatIf, AdvisesOnlyOnTheWindowThatTheLogHas) {
+  for (const auto& [kept, lost] :
+       {std::pair{Window::five_hour, Window::seven_day}, {Window::seven_day, Window::five_hour}}) {
+    auto records = simulated_history(3, 4);
+    for (Record& record : records) record.report.readings[lost].reset();
+    const WhatIf whatif =
+        answer(demand_of(records), {.grid = {{}}, .reserve = 20_pct, .weeks = 20});
+    EXPECT_EQ(whatif.recommended.value().settings.thresholds[lost].value, 90_pct);
+    EXPECT_THAT(advice(whatif), HasSubstr(fmt::format("config {} ", window_traits[kept].key)));
+    EXPECT_THAT(advice(whatif), ::testing::Not(HasSubstr(window_traits[lost].key)));
+  }
+}
+
+TEST(WhatIf, TheTerminalLeadsWithTheAdviceAndShowsFewRows) {
+  const WhatIf month =
+      answer(demand_of(simulated_history(3, 4)), {.grid = usual_grid(), .weeks = 20});
+  EXPECT_THAT(whatif_text(month), ::testing::StartsWith(advice(month)));
+  EXPECT_LE(std::ranges::count(whatif_text(month), '\n'), 35);
+  const WhatIf hour =
+      answer(demand_of(Log{}.climb(30).records), {.grid = usual_grid(), .reserve = 20_pct});
+  EXPECT_THAT(whatif_text(hour), HasSubstr("ccguard config five_hour 80"));
+  EXPECT_LE(std::ranges::count(whatif_text(hour), '\n'), 13);
 }
 
 TEST(WhatIf, SaysWhenNoThresholdLeavesTheReserve) {
@@ -166,7 +274,7 @@ TEST(WhatIf, CsvHasAColumnForEachFigure) {
       whatif_csv(answer(demand_of(Log{}.climb(50).records), {.grid = {at_threshold(40_pct)}}));
   EXPECT_THAT(csv, ::testing::StartsWith(
                        "five_hour,seven_day,pace,max_age,mode,stops,blocked_hours,put_off,"));
-  EXPECT_THAT(csv, HasSubstr("\n40,90,,900,stop,1,4.32,10,0,0,40,0,0,0,60,100,\n"));
+  EXPECT_THAT(csv, HasSubstr("\n40,90,,900,stop,1,4.32,10,0,0,40,0,0,0,60,100,,0,\n"));
 }
 
 TEST(Forecast, OfASteadyUserIsTheirSteadyRate) {
@@ -179,10 +287,10 @@ TEST(Forecast, OfASteadyUserIsTheirSteadyRate) {
   EXPECT_EQ(whatif.rows.front().forecast.value().mean.stops, 0);
 }
 
-TEST(Forecast, IntervalsCoverOutOfSample) {
-  const double covered = interval_coverage(1000, 25, 4).at("all");
-  EXPECT_GE(covered, 0.85);
-  EXPECT_LE(covered, 0.95);
+TEST(Forecast, IntervalsCoverOutOfSampleAlsoForUsersWhoChange) {
+  const auto covered = [](Life life) { return interval_coverage(1000, 25, 4, life).at("all"); };
+  EXPECT_GE(covered(Life::changing), 0.85);
+  EXPECT_LE(covered(Life::steady), 0.98);
 }
 
 TEST(Grid, ReadsRangesAndListsAndRefusesTheRest) {

@@ -35,8 +35,22 @@ export function table(columns, rows, chosen) {
       element('tbody', {}, rows.map(line))))
 }
 
+/** A command to run, with a button that copies it. */
+export function commandBox(text) {
+  const code = element('code', {}, text)
+  async function copy() {
+    getSelection().selectAllChildren(code)
+    const copied = await navigator.clipboard?.writeText(text).then(() => true, () => false)
+    button.textContent = copied ? 'Copied' : 'Selected'
+  }
+  const button = element('button', {type: 'button', onclick: copy}, 'Copy')
+  return element('p', {className: 'command'}, code, button)
+}
+
+/** As the terminal rounds: half up, from the two decimals of the JSON. */
+const halfUp = (value, digits) => Math.round(Math.round(value * 100) / 10 ** (2 - digits)) / 10 ** digits
 export const number = (value, digits = 0) =>
-  value.toLocaleString('en', {minimumFractionDigits: digits, maximumFractionDigits: digits})
+  (digits < 2 ? halfUp(value, digits) : value).toLocaleString('en', {minimumFractionDigits: digits, maximumFractionDigits: digits})
 /** Rounded down, so that a reserve that falls short never reads as met. */
 export const reserveText = points => number(Math.floor(Math.round(points * 100) / 10) / 10, 1)
 export const percent = value => (Number.isFinite(value) ? `${value}%` : 'none')
@@ -63,4 +77,5 @@ const CLOCK_FIELDS = {hour: '2-digit', minute: '2-digit'}
 export const clock = timeFormat(CLOCK_FIELDS)
 export const day = timeFormat(DAY_FIELDS)
 export const date = timeFormat({...DAY_FIELDS, year: 'numeric'})
+export const zone = () => new Intl.DateTimeFormat().resolvedOptions().timeZone
 export const moment = timeFormat({weekday: 'short', ...DAY_FIELDS, ...CLOCK_FIELDS})

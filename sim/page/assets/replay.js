@@ -7,19 +7,6 @@ function replayHeadline({report, timelines}) {
   return `The guard would have stopped ${times}, for ${span(report.blocked_seconds)} in all`
 }
 
-function stopsSection({report, timelines}) {
-  const columns = [
-    ['At (local time)', stop => (stop.at_estimated ? '~' : '') + moment(stop.at)],
-    ['Window', stop => timelines.find(each => each.key === stop.window).title],
-    ['Usage', stop => percent(stop.used)],
-    ['Until', stop => moment(stop.until)],
-    ['Wait', stop => span(stop.until - stop.at)],
-  ]
-  return section('Stops',
-    note('The log is taken as it happened: work that a stop would have put off does not move.'),
-    table(columns, report.stops))
-}
-
 export function replayPage(data) {
   const {report, timelines} = data
   const peakOf = ({key, title, stops}) => [
@@ -31,7 +18,7 @@ export function replayPage(data) {
   return [
     element('h1', {}, replayHeadline(data)),
     tiles([...timelines.map(peakOf), ['Readings', number(report.readings), sessions]]),
-    timelines.length > 0 && usageSection(timelines),
-    report.stops.length > 0 && stopsSection(data),
+    timelines.length > 0 && usageSection(timelines, report.stops,
+      'The log is taken as it happened: work that a stop would have put off does not move.'),
   ]
 }

@@ -48,7 +48,7 @@ function timelinePlan({logged, guarded, threshold, resets, stops}, range) {
     ...style,
   })
   const toTheEnd = steps => [...steps, ...steps.slice(-1).map(([at, y]) => [Math.max(at, range.max), y])]
-  const highest = Math.max(100, ...[...logged, ...guarded].map(([, y]) => y))
+  const highest = Math.max(100, ...[...logged, ...guarded].map(([, y]) => y ?? 0))
   const loggedColour = guarded.length > 0 ? 'logged' : 'accent'
 
   function shadeStops({ctx, chartArea, scales}) {
@@ -59,6 +59,11 @@ function timelinePlan({logged, guarded, threshold, resets, stops}, range) {
       const right = scales.x.getPixelForValue(Math.min(until, range.max))
       ctx.fillRect(left, chartArea.top, Math.max(right - left, 2), chartArea.height)
     }
+  }
+
+  function stopAt([{raw}]) {
+    const stop = stops.find(([from, until]) => raw.x >= from - MINUTE && raw.x <= until)
+    return stop ? `Stopped for ${span(stop[1] - stop[0])}, until ${moment(stop[1])}` : ''
   }
 
   function markResets({ctx, chartArea, scales}) {
@@ -93,6 +98,7 @@ function timelinePlan({logged, guarded, threshold, resets, stops}, range) {
           callbacks: {
             title: ([{raw}]) => moment(raw.x),
             label: ({dataset, raw}) => `${dataset.label}: ${percent(raw.y)}`,
+            footer: stopAt,
           },
         },
       },
@@ -101,24 +107,50 @@ function timelinePlan({logged, guarded, threshold, resets, stops}, range) {
   }
 }
 
-/** The whole log, and each week of a long one. */
+/** The whole log, and each week of a long one, from its weekly reset. */
 function rangesOf(timelines) {
   const {min, max} = extentOf(timelines)
-  // So that a stop at the last reading shows, and a single reading has an axis.
+  const lastWait = Math.max(max, ...timelines.map(({stops}) => stops.at(-1)?.[1] ?? max))
+  // So that a single reading has an axis.
   const margin = Math.max((max - min) / 50, MINUTE)
-  const ranges = [{name: 'Whole log', min, max: max + margin}]
+  const ranges = [{name: 'Whole log', min, max: lastWait + margin}]
   if (max - min < 2 * WEEK) return ranges
-  for (let from = min; from < max; from += WEEK) {
-    ranges.push({name: `Week from ${date(from)}`, min: from, max: from + WEEK})
+  const reset = timelines.find(each => each.key === 'seven_day')?.resets[0] ?? min
+  for (let from = reset - Math.ceil((reset - min) / WEEK) * WEEK; from < max; from += WEEK) {
+    ranges.push({name: `Week from ${moment(from)}`, min: from, max: from + WEEK})
   }
   return ranges
 }
 
+/** The stops that fall in a range of time. Each has `window`, `at`, `until`, and perhaps `used`. */
+function stopsList(timelines, stops, {min, max}) {
+  const shown = stops.filter(({at, until}) => until > min && at < max)
+  if (shown.length === 0) return [note('There is no stop in this time.')]
+  const columns = [
+    ['At', stop => (stop.at_estimated ? '~' : '') + moment(stop.at)],
+    ['Wait', stop => span(stop.until - stop.at)],
+    ['Window', stop => timelines.find(each => each.key === stop.window).title],
+    'used' in shown[0] && ['Usage', stop => percent(stop.used)],
+    ['Until', stop => moment(stop.until)],
+  ]
+  const estimate = 'The log does not give a time that is marked ~. It is the earliest that fits.'
+  const notes = shown.some(stop => stop.at_estimated) ? [note(estimate)] : []
+  return [table(columns.filter(Boolean), shown), ...notes]
+}
+
 /** `guardedAs` names the setting of the second line, if there is one. */
-export function usageSection(timelines, guardedAs) {
+export function usageSection(timelines, stops, stopsNote, guardedAs) {
   const ranges = rangesOf(timelines)
-  const choice = element('select', {ariaLabel: 'Time shown', onchange: drawCharts},
+  const list = element('div', {})
+  const listStops = () =>
+    list.replaceChildren(...stopsList(timelines, stops, ranges[choice.selectedIndex]))
+  function onchange() {
+    listStops()
+    drawCharts()
+  }
+  const choice = element('select', {ariaLabel: 'Time shown', onchange},
     ranges.map(({name}) => element('option', {}, name)))
+  listStops()
   const keys = [
     [guardedAs ? 'logged' : 'accent', 'As logged'],
     guardedAs && ['accent', guardedAs],
@@ -131,5 +163,10 @@ export function usageSection(timelines, guardedAs) {
       const {min, max} = ranges[choice.selectedIndex]
       return timelinePlan(timeline, {min, max})
     })
-  return section('Usage over time', legend(keys, ranges.length > 1 && choice), timelines.map(chartOf))
+  const hasGaps = timelines.some(({logged}) => logged.some(([, y]) => y === null))
+  return section('Usage over time',
+    note(`Times are in ${zone()}.${hasGaps ? ' A gap in a line is a time with no readings.' : ''}`),
+    legend(keys, ranges.length > 1 && choice),
+    timelines.map(chartOf),
+    stops.length > 0 && [element('h3', {}, 'Stops'), note(stopsNote), list])
 }

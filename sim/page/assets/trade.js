@@ -38,7 +38,8 @@ function drawLabels({ctx, data, scales, chartArea}) {
 }
 
 function tradePlan(report, key, lines) {
-  const {baseline, recommended, reserve} = report
+  const {baseline, recommended} = report
+  const reserve = report[`reserve_${key}`]
   const marks = (name, data, style) => ({
     data,
     showLine: true,
@@ -68,6 +69,7 @@ function tradePlan(report, key, lines) {
     type: 'scatter',
     data: {datasets},
     options: {
+      interaction: {mode: 'nearest', intersect: false},
       scales: {
         x: {beginAtZero: true, grace: '5%', title: title('Points left in 99% of windows')},
         y: {
@@ -110,7 +112,7 @@ export function tradeSection({report, timelines, thresholds}, sweptKeys) {
 
   return section('What a reserve costs',
     note([
-      `Each point is a threshold. The dashed line is the reserve of ${report.reserve} points.`,
+      'Each point is a threshold. The dashed line is the reserve that you asked for.',
       report.baseline.forecast ? 'A bar holds 90% of weeks.' : 'The figures are those of the log.',
       report.recommended ? 'The large point is the recommendation.' : '',
     ].join(' ')),
