@@ -221,19 +221,20 @@ TEST_F(Ccsim, WhatIfSaysWhatItAssumedOfALogWithNoTimes) {
 }
 
 TEST_F(Ccsim, NoOutputOptionOverwritesAFileThatIsNotItsOwnKind) {
-  shell("cp " FIXTURES_DIR "/logs/real-client.jsonl log");
+  shell("cp " FIXTURES_DIR "/logs/real-client.jsonl log; cp log other");
   for (const std::string command :
        {"replay log --html ", "whatif log --html ", "record log -o ",
         "check --seeds 0 " FIXTURES_DIR "/recordings --junit ",
         "check --seeds 0 " FIXTURES_DIR "/recordings --save-baseline "}) {
-    const Outcome refused = shell("ccsim " + command + "log");
+    const Outcome refused = shell("ccsim " + command + "other");
     EXPECT_EQ(refused.exit_code, 1) << command;
-    EXPECT_THAT(refused.err, HasSubstr("log exists"));
+    EXPECT_THAT(refused.err, HasSubstr("other exists"));
     EXPECT_EQ(shell("rm -f own; ccsim " + command + "own && ccsim " + command + "own").exit_code, 0)
         << command;
   }
   EXPECT_EQ(shell("ccsim replay log --html own").exit_code, 1);
-  EXPECT_EQ(shell("cmp log " FIXTURES_DIR "/logs/real-client.jsonl").exit_code, 0);
+  EXPECT_EQ(shell("ccsim replay log --html log").exit_code, 1);
+  EXPECT_EQ(shell("cmp log other && cmp log " FIXTURES_DIR "/logs/real-client.jsonl").exit_code, 0);
 }
 
 TEST_F(Ccsim, WhatIfTakesAReserveForEachWindowAndSweepsTheRelease) {

@@ -66,7 +66,8 @@ std::string advice(const WhatIf& whatif) {
   const Row& row = *whatif.recommended;
   const Figures& week = row.forecast.value().mean;
   return fmt::format(
-      "These are the highest of the thresholds tried that leave {} in 99% of windows.\n"
+      "These are the highest of the thresholds tried that leave {} in 99% of windows,\n"
+      "with room for your largest steps of work.\n"
       "Expect {} stops and {} hours blocked a week, against {} hours at the wall with no guard. "
       "To apply them:{}",
       reserves_text(whatif), one_decimal(week.stops), one_decimal(week.blocked_hours),

@@ -76,7 +76,7 @@ function forecastSection(data, sweptKeys) {
     note(`The mean and the 90% interval of ${number(fit.weeks_drawn)} weeks drawn from those days. ` +
       'Reserve is the points left in 99% of windows.'),
     rowsTable(data, sweptKeys, row => row.forecast, row => number(row.forecast.blocked_hours.mean, 1), () => [
-      ['In 90% of weeks', row => interval(row.forecast.blocked_hours)],
+      ['Hours in 90% of weeks', row => interval(row.forecast.blocked_hours)],
       ['Stops', row => withInterval(row.forecast.stops)],
       ['Wall hits', row => withInterval(row.forecast.wall_hits)],
       ['Hours at the wall', row => withInterval(row.forecast.wall_hours)],
