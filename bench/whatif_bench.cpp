@@ -28,19 +28,21 @@ void print_log() {
 
 void print_coverage() {
   bool is_first = true;
-  for (const Life life : {Life::steady, Life::changing}) {
-    for (const int weeks : {2, 4, 8}) {
-      const auto coverage = interval_coverage(100'000, 500, weeks, life);
-      if (std::exchange(is_first, false)) {
-        fmt::print("| users | weeks fitted |");
-        for (const auto& [name, share] : coverage) fmt::print(" {} |", name);
-        fmt::print("\n|---|---|---|---|---|---|---|---|\n");
-      }
-      fmt::print("| {} | {} |", life == Life::steady ? "steady" : "changing", weeks);
-      for (const auto& [name, share] : coverage) fmt::print(" {:.1f}% |", 100 * share);
-      fmt::print("\n");
+  const auto print_row = [&](const char* users, int weeks, Life life, Known known) {
+    const auto coverage = interval_coverage(100'000, 500, weeks, life, known);
+    if (std::exchange(is_first, false)) {
+      fmt::print("| users | weeks fitted |");
+      for (const auto& [name, share] : coverage) fmt::print(" {} |", name);
+      fmt::print("\n|---|---|---|---|---|---|---|---|\n");
     }
-  }
+    fmt::print("| {} | {} |", users, weeks);
+    for (const auto& [name, share] : coverage) fmt::print(" {:.1f}% |", 100 * share);
+    fmt::print("\n");
+    (void)std::fflush(stdout);
+  };
+  print_row("changing, on their first day", 4, Life::changing, Known::first_day);
+  for (const int weeks : {2, 4, 8}) print_row("changing", weeks, Life::changing, Known::whole_log);
+  for (const int weeks : {2, 4, 8}) print_row("steady", weeks, Life::steady, Known::whole_log);
 }
 
 void print_times() {

@@ -1,5 +1,7 @@
 #include "property_tests/people/calibration.hpp"
 
+#include "sim/engine/random.hpp"
+#include "sim/whatif/scaling.hpp"
 #include "sim/whatif/whatif.hpp"
 
 namespace ccsim {
@@ -28,8 +30,30 @@ Demand demand_of(const std::vector<Record>& records) {
   return std::move(reader).finish();
 }
 
+std::optional<Demand> first_day_demand(const std::vector<Record>& records, std::uint64_t seed) {
+  Random random{seed, 2};
+  std::vector<PricedResponse> responses;
+  std::vector<Anchor> anchors;
+  std::optional<Reading> before;
+  int of_the_day = 100;
+  for (const Record& record : records) {
+    const auto& reading = record.report.readings[Window::five_hour];
+    const bool goes_on = before && reading && before->resets_at == reading->resets_at;
+    const Percent rise = reading.value_or(Reading{}).used - (goes_on ? before->used : 0_pct);
+    before = reading;
+    if (rise == 0_pct) continue;
+    if (responses.empty() || record.at - responses.back().at > 8h)
+      of_the_day = random.between(67, 133);
+    responses.push_back(
+        {record.at, ccguard::Price{rise.hundredths} * of_the_day * random.between(67, 133)});
+    anchors = {{Window::five_hour, record.at, *reading},
+               {Window::seven_day, record.at, record.report.readings[Window::seven_day].value()}};
+  }
+  return scaled_demand(std::move(responses), anchors);
+}
+
 std::map<std::string, double> interval_coverage(std::uint64_t first_user, int users, int weeks,
-                                                Life life) {
+                                                Life life, Known known) {
   ccguard::Settings strict;
   strict.thresholds[Window::five_hour].value = 40_pct;
   std::map<std::string, double> coverage;
@@ -37,8 +61,10 @@ std::map<std::string, double> interval_coverage(std::uint64_t first_user, int us
   for (int user = 0; user < users; ++user) {
     const std::uint64_t seed = first_user + static_cast<std::uint64_t>(user);
     const Demand future = demand_of(simulated_history(seed, 2 * weeks, life));
-    const WhatIf fitted = answer(demand_of(simulated_history(seed, weeks, life)),
-                                 {.grid = {strict}, .reserve = 0_pct});
+    const auto past = simulated_history(seed, weeks, life);
+    const auto demand = known == Known::whole_log ? demand_of(past) : first_day_demand(past, seed);
+    if (!demand || windows_of(*demand).size() < 2) continue;
+    const WhatIf fitted = answer(*demand, {.grid = {strict}, .reserve = 0_pct});
     if (!fitted.habits) continue;
     for (int week = weeks; week < 2 * weeks; ++week, ++outcomes) {
       const Demand real = week_of(future, future.start + week * 168h);

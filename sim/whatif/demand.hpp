@@ -38,6 +38,7 @@ struct Demand {
   std::vector<Work> work;                               ///< In order of time.
   std::vector<Restart> restarts;                        ///< The same.
   int five_hour_periods = 0;
+  int doubt_percent = 0;  ///< How far off the size of all work may be, where it is estimated.
   std::vector<std::string> assumptions;  ///< Made in reading the log.
 
   [[nodiscard]] bool has(Window window) const {

@@ -80,7 +80,8 @@ HabitSummary summarise(const Demand& demand, const HourlyPoints& by_hour, int da
 
 }  // namespace
 
-Habits::Habits(const Demand& demand, Duration utc_offset) : utc_offset_{utc_offset} {
+Habits::Habits(const Demand& demand, Duration utc_offset)
+    : utc_offset_{utc_offset}, doubt_percent_{demand.doubt_percent} {
   frame_ = week_of(demand, demand.start + demand.account.seven_day.resets_in);
   frame_.work.clear();
   const HourlyPoints by_hour = points_by_hour(demand, utc_offset);
@@ -150,7 +151,9 @@ void Habits::fit_spreads(Window measure) {
 int Habits::draw_heaviness(Random& random) const {
   const int reach =
       random.percent(unusual_week_chance) ? 3 * week_spread_percent_ : week_spread_percent_;
-  return std::max(100 + random.between(-reach, reach), 0);
+  const int heaviness = std::max(100 + random.between(-reach, reach), 0);
+  if (doubt_percent_ == 0) return heaviness;
+  return heaviness * (100 + random.between(-doubt_percent_, doubt_percent_)) / 100;
 }
 
 Demand Habits::draw_week(Random& random) const {

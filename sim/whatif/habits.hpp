@@ -46,6 +46,7 @@ class Habits {
 
   Demand frame_;  ///< A week with no work in it.
   Duration utc_offset_;
+  int doubt_percent_;
   Duration day_begins_;  ///< After local midnight, at the user's quietest hour.
   std::array<std::vector<Day>, 2> days_;
   int spread_percent_ = 0;  ///< How much lighter or heavier a drawn day may be than the logged one.

@@ -111,6 +111,8 @@ class Analysis {
   std::vector<Demand> weeks_;
 };
 
+}  // namespace
+
 bool is_enough(const Demand& demand) {
   if (demand.work.empty()) return false;
   if (demand.has(Window::five_hour)) return demand.five_hour_periods >= least_periods;
@@ -118,8 +120,6 @@ bool is_enough(const Demand& demand) {
   for (const Work& work : demand.work) dates.insert(std::chrono::floor<std::chrono::days>(work.at));
   return std::ssize(dates) >= least_days;
 }
-
-}  // namespace
 
 std::vector<Window> windows_of(const Demand& demand) {
   std::vector<Window> windows;

@@ -85,6 +85,9 @@ struct WhatIf {
   std::optional<Row> recommended;
 };
 
+/// Whether there is enough of it to forecast from.
+bool is_enough(const Demand& demand);
+
 /// The windows that the log has.
 std::vector<Window> windows_of(const Demand& demand);
 
