@@ -165,7 +165,7 @@ bool merge(Account& account, Session& session, const Report& report, Instant now
   if (report.requested_at) session.reports_responses = session.had_response = true;
   if (report.requested_at && report.price) {
     session.tells_prices = true;
-    note_response(account, report.session_id, report.agent_id, *report.requested_at);
+    note_response(account, report.session_id, *report.requested_at);
   }
   if (report.total_price && !session.reports_responses) session.total_price = report.total_price;
   // A fork begins with its parent's API time, so beside the mod only a rise shows a response.

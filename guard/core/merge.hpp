@@ -19,7 +19,6 @@ struct Report {
   std::optional<Price> price;        ///< Of that one response.
   std::optional<Price> total_price;  ///< Of the session so far, in a status line.
   std::string batch;                 ///< The one whose budget the session shares.
-  std::string agent_id;              ///< Whose response it is. Empty for the main loop's.
 };
 
 /// `/clear` starts a new session that still shows the old one's readings. They are repeats, however

@@ -14,6 +14,12 @@ constexpr Percent rounding = 1_pct;
 /// A request that fails, or is cut off, is never reported.
 constexpr Duration longest_flight = 5min;
 
+/// From a pass until the mod notes the time of its request.
+constexpr Duration longest_way_out = 1s;
+
+/// The id of no agent.
+constexpr std::string_view some_loop = "?";
+
 bool is_others_in_flight(const Admission& admission, const Event& event, Instant now) {
   const bool is_own =
       admission.session_id == event.session_id && admission.agent_id == event.agent_id;
@@ -59,11 +65,21 @@ void admit(Account& account, const Event& event, Instant now) {
   admissions.push_back({event.session_id, event.agent_id, now});
 }
 
-void note_response(Account& account, std::string_view session_id, std::string_view agent_id,
-                   Instant requested_at) {
-  std::erase_if(account.admissions, [&](const Admission& each) {
-    return each.session_id == session_id && each.agent_id == agent_id && each.at <= requested_at;
-  });
+void note_response(Account& account, std::string_view session_id, Instant requested_at) {
+  auto& admissions = account.admissions;
+  const auto is_candidate = [&](const Admission& each) {
+    return each.session_id == session_id && each.at <= requested_at;
+  };
+  const auto latest = std::find_if(admissions.rbegin(), admissions.rend(), is_candidate);
+  if (latest == admissions.rend()) return;
+  admissions.erase(std::next(latest).base());
+  // A report names no loop. If this was the wrong one of several that went out together, the right
+  // one's next request must not strike a second.
+  for (Admission& each : admissions) {
+    if (is_candidate(each) && requested_at - each.at < longest_way_out) {
+      each.agent_id = std::string{some_loop};
+    }
+  }
 }
 
 }  // namespace ccguard

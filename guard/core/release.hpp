@@ -30,8 +30,7 @@ int requests_in_flight(const Account& account, const Event& event, Instant now);
 
 void admit(Account& account, const Event& event, Instant now);
 
-/// That loop has had the response to its request of `requested_at`.
-void note_response(Account& account, std::string_view session_id, std::string_view agent_id,
-                   Instant requested_at);
+/// That session has had the response to its request of `requested_at`.
+void note_response(Account& account, std::string_view session_id, Instant requested_at);
 
 }  // namespace ccguard

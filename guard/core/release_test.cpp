@@ -111,15 +111,23 @@ TEST_F(Release, CountsRequestsUnderTheThresholdAndBypassedOnesButKeepsNoneOfThem
 
 TEST_F(Release, MakesRoomAtAResponseOrWhenNoneCanComeAnyMore) {
   ask(request_of("a"));
-  note_response(account, "b", "", now);
-  note_response(account, "a", "x", now);
-  note_response(account, "a", "", now - 1s);
+  note_response(account, "b", now);
+  note_response(account, "a", now - 1s);
   EXPECT_TRUE(ask(request_of("b")).is_queued);
-  note_response(account, "a", "", now);
+  note_response(account, "a", now);
   EXPECT_FALSE(ask(request_of("b")).is_queued);
   EXPECT_TRUE(ask(request_of("a")).is_queued);
   now += 5min;
   EXPECT_FALSE(ask(request_of("a")).is_queued);
+}
+
+TEST_F(Release, TakesOneResponseForOneOfSeveralThatWentOutTogether) {
+  use(90_pct);
+  account.admissions = {{"a", "old", now - 1s}, {"b", "", now}, {"a", "x", now}, {"a", "y", now}};
+  note_response(account, "a", now);
+  EXPECT_EQ(requests_in_flight(account, request_of("a", "x"), now), 3);
+  EXPECT_EQ(requests_in_flight(account, request_of("a", "y"), now), 3);
+  EXPECT_EQ(requests_in_flight(account, request_of("a", "old"), now), 2);
 }
 
 TEST_F(Release, CountsTheRequestsOfCompactionsAndOfToolsToo) {

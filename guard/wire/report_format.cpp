@@ -47,8 +47,7 @@ Report report_in(const auto& payload) {
                 .requested_at = epoch_milliseconds_of(member(payload, "requested_at_ms")),
                 .client_version = identifier_of(member(payload, "version")),
                 .price = price_of_response(payload),
-                .total_price = price_of_dollars(member(cost, "total_cost_usd")),
-                .agent_id = identifier_of(member(payload, "agent_id"))};
+                .total_price = price_of_dollars(member(cost, "total_cost_usd"))};
   // The log holds only what the sensor accepted, so each line is newer than the one before.
   if (payload.contains("ccguard_log")) report.requested_at = Instant::max();
 

@@ -29,7 +29,6 @@ inline constexpr auto report_keys =
                                      "ts",
                                      "version",
                                      "total_cost_usd",
-                                     "agent_id",
                                      "model",
                                      "usage",
                                      "input_tokens",

@@ -224,6 +224,8 @@ class Drawing {
 
   /// The busiest session spends it before the threshold, and what it has left fits in a second one.
   void set_budget(Window window, WindowPlan& plan) {
+    // Long enough to overspend by more than a budget's margin.
+    world_.sessions.back().turns.front().steps = {{.times = room_.between(20, 26)}};
     Percent most;
     for (SessionPlan& session : world_.sessions) {
       // The mock forces a compaction by claiming a million tokens, which its bill does not bear
@@ -231,7 +233,7 @@ class Drawing {
       for (TurnPlan& turn : session.turns) {
         std::erase_if(turn.steps, [](const Step& step) { return step.kind == StepKind::compact; });
       }
-      session.weight = room_.pick(std::array{50, 100, 100});
+      session.weight = room_.pick(std::array{50, 100, 100, 100});
       const int requests = requests_of({session});
       most =
           std::max(most, Percent{plan.cost.hundredths * requests * session.weight / usual_weight});

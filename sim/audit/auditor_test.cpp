@@ -137,6 +137,119 @@ TEST_F(Audit, BesideASecondLoginOnlyItsOwnResponsePlacesASession) {
   EXPECT_EQ(ask(20s, first), Excuse::missing_reading);
 }
 
+/// Each request costs a point, and is answered before the next.
+struct Room : ::testing::Test {
+  Scenario scenario{.sessions = {{}, {}}};
+  std::optional<Auditor> auditor;
+  Percent used;
+  Instant now = start;
+  std::uint64_t serial = 0;
+
+  void begin(GuardPlan guard, Percent at) {
+    scenario.guard = std::move(guard);
+    auditor.emplace(scenario, 0s);
+    used = at;
+    spend(second);
+  }
+  std::optional<Excuse> send(Chain chain, bool in_background = false) {
+    const PaidRequest request{.at = now += 1s,
+                              .chain = chain,
+                              .usage = five_hours(used),
+                              .cost = {{1_pct}},
+                              .in_background = in_background};
+    used = used + 1_pct;
+    return auditor->on_request(request);
+  }
+  std::optional<Excuse> spend(Chain chain, bool in_background = false) {
+    const auto excuse = send(chain, in_background);
+    auditor->on_arrival({.at = now,
+                         .chain = chain,
+                         .serial = ++serial,
+                         .requested_at = now,
+                         .readings = five_hours(used),
+                         .priced = 1});
+    return excuse;
+  }
+  void snooze(Incident command) { auditor->on_incident(command, now, now); }
+  std::optional<Invariant> broken() {
+    const auto violation = auditor->take_violation();
+    return violation ? std::optional{violation->invariant} : std::nullopt;
+  }
+  std::optional<Invariant> keep_back(Intervention work = {}) {
+    work.since = now;
+    auditor->on_kept_back(work);
+    return broken();
+  }
+};
+
+TEST_F(Room, TheHeadroomIsThePersonsAlone) {
+  begin({.headroom = 10_pct}, 79_pct);
+  EXPECT_FALSE(keep_back({.may_be_background = true}));
+  EXPECT_EQ(keep_back(), Invariant::headroom_kept);
+  spend(first);
+  EXPECT_FALSE(broken());
+  spend(first, true);
+  EXPECT_EQ(broken(), Invariant::headroom_kept);
+}
+
+TEST_F(Room, ABudgetHasAMarginOfAPointAndTheRequestsInFlight) {
+  begin({.budgets = {{4_pct}}}, 10_pct);
+  spend(first);
+  EXPECT_EQ(keep_back(), Invariant::budget_kept);
+  spend(first);
+  EXPECT_FALSE(keep_back());
+  for (int spent = 2; spent < 5; ++spent) EXPECT_EQ(spend(first), no_excuse);
+  EXPECT_EQ(spend(first), Excuse::unforeseen);
+  EXPECT_FALSE(broken());
+  spend(first);
+  EXPECT_EQ(broken(), Invariant::budget_kept);
+  auditor->on_clear(0);
+  spend(first);
+  EXPECT_FALSE(broken());
+}
+
+TEST_F(Room, ASnoozeReachesItsSessionAndItsPoints) {
+  begin({}, 89_pct);
+  snooze({.percent = 2_pct, .session = 0});
+  EXPECT_EQ(spend(first), Excuse::snoozed);
+  spend(second);
+  EXPECT_EQ(broken(), Invariant::snooze_scope);
+  spend(first);
+  EXPECT_EQ(broken(), Invariant::snooze_scope);
+}
+
+TEST_F(Room, ASnoozeOfTheHeadroomLeavesTheThreshold) {
+  begin({.headroom = 1_pct}, 88_pct);
+  snooze({});
+  EXPECT_EQ(spend(first, true), Excuse::snoozed);
+  spend(first, true);
+  EXPECT_EQ(broken(), Invariant::snooze_scope);
+}
+
+TEST_F(Room, AReleaseSpendsTheReserveAndStopsShortOfTheWall) {
+  begin({.release = 2h}, 94_pct);
+  spend(first);
+  EXPECT_EQ(keep_back(), Invariant::reserve_spent);
+  EXPECT_FALSE(keep_back({.is_beside_others = true}));
+  for (int agent = 1; agent <= 3; ++agent) send({0, agent});
+  EXPECT_FALSE(broken());
+  send({0, 4});
+  EXPECT_EQ(broken(), Invariant::release_stops_short);
+}
+
+TEST_F(Room, EachLoopIsToldOnceAndOnlyNearAStop) {
+  begin({.wind_down = 2_pct}, 86_pct);
+  const auto tell = [&](Chain chain) {
+    auditor->on_wind_down({now, chain});
+    return broken();
+  };
+  EXPECT_EQ(tell(first), Invariant::timely_wind_down);
+  spend(first);
+  EXPECT_FALSE(tell(first));
+  EXPECT_FALSE(tell({0, 1}));
+  EXPECT_EQ(tell(first), Invariant::timely_wind_down);
+}
+
 TEST_F(Audit, WhoeverWaitsIsToldWhy) {
   auditor.on_wait({.was_told_why = true});
   EXPECT_FALSE(broken());

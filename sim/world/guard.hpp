@@ -33,7 +33,7 @@ struct SensorCall {
   int process = 0;                      ///< Numbered as ids are, with each `--resume`.
   bool has_own_line = false;            ///< The user's own status line is to be shown, too.
   std::optional<int> cleared_from;      ///< The id before `/clear`. This is for the checker.
-  int agent = 0;                        ///< Whose response the mod reports.
+  int agent = 0;                        ///< Whose response it is. So is this.
   std::optional<Tokens> tokens;         ///< The mod has them of a step and of a compaction.
   ModelKind model = ModelKind::opus;
   bool has_mod = false;           ///< This is for the checker.

@@ -76,15 +76,14 @@ std::string reported_member(const GateCall& call) {
                      call.lineage.in_workflow ? "workflow" : origin_of(call.lineage.author, call));
 }
 
-/// Whose response the mod reports, and its tokens.
+/// The tokens of the mod's report.
 std::string usage_members(const SensorCall& call) {
   if (!call.tokens) return "";
   const auto& [input, output, cache_read, cache_creation] = *call.tokens;
   return fmt::format(
-      FMT_COMPILE(R"({},"model":"claude-{}-4","usage":{{"input_tokens":{},"output_tokens":{},)"
+      FMT_COMPILE(R"(,"model":"claude-{}-4","usage":{{"input_tokens":{},"output_tokens":{},)"
                   R"("cache_read_input_tokens":{},"cache_creation_input_tokens":{}}})"),
-      call.agent == 0 ? "" : fmt::format(R"(,"agent_id":"a{}")", call.agent), name_of(call.model),
-      input, output, cache_read, cache_creation);
+      name_of(call.model), input, output, cache_read, cache_creation);
 }
 
 /// What the mod knows of the main loop's turn, or of an agent.

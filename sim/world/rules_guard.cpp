@@ -71,7 +71,6 @@ ccguard::Report report_for(const SensorCall& call) {
         {tokens->input, tokens->output, tokens->cache_read, tokens->cache_creation},
         name_of(call.model));
   }
-  report.agent_id = id('a', call.agent);
   if (call.batch) report.batch = batch_name;
   for (const Window window : all_windows) report.readings[window] = call.legible(window);
   return report;

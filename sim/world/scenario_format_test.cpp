@@ -70,6 +70,10 @@ TEST(ScenarioFile, AMistakeIsNamedWithItsPlace) {
            {R"({"account": {"fastest": 3}})", "account.slowest: less than fastest"},
            {R"({"faults": {"io_errors": 0.5}})", "faults.io_errors: expected a whole number"},
            {R"({"incidents": [{"act": "sleep", "length": -1}]})", "incidents[0].length"},
+           {R"({"incidents": [{"percent": 5, "length": 1}]})", "incidents[0].percent"},
+           {R"({"incidents": [{"session": 0}]})", "incidents[0].session: there is no such"},
+           {R"({"sessions": [{}], "incidents": [{"act": "off", "session": 0}]})",
+            "incidents[0].session: it goes with"},
            {R"({"expect": {"request": 1}})", "expect.request: no such field"},
            {R"({"expect": {"requests": {"max": 1}}})",
             "expect.requests: expected a number, or bounds"}}) {
