@@ -87,14 +87,18 @@ bool has_pricing_mod(const Session& session) {
 
 /// Of the responses that the report is the first to tell of. Each is counted once, though the mod,
 /// a status line and a batch's runner may all tell of it.
-Price new_price(const Report& report, const Session& session, Standing standing, bool is_unpaid) {
+Price new_price(const Report& report, const Session& session, Standing standing, const Tally& tally,
+                bool is_news) {
   if (report.requested_at) {
-    return report.price.value_or(!has_pricing_mod(session) || is_unpaid ? usual_price : 0);
+    if (report.price) return *report.price;
+    // A tool's request has no tokens, and shows only as a rise that no other response has paid for.
+    const bool is_unpaid = is_news && tally.unshared == 0 && tally.round.responses > 0;
+    return !has_pricing_mod(session) || is_unpaid ? guessed_price(tally) : 0;
   }
   if (session.reports_responses || report.api_time == 0s) return 0;
   if (standing != Standing::fresh) return 0;
   const Price added = report.total_price.value_or(0) - session.total_price.value_or(0);
-  return added > 0 ? added : usual_price;
+  return added > 0 ? added : guessed_price(tally);
 }
 
 bool merge_and_charge(WindowState& state, Window window, Session& session, const Report& report,
@@ -105,10 +109,9 @@ bool merge_and_charge(WindowState& state, Window window, Session& session, const
       standing_of(report, window, session, before.value_or(StoredReading{}).observed_at, now);
   const bool changed = merge_window(state, reading, standing, now);
   if (!state.reading || !same_period(state.reading->resets_at, reading.resets_at)) return changed;
-  const bool is_unpaid = changed && state.tally.unshared == 0;
   note_spending(
       state, before, session.shares[window],
-      {.price = new_price(report, session, standing, is_unpaid),
+      {.price = new_price(report, session, standing, state.tally, changed),
        .is_one_response = report.requested_at && (report.price || has_pricing_mod(session)),
        .asked_at = std::min(report.requested_at.value_or(now), now),
        .batch = window == Window::seven_day ? report.batch : std::string_view{}});

@@ -18,6 +18,9 @@ constexpr Percent fading{25};
 /// A fall of which a rise leaves more than this was real, for the rest at least.
 constexpr Percent longest_way_back = 10_pct;
 
+/// Of a response, where none is known.
+constexpr Price usual_price = 50'000'000;
+
 Price input_token_price(std::string_view model) {
   if (model.find("haiku") != std::string_view::npos) return 1000;
   return model.find("sonnet") != std::string_view::npos ? 3000 : 5000;
@@ -109,6 +112,12 @@ Price price_of(const Tokens& tokens, std::string_view model) {
   const std::int64_t twentieths = (20 * tokens.input) + (100 * tokens.output) +
                                   (2 * tokens.cache_read) + (25 * tokens.cache_creation);
   return twentieths * input_token_price(model) / 20;
+}
+
+Price guessed_price(const Tally& tally) {
+  if (tally.round.responses > 0) return tally.round.price / tally.round.responses;
+  const Price point_price = mean_point_price(tally);
+  return point_price > 0 ? (point_price / responses_a_round) + 1 : usual_price;
 }
 
 void note_spending(WindowState& state, const std::optional<StoredReading>& before, Share& share,

@@ -21,8 +21,9 @@ struct Tokens {
 /// It assumes that a plan's windows weigh tokens and models as the API's price list does.
 Price price_of(const Tokens& tokens, std::string_view model);
 
-/// For a response whose tokens are not known.
-inline constexpr Price usual_price = 50'000'000;
+/// For a response whose tokens are not known. It goes by the others' prices, since one that is far
+/// from them would take a whole round's rises.
+Price guessed_price(const Tally& tally);
 
 /// A round ends with the first rise once it has this many. A rise may come of requests that are
 /// still in flight, so with shorter rounds quick sessions would keep paying for slow ones.

@@ -143,8 +143,8 @@ TEST_F(Sharing, GoesByTheClientsOwnEstimateWithoutTheMod) {
   show(c, 14_pct, 1s, cent);
   EXPECT_EQ(spent(b), 3_pct);
   EXPECT_EQ(spent(c), 1_pct);
-  show(b, 19_pct, 2s);
-  EXPECT_EQ(spent(b), 8_pct) << "with no estimate, a response has the usual price";
+  show(b, 16_pct, 2s);
+  EXPECT_EQ(spent(b), 5_pct) << "with no estimate, a response has the mean price";
 }
 
 TEST_F(Sharing, ChargesNoSessionForTheReadingThatItStartsWith) {
@@ -177,7 +177,7 @@ TEST_F(Sharing, GoesOnCountingAfterARealDrop) {
 }
 
 TEST_F(Sharing, CountsAResponseOnceThoughSeveralTellOfIt) {
-  respond(a, 10_pct, usual_price);
+  respond(a, 10_pct);
   respond(a, 10_pct, std::nullopt);
   show(a, 10_pct, 5s, 100 * cent);
   respond(b, 12_pct, std::nullopt);
@@ -192,6 +192,21 @@ TEST_F(Sharing, LeavesAFirstResponsesPriceToTheModIfThatRuns) {
   respond(b, 12_pct, std::nullopt);
   EXPECT_EQ(spent(a), 2_pct);
   EXPECT_EQ(account.windows[Window::five_hour].tally.largest_rise, 2_pct);
+}
+
+TEST_F(Sharing, GuessesNoPriceForAToolsRequestBeforeItKnowsAnother) {
+  respond(a, 11_pct, std::nullopt);
+  respond(b, 12_pct, cent / 100);
+  EXPECT_EQ(spent(b), 2_pct);
+}
+
+TEST_F(Sharing, GuessesAPriceFromThoseThatItKnows) {
+  Tally tally;
+  EXPECT_EQ(guessed_price(tally), 5 * cent);
+  tally.point_prices = {responses_a_round * cent};
+  EXPECT_EQ(guessed_price(tally), cent + 1);
+  tally.round = {.responses = 2, .price = 6};
+  EXPECT_EQ(guessed_price(tally), 3);
 }
 
 TEST_F(Sharing, AddsUpTheSessionsOfABatch) {

@@ -284,6 +284,8 @@ class Generator {
   void plan_room() {
     const bool has_release = given_ ? given_->release.has_value() : random_.percent(45);
     if (has_release) plan_release();
+    // Work may wait for many periods, which would be spent on drawing status lines.
+    if (scenario_.guard.pace || random_.percent(30)) scenario_.client.refresh = 0s;
     repeat(1, has_release ? 4 : 2, [&] { plan_busy_session(); });
     if (random_.percent(50)) {
       for (SessionPlan& session : scenario_.sessions) {
@@ -345,13 +347,13 @@ class Generator {
     const auto worth = [&](const WindowPlan& window, int least, int most) {
       return Percent{std::max(window.cost.hundredths * random_.between(least, most), 100)};
     };
+    scenario_.client.refresh *= 3;
     if (random_.percent(60)) account.five_hour.used = points(0, 10);
     if (random_.percent(70)) {
       (random_.percent(80) ? guard.budgets : guard.project_budgets)[Window::five_hour] =
           worth(account.five_hour, 5, 12);
       return;
     }
-    // Work may wait for weeks, which would be spent on drawing status lines.
     scenario_.client.refresh = 0s;
     account.seven_day.cost = scenario_.second_login.seven_day.cost =
         Percent{random_.between(20, 80)};

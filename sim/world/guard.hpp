@@ -33,13 +33,14 @@ struct SensorCall {
   int process = 0;                      ///< Numbered as ids are, with each `--resume`.
   bool has_own_line = false;            ///< The user's own status line is to be shown, too.
   std::optional<int> cleared_from;      ///< The id before `/clear`. This is for the checker.
-  int agent = 0;                        ///< Whose response it is. So is this.
   std::optional<Tokens> tokens;         ///< The mod has them of a step and of a compaction.
   ModelKind model = ModelKind::opus;
-  bool has_mod = false;           ///< This is for the checker.
-  int responses = 0;              ///< Of the session so far. So is this.
-  std::int64_t microdollars = 0;  ///< Their price.
+  std::int64_t microdollars = 0;  ///< The price of the session's responses so far.
   std::optional<Percent> batch;   ///< The budget of the batch that the session is in.
+  // For the checker:
+  bool has_mod = false;
+  int responses = 0;  ///< Of the session so far.
+  int agent = 0;      ///< Whose response the mod reports.
 
   /// What a faultless reader can get from the payload.
   [[nodiscard]] std::optional<Reading> legible(Window window) const {

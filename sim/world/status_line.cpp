@@ -24,10 +24,10 @@ SensorCall snapshot(Client& client) {
                   .has_own_line = client.setup().own_hooks,
                   .cleared_from = client.cleared_from,
                   .model = client.plan.model,
-                  .has_mod = has_mod(client),
-                  .responses = client.responses,
                   .microdollars = microdollars_a_weight * client.plan.weight * client.responses,
-                  .batch = client.plan.batch};
+                  .batch = client.plan.batch,
+                  .has_mod = has_mod(client),
+                  .responses = client.responses};
   for (const Window window : all_windows) {
     if ((window == Window::spend_limit) != (client.plan.payer() == Payer::gateway)) continue;
     auto& reading = call.response.readings[window];

@@ -13,13 +13,13 @@ struct Tokens {
 };
 
 /// By the API's price list, for a response of weight 1.
-inline constexpr std::int64_t microdollars_a_weight = 1125;
+inline constexpr std::int64_t microdollars_a_weight = 150;
 
 constexpr Tokens tokens_of(ModelKind model, int weight) {
   constexpr std::array<std::int64_t, 3> dollars_a_million_in{5, 3, 1};
   const auto times = 15 / dollars_a_million_in.at(static_cast<std::size_t>(model)) * weight;
-  // These come to 75 input tokens: output costs 5 times as much, and the cache 0.1 and 1.25 times.
-  return {5 * times, 6 * times, 300 * times, 8 * times};
+  // These come to 10 input tokens: output costs 5 times as much, and the cache 0.1 and 1.25 times.
+  return {times, times, 15 * times, 2 * times};
 }
 
 }  // namespace ccsim
