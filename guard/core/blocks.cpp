@@ -44,7 +44,7 @@ void begin_block(Account& account, const Breach& breach, const Settings& setting
   const bool yields = block && block->session_id != session_id &&
                       (rule != Rule::threshold || block->rule == Rule::threshold);
   if (yields && blocks_as_recorded(breach.window, account, now)) return;
-  block = Block{.threshold = rule == Rule::budget ? breach.limit.most
+  block = Block{.threshold = rule == Rule::budget ? breach.limit.counted
                                                   : *settings.thresholds[breach.window].value,
                 .session_id = std::string{session_id},
                 .pace = breach.window == Window::seven_day ? settings.pace.value : std::nullopt,

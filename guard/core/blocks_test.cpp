@@ -98,6 +98,14 @@ TEST(Blocks, OneAtABudgetEndsWhenItsOwnSessionHasAHigherOne) {
   EXPECT_FALSE(has_block(logins));
 }
 
+TEST(Blocks, OneAtABudgetOutlastsOthersWritesWhenItsSnoozedPointsAreSpent) {
+  Logins logins{account_at(40_pct)};
+  logins[0].windows[Window::five_hour].snoozes = {{one_pm, "a", false, 42_pct, 12_pct}};
+  block_work(logins[0], with_budget(10_pct), request_of("a"), having_spent(12_pct));
+  end_lifted_blocks(logins, {}, "b", {}, noon);
+  EXPECT_TRUE(has_block(logins));
+}
+
 TEST(Blocks, ABatchAtItsBudgetMakesNone) {
   Logins logins{Account{}};
   store(logins[0], Window::seven_day, 40_pct);

@@ -24,7 +24,7 @@ enum class Rule : std::uint8_t { threshold, batch_budget, budget, headroom };
 /// A spell in which a window keeps work back. Sessions may differ in their settings, so it has
 /// those of the one that began it.
 struct Block {
-  Percent threshold;  ///< The full one, where there is a pace. For a budget, that budget.
+  Percent threshold;  ///< The full one, where there is a pace. For a budget, what was spent.
   std::string session_id;
   std::optional<Percent> pace;
   Rule rule = Rule::threshold;

@@ -67,10 +67,10 @@ void encode_tally(JsonWriter& json, const Tally& tally) {
   json.add("round", tally.round.number);
   json.add("responses", tally.round.responses);
   json.add("price", tally.round.price);
+  json.add("rise", tally.round.rise);
+  json.add("largest_rise", tally.largest_rise);
   if (tally.point_prices != Tally{}.point_prices) {
-    json.add("rise", tally.round.rise);
     json.add("point_prices", std::span<const Price>{tally.point_prices});
-    json.add("largest_rise", tally.largest_rise);
   }
   if (tally.fall != Percent{}) json.add("fall", tally.fall);
   if (tally.batches.empty()) return;

@@ -15,10 +15,10 @@ void Flights::on_request(const PaidRequest& request, Window window, bool is_rele
   std::erase_if(flights_, [&](const Flight& each) {
     return each.chain == request.chain || each.at + longest_flight <= request.at;
   });
-  if (!is_released || request.is_retry || request.met_fault) return;
   const Percent cost = request.cost[window];
-  flights_.push_back(
-      {request.chain, request.at, cost, request.usage[window].value_or(Reading{}).used + cost});
+  flights_.push_back({request.chain, request.at, cost,
+                      request.usage[window].value_or(Reading{}).used + cost,
+                      is_released && !request.is_retry && !request.met_fault});
 }
 
 void Flights::on_arrival(const Arrival& arrival, Window window) {
@@ -40,8 +40,9 @@ bool Flights::foresee(const PaidRequest& request, Window window) const {
   const Percent unshown = shown_->used + 1_pct;
   Percent most = unshown;
   for (const Flight& each : flights_) {
-    const bool counts = each.chain != request.chain && each.usage_after >= unshown &&
-                        request.at < each.at + longest_flight && each.cost < known_cost_;
+    const bool counts = each.was_let_out && each.chain != request.chain &&
+                        each.usage_after >= unshown && request.at < each.at + longest_flight &&
+                        each.cost < known_cost_;
     if (counts) most = most + each.cost;
   }
   return request.usage[window].value_or(Reading{}).used < most;

@@ -25,6 +25,7 @@ class Flights {
     Instant at;
     Percent cost;
     Percent usage_after;
+    bool was_let_out = false;  ///< During the release, by a guard that could take note of it.
   };
 
   std::vector<Flight> flights_;  ///< The latest of each chain.

@@ -21,7 +21,8 @@ TEST(FlawedDesigns, EachBreaksItsInvariantWithin200SeedsAndShrinksToAShortWorld)
     SCOPED_TRACE(design.name);
     const Subject subject{design.needs_bytes ? Level::bytes : Level::rules, &design, design.breaks};
     const auto world = first_failing_world(subject);
-    ASSERT_TRUE(world);
+    EXPECT_TRUE(world);
+    if (!world) continue;
     const Scenario small = shrink(*world, subject, design.breaks);
     EXPECT_LT(ccguard::to_text(json_of(small)).size(), 700);
     EXPECT_TRUE(simulate(small, {Level::bytes, &design, design.breaks}).violation);

@@ -299,7 +299,23 @@ class Generator {
     GuardPlan& guard = scenario_.guard;
     if (random_.percent(45)) guard.headroom = points(2, 15);
     if (random_.percent(35)) guard.wind_down = points(1, 8);
-    if (random_.percent(40)) plan_budgets();
+    if (random_.percent(40)) {
+      plan_budgets();
+    } else if (!has_release && random_.percent(60)) {
+      plan_snoozed_headroom();
+    }
+  }
+
+  /// An unattended run is held at the headroom and snoozed, with enough left to reach the
+  /// threshold.
+  void plan_snoozed_headroom() {
+    GuardPlan& guard = scenario_.guard;
+    guard.headroom = points(3, 6);
+    scenario_.account.five_hour.used =
+        below(guard.threshold(Window::five_hour), guard.headroom + 2_pct);
+    scenario_.sessions.push_back(
+        {.kind = SessionKind::headless, .turns = {{.steps = {{.times = 20}}}}});
+    scenario_.incidents.push_back({.at = seconds(60, 200), .percent = points(0, 1)});
   }
 
   void plan_release() {
@@ -309,6 +325,22 @@ class Generator {
     if (!given_ && random_.percent(70)) guard.five_hour = points(80, 94);
     hours.used = below(guard.threshold(Window::five_hour), points(0, 8));
     hours.resets_in = std::min<Duration>(guard.release.value_or(0s) + seconds(0, 900), 5h);
+    if (!given_ && random_.percent(25)) plan_crowd();
+  }
+
+  /// So many runs wait for the release that they would reach the wall together.
+  void plan_crowd() {
+    WindowPlan& hours = scenario_.account.five_hour;
+    scenario_.guard.five_hour = points(88, 92);
+    hours.cost = Percent{random_.between(150, 250)};
+    hours.used = scenario_.guard.five_hour - 6_pct;
+    hours.resets_in += 5min;
+    scenario_.sessions.push_back(
+        {.kind = SessionKind::background, .turns = {{.steps = {{.times = 5}}}}});
+    repeat(6, 8, [&] {
+      scenario_.sessions.push_back(
+          {.kind = SessionKind::background, .start = seconds(120, 180), .turns = {{}}});
+    });
   }
 
   void plan_busy_session() {
@@ -340,6 +372,14 @@ class Generator {
     scenario_.incidents.back().session = session;
   }
 
+  /// Two runs spend alike, side by side, and one of them on five times the tokens.
+  void plan_rival_models() {
+    for (const ModelKind model : {ModelKind::opus, ModelKind::haiku}) {
+      scenario_.sessions.push_back(
+          {.kind = SessionKind::background, .turns = {{.steps = {{.times = 18}}}}, .model = model});
+    }
+  }
+
   /// Each is worth some requests, and is spent before the threshold as often as not.
   void plan_budgets() {
     GuardPlan& guard = scenario_.guard;
@@ -351,7 +391,8 @@ class Generator {
     if (random_.percent(60)) account.five_hour.used = points(0, 10);
     if (random_.percent(70)) {
       (random_.percent(80) ? guard.budgets : guard.project_budgets)[Window::five_hour] =
-          worth(account.five_hour, 5, 12);
+          worth(account.five_hour, 5, 16);
+      if (random_.percent(50)) plan_rival_models();
       return;
     }
     scenario_.client.refresh = 0s;
