@@ -25,12 +25,19 @@ add_dependencies(replay_bench ccsim)
 add_executable(sim_bench sim_bench.cpp)
 target_link_libraries(sim_bench PRIVATE sim_check)
 
+add_executable(usage_bench usage_bench.cpp)
+target_link_libraries(usage_bench PRIVATE test_login)
+target_compile_definitions(usage_bench PRIVATE
+  CCSIM_PATH="$<TARGET_FILE:ccsim>" FIXTURES_DIR="${PROJECT_SOURCE_DIR}/fixtures")
+add_dependencies(usage_bench ccsim)
+
 add_executable(whatif_bench whatif_bench.cpp)
 target_link_libraries(whatif_bench PRIVATE test_people)
 
 # Built with the tests so that they do not rot, but never run as one: a time is noise in CI.
 add_dependencies(tests
-  batch_bench headroom_bench hold_bench hook_bench latency_bench replay_bench sim_bench whatif_bench)
+  batch_bench headroom_bench hold_bench hook_bench latency_bench replay_bench sim_bench usage_bench
+  whatif_bench)
 
 if(TARGET test_client)
   add_executable(client_bench EXCLUDE_FROM_ALL client_bench.cpp)

@@ -1,6 +1,6 @@
 add_library(sim_cli OBJECT
   check.cpp command.cpp exhaustive.cpp explain.cpp log_options.cpp main.cpp probe.cpp
-  progress_bar.cpp record.cpp replay.cpp run.cpp whatif.cpp whatif_sweeps.cpp)
+  progress_bar.cpp record.cpp replay.cpp run.cpp usage.cpp whatif.cpp whatif_sweeps.cpp)
 target_link_libraries(sim_cli
   PUBLIC CLI11::CLI11 sim_check sim_explain sim_page sim_probe sim_tuning)
 

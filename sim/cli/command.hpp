@@ -19,6 +19,7 @@ Command add_run(CLI::App& app);
 Command add_replay(CLI::App& app);
 Command add_record(CLI::App& app);
 Command add_whatif(CLI::App& app);
+Command add_usage(CLI::App& app);
 Command add_probe(CLI::App& app);
 
 /// Prints "ccsim: PROBLEM" on stderr.

@@ -11,7 +11,7 @@ int main(int argc, char** argv) {
   app.footer("Example:\n  ccsim check --seeds 1000");
   const std::vector<Command> commands{add_check(app),   add_merge(app),  add_run(app),
                                       add_explain(app), add_replay(app), add_record(app),
-                                      add_whatif(app),  add_probe(app)};
+                                      add_whatif(app),  add_usage(app),  add_probe(app)};
 
   // Not by an exception: the simulated guard would take that for a fault of its own, and pass.
   std::set_new_handler([] {

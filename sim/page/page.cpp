@@ -8,6 +8,7 @@
 #include "page_files.hpp"
 #include "sim/page/timeline.hpp"
 #include "sim/replay/replay_output.hpp"
+#include "sim/usage/breakdown_output.hpp"
 #include "sim/whatif/whatif_output.hpp"
 
 namespace ccsim {
@@ -34,14 +35,15 @@ std::string page_of(std::string_view command, Json report, const PerWindow<Timel
     data["timelines"].push_back(timeline_json(window, timelines[window], settings));
   }
   const std::array scripts{"elements.js", "charts.js", "timeline.js", "trade.js",
-                           "replay.js",   "whatif.js", "main.js"};
+                           "replay.js",   "whatif.js", "usage.js",    "main.js"};
   std::string script;
   for (const char* name : scripts) script += page_file(name);
-  return fmt::format(fmt::runtime(page_file("page.html")), fmt::arg("command", command),
-                     fmt::arg("style", page_file("page.css")),
-                     fmt::arg("data", ccguard::to_script_text(data)),
-                     fmt::arg("chart_licence", page_file("chart.licence")),
-                     fmt::arg("chart", page_file("chart.js")), fmt::arg("script", script));
+  return fmt::format(
+      fmt::runtime(page_file("page.html")), fmt::arg("command", command),
+      fmt::arg("style", ccguard::joined({page_file("page.css"), page_file("usage.css")})),
+      fmt::arg("data", ccguard::to_script_text(data)),
+      fmt::arg("chart_licence", page_file("chart.licence")),
+      fmt::arg("chart", page_file("chart.js")), fmt::arg("script", script));
 }
 
 UsageTrace trace_of(const Demand& demand, const Settings& settings) {
@@ -59,6 +61,10 @@ UsageSeries series_of(const UsageTrace& trace, Window window) {
 }
 
 }  // namespace
+
+std::string usage_page(const Breakdown& breakdown, std::span<const std::string> logs) {
+  return page_of("usage", breakdown_json(breakdown), {}, {}, logs);
+}
 
 std::string replay_page(const Replay& replay, const Settings& settings,
                         std::span<const std::string> logs) {

@@ -38,7 +38,7 @@ Result<> LineReader::read(Host& host, const std::string& path,
     const auto got = host.read(file->fd(), {&buffer_[kept], read_size});
     if (!got) return failure("{}", cannot("read", path)(got.error()));
     if (*got == 0) {
-      line.is_whole = false;
+      line.is_whole = trimmed({buffer_.data(), kept}).ends_with('}');
       if (kept > 0) hand_over(0, kept);
       return {};
     }

@@ -20,7 +20,7 @@ class LineReader {
   struct Line {
     std::string_view text;
     std::size_t number = 0;
-    bool is_whole = true;  ///< A last line with no line break may still be being written.
+    bool is_whole = true;  ///< A last line with no closing brace is still being written.
   };
 
   ccguard::Result<> read(ccguard::Host& host, const std::string& path,

@@ -25,6 +25,8 @@ class FieldTaker {
     if (document.get_object().get(root) != simdjson::SUCCESS) return std::nullopt;
     take_members<&FieldTaker::take_of_line>(root);
     if (!is_sound_) return std::nullopt;
+    const bool has_more = document.current_location().error() == simdjson::SUCCESS;
+    if (has_more) return std::nullopt;
     return line_;
   }
 

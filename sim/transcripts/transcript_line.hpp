@@ -36,8 +36,8 @@ struct TranscriptLine {
 /// several times as quick as parsing them. A NUL must follow the line.
 bool may_tell_of_usage(std::string_view line);
 
-/// Takes a line of a `LineReader`. The views last until `parser` is used again. Nothing if it is no
-/// JSON object, or has a count of tokens that cannot be one.
+/// Takes a line of a `LineReader`. The views last until `parser` is used again. Nothing unless it
+/// is one JSON object, or if it has a count of tokens that cannot be one.
 std::optional<TranscriptLine> parse_transcript_line(simdjson::ondemand::parser& parser,
                                                     std::string_view line);
 

@@ -138,6 +138,14 @@ TEST_F(Transcripts, NeitherTheSpellingNorTheContentOfALineMatters) {
   EXPECT_THAT(skips, IsEmpty());
 }
 
+TEST_F(Transcripts, RecordsWithNoLineBreakBetweenThemAreNotLostInSilence) {
+  std::string text = response_line("a", now, 1) + response_line("b", now, 2);
+  std::ranges::replace(text, '\n', '\r');
+  machine.put("/t/p/s.jsonl", text);
+  ASSERT_TRUE(read());
+  EXPECT_THAT(skips, ElementsAre("One damaged line is left out: /t/p/s.jsonl:1."));
+}
+
 TEST_F(Transcripts, NoneIsAnErrorThatNamesTheFolder) {
   EXPECT_THAT(read().error(), HasSubstr("no transcripts in /t"));
 }

@@ -23,7 +23,7 @@ function assumptionsSection({assumptions}) {
 }
 
 const pageData = JSON.parse(document.getElementById('data').textContent)
-const pageOf = {replay: replayPage, whatif: whatifPage}[pageData.command]
+const pageOf = {replay: replayPage, usage: usagePage, whatif: whatifPage}[pageData.command]
 const parts = [provenance(pageData), ...pageOf(pageData), assumptionsSection(pageData.report)]
 document.querySelector('main').append(...parts.filter(Boolean))
 drawCharts()

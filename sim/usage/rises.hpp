@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "sim/logs/recent_sessions.hpp"
+#include "sim/logs/record.hpp"
+
+namespace ccsim {
+
+/// The windows of a plan. A spend limit's period has no known start.
+inline constexpr std::array plan_windows{ccguard::Window::five_hour, ccguard::Window::seven_day};
+
+constexpr ccguard::Duration period_length(ccguard::Window window) {
+  return window == ccguard::Window::five_hour ? std::chrono::hours{5} : std::chrono::days{7};
+}
+
+/// A reading that is higher than any before it in its period.
+struct Rise {
+  ccguard::Instant at;
+  ccguard::Instant period_start;
+  double points = 0;
+};
+
+struct WindowRises {
+  std::vector<Rise> rises;                       ///< In order of time.
+  std::optional<ccguard::Instant> latest_reset;  ///< None if the window has no reading.
+  bool periods_overlap = false;                  ///< A second login, or a reset that was moved.
+};
+
+/// Takes records in any order, and keeps only those that show a session something new.
+class RiseFinder {
+ public:
+  void add(const Record& record);
+  [[nodiscard]] WindowRises rises_of(ccguard::Window window);
+
+ private:
+  struct Sighting {
+    ccguard::Instant at;
+    ccguard::Reading reading;
+    bool is_fresh = false;  ///< Its session showed another before, so it is no stale repeat.
+  };
+
+  RecentSessions<ccguard::Readings> last_shown_;
+  ccguard::PerWindow<std::vector<Sighting>> sightings_;
+};
+
+}  // namespace ccsim
