@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace ccsim {
@@ -13,13 +14,24 @@ enum class Assumption : std::uint8_t {
   estimated_time,
   local_time,
   repeated_hour,
+  other_zone,
+  wrong_time,
+  stray_time,
+  misfit_time,
   out_of_order,
+  inferred_reset,
+  changed_account,
+  other_account,
+  session_as_usage,
   no_session,
   unusable_window,
   unknown_column,
   log_without_limits,
   no_log,
 };
+
+/// "FILE:LINE", or "FILE:LINE: DETAIL".
+std::string place_in(std::string_view log_name, std::size_t line, std::string_view detail = {});
 
 /// How often each was made over a history, and where first.
 class Assumptions {

@@ -22,24 +22,6 @@ bool is_header(std::string_view line, char separator) {
   return cells && columns_of(*cells);
 }
 
-/// With the zone that the column's name gives. An epoch needs none.
-std::string with_zone(std::string time, const Column& column) {
-  if (column.in_utc && time.find(':') != std::string::npos && !time.ends_with("UTC")) {
-    time += " UTC";
-  }
-  return time;
-}
-
-/// A spreadsheet may have the day and the time of day in two columns.
-Json time_of_row(const CsvRow& cells, const Columns& columns) {
-  if (!columns.time && !columns.date) return {};
-  const Column& column = columns.time ? *columns.time : *columns.date;
-  std::string time = cells[column.index];
-  const bool lacks_day = time.find(':') <= 2;
-  if (lacks_day && columns.date) time = fmt::format("{} {}", cells[columns.date->index], time);
-  return with_zone(std::move(time), column);
-}
-
 }  // namespace
 
 std::unique_ptr<CsvLog> CsvLog::find(LogInput& input) {
@@ -70,13 +52,11 @@ Result<std::optional<LogEntry>> CsvLog::next(LogInput& input, ValueReader& value
     // Files that were joined have a header each.
     const bool has_data = std::ranges::any_of(
         cells, [](const std::string& cell) { return parse_number(cell).has_value(); });
-    auto header = has_data && columns_.known > 0 ? std::nullopt : columns_of(cells);
-    if (!header) return LogEntry{row_line_, state_line(cells)};
+    auto header = has_data && !columns_.known.empty() ? std::nullopt : columns_of(cells);
+    if (!header) return LogEntry{row_line_, fields_of(cells)};
     columns_ = std::move(*header);
     values.move_to(row_line_, {});
-    for (const auto& name : columns_.unclear) {
-      values.assume(Assumption::unknown_column, quoted_value(name));
-    }
+    note_left_out(columns_.left_out, values);
   }
 }
 
@@ -93,25 +73,17 @@ Result<std::optional<CsvRow>> CsvLog::take_row(LogInput& input) {
   return failure("over {} MiB", max_json_bytes >> 20);
 }
 
-Result<Json> CsvLog::state_line(const CsvRow& cells) const {
+Result<Fields> CsvLog::fields_of(const CsvRow& cells) const {
   const auto past_header = cells | std::views::drop(columns_.most_cells);
   if (cells.size() < columns_.least_cells || !std::ranges::all_of(past_header, is_empty_cell)) {
     return failure("a row of {} cells under a header of {}", cells.size(), columns_.most_cells);
   }
 
-  Json line{{"ts", time_of_row(cells, columns_)}};
-  if (columns_.session) line["session_id"] = cells[columns_.session->index];
-  for (const Window window : all_windows) {
-    const auto& usage = columns_.usage[window];
-    if (!usage) continue;
-    Json& written = line[window_traits[window].key];
-    if (cells[usage->index].empty()) continue;
-    written[usage->is_fraction ? "fraction" : "used"] = cells[usage->index];
-    if (const auto& reset = columns_.reset[window]) {
-      written["resets_at"] = with_zone(cells[reset->index], *reset);
-    }
+  Fields fields{.is_record = true};
+  for (const auto& [index, field] : columns_.known) {
+    if (!cells[index].empty() || field.role == Role::time) fields.offer({field, cells[index]});
   }
-  return line;
+  return fields;
 }
 
 }  // namespace ccsim

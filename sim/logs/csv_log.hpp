@@ -9,7 +9,7 @@
 
 namespace ccsim {
 
-/// A CSV log. It gives each row as the state line that would say the same.
+/// A CSV log.
 class CsvLog {
  public:
   /// Null unless a header comes before any JSON. If one does, the titles above it are consumed.
@@ -22,7 +22,7 @@ class CsvLog {
 
  private:
   ccguard::Result<std::optional<CsvRow>> take_row(LogInput& input);
-  [[nodiscard]] ccguard::Result<ccguard::Json> state_line(const CsvRow& cells) const;
+  [[nodiscard]] ccguard::Result<Fields> fields_of(const CsvRow& cells) const;
 
   CsvParser parser_;
   Columns columns_;

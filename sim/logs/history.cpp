@@ -25,11 +25,9 @@ bool is_anchored(const Record& record) {
 }
 
 /// When a file's history begins, or nothing if it holds no record.
-Result<std::optional<Instant>> start_of(Host& host, const std::string& path) {
-  auto input = LogInput::open(host, path);
-  if (!input) return error_of(input);
+Result<std::optional<Instant>> start_of(Host& host, LogInput input) {
   Assumptions unheard;
-  LogReader reader{host, std::move(*input), unheard};
+  LogReader reader{host, std::move(input), unheard};
   for (std::optional<Instant> start;;) {
     const auto record = reader.next([](const std::string& /*message*/) {});
     if (!record) return error_of(record);
@@ -55,9 +53,16 @@ class Interleaving {
 
   /// A folder may hold more logs than can be open at once, so each of them waits for its time.
   Result<> add(const LogFile& file) {
-    if (!file.from_folder) return open(file.path);
-    return start_of(host_, file.path).map([&](std::optional<Instant> start) {
+    auto input = LogInput::open(host_, file.path);
+    if (!input) return error_of(input);
+    const auto size = input->size();
+    if (!file.from_folder) {
+      total_bytes_ += size;
+      return begin(std::move(*input));
+    }
+    return start_of(host_, std::move(*input)).map([&](std::optional<Instant> start) {
       if (start) {
+        total_bytes_ += size;
         waiting_.emplace(*start, file.path);
       } else {
         assumptions_.note(Assumption::no_log, [&] { return printable(file.path); });
@@ -67,11 +72,19 @@ class Interleaving {
 
   [[nodiscard]] bool empty() const { return open_.empty() && waiting_.empty(); }
 
+  [[nodiscard]] std::optional<double> share_read() const {
+    if (total_bytes_ == 0) return std::nullopt;
+    auto bytes = closed_bytes_;
+    for (const OpenLog& log : open_) bytes += log.reader.bytes_read();
+    return std::min(static_cast<double>(bytes) / static_cast<double>(total_bytes_), 1.0);
+  }
+
   /// Opens the next log or hands over the next record, whichever comes first.
   Result<> step(const std::function<void(const Record&)>& on_record) {
     const auto log = std::ranges::min_element(open_, {}, [](auto& each) { return each.head->at; });
     if (!waiting_.empty() && (open_.empty() || waiting_.begin()->first < log->head->at)) {
-      return open(waiting_.extract(waiting_.begin()).mapped());
+      auto input = LogInput::open(host_, waiting_.extract(waiting_.begin()).mapped());
+      return input ? begin(std::move(*input)) : error_of(input);
     }
     Record& record = *log->head;
     if (!is_anchored(record)) record.at = std::max(record.at, now_);
@@ -84,15 +97,14 @@ class Interleaving {
       if (!log->had_limits) {
         assumptions_.note(Assumption::log_without_limits, [&] { return log->reader.name(); });
       }
+      closed_bytes_ += log->reader.bytes_read();
       open_.erase(log);
     });
   }
 
  private:
-  Result<> open(const std::string& path) {
-    auto input = LogInput::open(host_, path);
-    if (!input) return error_of(input);
-    OpenLog& log = open_.emplace_back(host_, std::move(*input), assumptions_);
+  Result<> begin(LogInput input) {
+    OpenLog& log = open_.emplace_back(host_, std::move(input), assumptions_);
     auto advanced = advance(log);
     if (advanced && !log.head) return no_readings_in(log.reader.name());
     return advanced;
@@ -109,6 +121,8 @@ class Interleaving {
   std::list<OpenLog> open_;
   std::multimap<Instant, std::string> waiting_;
   Instant now_;
+  std::size_t total_bytes_ = 0;
+  std::size_t closed_bytes_ = 0;
 };
 
 }  // namespace
@@ -130,15 +144,18 @@ Result<std::vector<std::string>> sensor_logs(Host& host) {
 
 Result<> read_history(Host& host, std::span<const std::string> paths,
                       const std::function<void(const Record&)>& on_record, const OnSkip& on_skip,
-                      const OnAssumption& on_assumption) {
+                      const OnAssumption& on_assumption, const OnProgress& on_progress) {
+  constexpr std::size_t steps_between_reports = 1000;
   Assumptions assumptions;
   Interleaving logs{host, assumptions, on_skip};
   for (const auto& file : find_log_files(host, paths, assumptions)) {
     if (auto added = logs.add(file); !added) return added;
   }
   if (logs.empty()) return no_readings_in(printable(fmt::format("{}", fmt::join(paths, ", "))));
-  while (!logs.empty()) {
+  for (std::size_t steps = 1; !logs.empty(); ++steps) {
     if (auto stepped = logs.step(on_record); !stepped) return stepped;
+    if (!on_progress || steps % steps_between_reports != 0) continue;
+    if (const auto share = logs.share_read()) on_progress(*share);
   }
   if (on_assumption) std::ranges::for_each(assumptions.sentences(), on_assumption);
   return {};

@@ -1,3 +1,4 @@
+#include "sim/logs/recent_sessions.hpp"
 #include "sim/logs/testing.hpp"
 
 namespace ccsim::testing {
@@ -58,6 +59,22 @@ TEST_F(History, AFoldersLogsAreOpenOnlyInTheirTime) {
   const Read got = read_logs(host, {"/runs"});
   EXPECT_EQ(got.records.size(), 100U) << got.error;
   EXPECT_TRUE(std::ranges::is_sorted(got.records, {}, &Record::at));
+}
+
+TEST_F(History, ProgressGrowsOverAllItsFiles) {
+  for (const int file : {1, 2}) {
+    std::string log;
+    for (int count = 0; count < 2000; ++count) log += line("A", file * 10'000 + count);
+    machine.put(fmt::format("/logs/{}.jsonl", file), log);
+  }
+  std::vector<double> shares;
+  ASSERT_TRUE(read_history(
+      host, std::array<std::string, 1>{"/logs"}, [](const Record&) {}, {}, {},
+      [&](double share) { shares.push_back(share); }));
+  ASSERT_EQ(shares.size(), 4U);
+  EXPECT_TRUE(std::ranges::is_sorted(shares));
+  EXPECT_LE(shares[1], 0.5);
+  EXPECT_EQ(shares[3], 1);
 }
 
 TEST_F(History, TheSensorsLogIsThoseOfItsFilesThatHoldSomething) {

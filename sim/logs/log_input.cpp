@@ -60,6 +60,11 @@ void LogInput::consume(std::size_t count) {
   consumed_ += bytes.size();
 }
 
+std::size_t LogInput::size() const {
+  const auto info = host_.info(file_ ? file_->fd() : standard_input);
+  return info && info->is_regular ? info->size : 0;
+}
+
 void LogInput::read_more() {
   std::array<char, 65536> chunk;
   const Fd fd = file_ ? file_->fd() : standard_input;
@@ -68,6 +73,7 @@ void LogInput::read_more() {
       host_.await_input(fd, pipe_patience).and_then([&] { return host_.read(fd, chunk); });
   if (!count) fail(message_of(count.error()));
   ended_ = count.value_or(0) == 0;
+  bytes_read_ += count.value_or(0);
   buffer_.erase(0, std::exchange(consumed_, 0));
   append({chunk.data(), count.value_or(0)});
 }

@@ -30,6 +30,9 @@ class LogInput {
   [[nodiscard]] const std::string& name() const { return name_; }
   /// Of the first byte that is not consumed.
   [[nodiscard]] std::size_t line() const { return line_; }
+  /// Of the file as it is stored. Zero for a pipe.
+  [[nodiscard]] std::size_t size() const;
+  [[nodiscard]] std::size_t bytes_read() const { return bytes_read_; }
   /// Whether the end, if it was met, was the real one.
   [[nodiscard]] const ccguard::Result<>& status() const { return status_; }
 
@@ -47,6 +50,7 @@ class LogInput {
   std::optional<Utf16Decoder> utf16_;
   std::string buffer_;
   std::size_t consumed_ = 0;
+  std::size_t bytes_read_ = 0;
   std::size_t line_ = 1;
   bool ended_ = false;
   ccguard::Result<> status_;

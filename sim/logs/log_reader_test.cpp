@@ -131,13 +131,13 @@ TEST_F(LogReading, AnEventMayTellOfOneWindowOrOnlyOfTheWall) {
 
 TEST_F(LogReading, WhatIsLeftOutOrAssumedIsSaid) {
   const Read got =
-      read(R"({"five_hour": 91, "observed_at": 1800000000})"
+      read(R"({"five_hour": 91, "five_hour_resets_at": "1h", "observed_at": 1800000000})"
            "\n"
            R"({"five_hour": 92, "five_hour_resets_at": 1800003600, "ts": 1799990000})");
   EXPECT_EQ(got.five_hour(), (Reading{92_pct, reset}));
   EXPECT_THAT(got.assumptions,
               ElementsAre(HasSubstr("oldest first (/log:2)"), HasSubstr("no session"),
-                          HasSubstr("(/log:1: five_hour has the reset time null)")));
+                          HasSubstr(R"((/log:1: five_hour has the reset time "1h"))")));
 }
 
 TEST_F(LogReading, ARecordPastTheLimitsIsRefused) {

@@ -10,7 +10,8 @@ namespace ccsim {
 struct Record {
   ccguard::Report report;
   ccguard::Instant at;
-  bool at_estimated = false;  ///< The log does not say.
+  bool at_estimated = false;     ///< The log does not say.
+  bool resets_inferred = false;  ///< The log does not give the reset of one of its windows.
 
   /// Whether it shows the usage of a period that was open at its time.
   [[nodiscard]] bool has_usable_limits() const {

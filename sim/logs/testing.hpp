@@ -8,6 +8,7 @@
 
 namespace ccsim::testing {
 
+using ::testing::Contains;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;

@@ -2,31 +2,17 @@
 
 #include <algorithm>
 
+#include "sim/logs/reading_span.hpp"
+
 namespace ccsim {
 using namespace ccguard;
-namespace {
 
-constexpr PerWindow<Duration> period_lengths{{5h, std::chrono::days{7}, std::chrono::days{31}}};
-
-struct Period {
-  Instant first;
-  Instant last;
-};
-
-std::optional<Period> shortest_period(const Readings& readings) {
-  for (const Window window : all_windows) {
-    if (const auto& reading = readings[window]) {
-      return Period{reading->resets_at - period_lengths[window], reading->resets_at - 1s};
-    }
-  }
-  return std::nullopt;
-}
-
-}  // namespace
-
-void TimeEstimator::date(Record& record) {
+void TimeEstimator::date(Record& record, std::optional<Instant> next) {
   auto& last = sightings_[record.report.session_id];
-  if (record.at_estimated) record.at = estimate(record.report, last);
+  if (record.at_estimated) {
+    record.at = estimate(record.report, last);
+    if (next >= previous_) record.at = std::min(record.at, *next);
+  }
   last = Sighting{record.at, record.report.session_age, record.report.api_time};
   previous_ = record.at;
 }
@@ -36,7 +22,7 @@ Instant TimeEstimator::estimate(const Report& report, const std::optional<Sighti
   if (last && last->session_age && report.session_age > last->session_age) {
     earliest += *report.session_age - *last->session_age;
   }
-  const auto period = shortest_period(report.readings);
+  const auto period = span_of(report.readings);
   if (period) earliest = std::max(earliest, period->first);
   const Instant in_order = std::max(earliest, previous_);
 

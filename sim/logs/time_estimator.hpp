@@ -12,8 +12,9 @@ namespace ccsim {
 /// record.
 class TimeEstimator {
  public:
-  /// Call it with each record of one log, in order. One that has a time keeps it.
-  void date(Record& record);
+  /// Call it with each record of one log, in order. One that has a time keeps it. `next` is
+  /// the time that the log gives the record after it.
+  void date(Record& record, std::optional<ccguard::Instant> next = {});
 
  private:
   struct Sighting {

@@ -70,6 +70,7 @@ std::optional<WrittenTime> ValueReader::in_the_logs_order(const Json& value) {
 
 Instant ValueReader::from_local(Instant on_the_clock) {
   assume(Assumption::local_time);
+  ++local_times_;
   // Near a change of the clocks, either side's offset may be the one.
   const Instant before = on_the_clock - host_.utc_offset(on_the_clock - 24h);
   const Instant after = on_the_clock - host_.utc_offset(on_the_clock + 24h);
@@ -106,13 +107,11 @@ std::optional<Percent> ValueReader::usage(const Json& value, Scale scale) {
 }
 
 void ValueReader::assume(Assumption assumption, std::string_view detail) {
-  assumptions_.note(assumption, [&] {
-    return detail.empty() ? place() : fmt::format("{}: {}", place(), detail);
-  });
+  assumptions_.note(assumption, [&] { return place_in(log_name_, line_, detail); });
 }
 
 std::string ValueReader::place() const {
-  return fmt::format("{}:{}", log_name_, line_);
+  return place_in(log_name_, line_);
 }
 
 Result<> ValueReader::final_status() const {

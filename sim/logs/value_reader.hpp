@@ -8,12 +8,10 @@
 #include "guard/host/host.hpp"
 #include "guard/wire/json.hpp"
 #include "sim/logs/assumptions.hpp"
+#include "sim/logs/field_name.hpp"
 #include "sim/logs/written_time.hpp"
 
 namespace ccsim {
-
-/// What the name of a member or a column tells of the usage in it.
-enum class Scale : std::uint8_t { percent, fraction, presumably_percent };
 
 /// Reads the times and shares of one log, however they are spelled. It notes what it assumes, and
 /// a value that could mean two things becomes its `status`.
@@ -29,6 +27,8 @@ class ValueReader {
   std::optional<ccguard::Percent> usage(const ccguard::Json& value, Scale scale);
   void assume(Assumption assumption, std::string_view detail = {});
 
+  /// How many of the times so far had no zone.
+  [[nodiscard]] std::size_t local_times() const { return local_times_; }
   /// "FILE:LINE".
   [[nodiscard]] std::string place() const;
   [[nodiscard]] const ccguard::Result<>& status() const { return status_; }
@@ -45,6 +45,7 @@ class ValueReader {
   std::string log_name_;
   Assumptions& assumptions_;
   std::size_t line_ = 0;
+  std::size_t local_times_ = 0;
   ccguard::Instant previous_;
   std::optional<DateOrder> date_order_;
   bool had_percentage_ = false;

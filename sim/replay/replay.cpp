@@ -5,7 +5,6 @@
 #include <unordered_set>
 
 #include "guard/core/decision.hpp"
-#include "sim/logs/history.hpp"
 #include "sim/logs/recent_sessions.hpp"
 
 namespace ccsim {
@@ -81,7 +80,7 @@ class Replayer {
 }  // namespace
 
 Result<Replay> replay_logs(Host& host, std::span<const std::string> paths, const Settings& settings,
-                           const OnSkip& on_skip) {
+                           const OnSkip& on_skip, const OnProgress& on_progress) {
   Replayer replayer{settings};
   const auto take = [&](const Record& record) { replayer.take(record); };
   const auto skip = [&](const std::string& message) {
@@ -89,7 +88,7 @@ Result<Replay> replay_logs(Host& host, std::span<const std::string> paths, const
     on_skip(message);
   };
   const auto assume = [&](const std::string& sentence) { replayer.assume(sentence); };
-  return read_history(host, paths, take, skip, assume).map([&] {
+  return read_history(host, paths, take, skip, assume, on_progress).map([&] {
     return std::move(replayer).finish();
   });
 }

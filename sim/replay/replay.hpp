@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "guard/core/settings.hpp"
-#include "sim/logs/log_reader.hpp"
+#include "sim/logs/history.hpp"
 #include "sim/replay/usage_series.hpp"
 
 namespace ccsim {
@@ -45,7 +45,8 @@ inline constexpr std::string_view no_usable_limits =
 /// Takes each record through the sensor's merge, then asks the gate's rules about a prompt typed in
 /// that session. The guard counts as on, whatever `settings` say.
 ccguard::Result<Replay> replay_logs(ccguard::Host& host, std::span<const std::string> paths,
-                                    const ccguard::Settings& settings, const OnSkip& on_skip);
+                                    const ccguard::Settings& settings, const OnSkip& on_skip,
+                                    const OnProgress& on_progress = {});
 
 Replay replay_records(std::span<const Record> records, const ccguard::Settings& settings);
 

@@ -1,6 +1,8 @@
-#include "sim/logs/splitter.hpp"
+#include "sim/logs/json_log.hpp"
 
 #include <algorithm>
+#include <limits>
+#include <map>
 
 #include "guard/wire/json_framer.hpp"
 
@@ -110,34 +112,68 @@ Result<Frame> peek_object(LogInput& input) {
   return Frame{input.peek().substr(0, size), framer.complete()};
 }
 
-Result<Json> take_object(LogInput& input, const Frame& frame) {
-  if (frame.whole) {
-    if (auto object = parse_record_object(frame.text)) {
-      input.consume(frame.text.size());
-      return object;
-    }
-  }
-  input.consume(damaged_size(frame.text));
-  return failure("{}", frame.whole ? "not valid JSON" : "a record that breaks off");
+/// Claude Desktop lists the samples of each organization together, and each has limits of its own.
+void keep_main_account(std::vector<Fields>& records, ValueReader& values) {
+  const auto account_of = [](const Fields& fields) {
+    const auto* account = fields.find(Role::account);
+    return account != nullptr ? to_text(account->value) : "";
+  };
+  std::map<std::string, std::size_t> counts;
+  for (const Fields& fields : records) ++counts[account_of(fields)];
+  counts.erase("");
+  if (counts.size() < 2) return;
+  const auto most = std::ranges::max_element(counts, {}, [](auto& each) { return each.second; });
+  const auto left_out =
+      std::erase_if(records, [&](const Fields& each) { return account_of(each) != most->first; });
+  values.assume(Assumption::other_account,
+                fmt::format("{} of {} readings", left_out, left_out + records.size()));
 }
 
 }  // namespace
 
-Result<std::optional<LogEntry>> next_json_entry(LogInput& input) {
-  if (!skip_to_entry(input)) return std::nullopt;
-  const auto line = input.line();
-  const auto prefix = peek_time_prefix(input);
-  const auto time = time_in_prefix(prefix);
-  input.consume(prefix.size());
-  if (!input.peek().starts_with('{')) {
-    skip_stray_text(input);
-    return LogEntry{line, failure("not a JSON object")};
+Result<std::optional<LogEntry>> JsonLog::next(LogInput& input, ValueReader& values) {
+  if (records_.empty()) {
+    if (!skip_to_entry(input)) return std::nullopt;
+    line_ = input.line();
+    const auto prefix = peek_time_prefix(input);
+    const auto time = time_in_prefix(prefix);
+    input.consume(prefix.size());
+    if (!input.peek().starts_with('{')) {
+      skip_stray_text(input);
+      return LogEntry{line_, failure("not a JSON object")};
+    }
+    if (!take_whole_line(input)) {
+      const auto frame = peek_object(input);
+      if (!frame) return failure("{}:{}: refused: a record {}", input.name(), line_, frame.error());
+      if (!frame->whole || !parser_.read_leniently(frame->text, records_)) {
+        input.consume(damaged_size(frame->text));
+        return LogEntry{
+            line_, failure("{}", frame->whole ? "not valid JSON" : "a record that breaks off")};
+      }
+      input.consume(frame->text.size());
+    }
+    if (records_.size() > 1) {
+      values.move_to(line_, {});
+      keep_main_account(records_, values);
+      std::ranges::reverse(records_);
+    } else if (!time.empty()) {
+      records_.back().offer({{.vagueness = std::numeric_limits<int>::min()}, time});
+    }
   }
-  const auto frame = peek_object(input);
-  if (!frame) return failure("{}:{}: refused: a record {}", input.name(), line, frame.error());
-  auto object = take_object(input, *frame);
-  if (object && !time.empty()) (*object)["ts"] = time;
-  return LogEntry{line, std::move(object)};
+  Result<std::optional<LogEntry>> entry{LogEntry{line_, std::move(records_.back())}};
+  records_.pop_back();
+  return entry;
+}
+
+/// Most often a line is one object, and then the search for the object's end can be spared.
+bool JsonLog::take_whole_line(LogInput& input) {
+  const auto ahead = input.peek().substr(0, longest_feed);
+  const auto size = ahead.find('\n');
+  if (size == std::string_view::npos) return false;
+  const auto text = ahead.substr(0, ahead.find_last_not_of(",\r", size - 1) + 1);
+  if (!text.ends_with('}') || !parser_.read(text, records_)) return false;
+  input.consume(text.size());
+  return true;
 }
 
 }  // namespace ccsim
