@@ -1,4 +1,5 @@
-// `ccsim replay` beside jq as whole processes, on logs made by repeating the real client's.
+// `ccsim replay` beside DuckDB on one thread, as whole processes, on logs made by repeating the
+// real client's. With no `duckdb` on the PATH, it measures replay alone.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -15,19 +16,17 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr std::size_t megabyte = 1'000'000;
-constexpr std::size_t compared_size = 100 * megabyte;
-constexpr int compared_rounds = 3;
+constexpr std::size_t compared_size = 170 * megabyte;
+constexpr int compared_rounds = 5;
 
 struct Shape {
   const char* name;
   const char* opening;
   const char* separator;
   const char* closing;
-  const char* jq_filter;
 };
 
-constexpr std::array shapes{Shape{"lines", "", "\n", "\n", ".payload.rate_limits"},
-                            Shape{"array", "[", ",", "]", ".[].payload.rate_limits"}};
+constexpr std::array shapes{Shape{"lines", "", "\n", "\n"}, Shape{"array", "[", ",", "]"}};
 
 /// The same session again, an hour later and under another id.
 void move_on(std::vector<Json>& session, std::size_t number) {
@@ -60,14 +59,18 @@ std::size_t write_log(const std::string& path, const Shape& shape, std::size_t s
   return records;
 }
 
+process::Outcome run_in_shell(const std::string& command) {
+  const auto path = process::inherited_environment()["PATH"];
+  return process::run({.argv = {"/bin/sh", "-c", command}, .environment = {{"PATH", path}}});
+}
+
 struct Cost {
   double seconds = std::numeric_limits<double>::infinity();  ///< Of CPU, the least of its runs.
   double megabytes = 0;
 
   /// GNU time starts the command, so that its peak memory does not count this process's.
   std::string add_run(const std::string& command) {
-    const auto outcome =
-        process::run({.argv = {"/bin/sh", "-c", "/usr/bin/time -f %M " + command}});
+    const auto outcome = run_in_shell("/usr/bin/time -f %M " + command);
     if (outcome.exit_code != 0) throw std::runtime_error{command + ": " + outcome.err};
     seconds = std::min(seconds, std::chrono::duration<double>{outcome.cpu_time}.count());
     megabytes = std::stod(outcome.err) * 1024 / megabyte;
@@ -75,24 +78,46 @@ struct Cost {
   }
 };
 
-constexpr std::string_view row = "| {:<15} | {:>8} | {:>8} | {:>9} | {:>5} | {:>6} | {:>11} |\n";
+bool has_duckdb() {
+  return run_in_shell("command -v duckdb").exit_code == 0;
+}
+
+/// Prints the number of records first. It is told the types, which spares it a search for them, and
+/// it finds only the sessions and the peaks.
+std::string duckdb_command(const std::string& path) {
+  constexpr std::string_view window = "STRUCT(used_percentage DOUBLE, resets_at BIGINT)";
+  return fmt::format(
+      R"(duckdb -csv -noheader -c "SET threads = 1; SELECT count(*), max(ts), )"
+      "count(DISTINCT payload.session_id), max(payload.rate_limits.five_hour.used_percentage), "
+      "max(payload.rate_limits.seven_day.used_percentage) FROM read_json('{0}', format = 'auto', "
+      "columns = {{ts: 'BIGINT', payload: 'STRUCT(session_id VARCHAR, "
+      "rate_limits STRUCT(five_hour {1}, seven_day {1}))'}})\"",
+      path, window);
+}
+
+constexpr std::string_view row = "| {:<15} | {:>8} | {:>8} | {:>9} | {:>8} | {:>9} | {:>15} |\n";
 
 void print_row(const Shape& shape, std::size_t size) {
   const process::ScratchDirectory scratch;
   const std::string path = scratch.path() / "log";
   const auto records = write_log(path, shape, size);
-  const bool compared = size == compared_size;
+  const bool compared = size == compared_size && has_duckdb();
   Cost replay;
-  Cost jq;
+  Cost duckdb;
   for (int round = 0; round < (compared ? compared_rounds : 1); ++round) {
     const auto out = replay.add_run(fmt::format("'{}' replay '{}' --json", CCSIM_PATH, path));
     if (Json::parse(out)["readings"] != records) throw std::runtime_error{"records were lost"};
-    if (compared) jq.add_run(fmt::format("jq -c '{}' '{}' >/dev/null", shape.jq_filter, path));
+    if (compared && std::stoul(duckdb.add_run(duckdb_command(path))) != records) {
+      throw std::runtime_error{"DuckDB lost records"};
+    }
   }
-  const auto of_jq = [&](double figure) { return compared ? fmt::format("{:.1f}", figure) : ""; };
+  const auto if_compared = [&](double figure, int decimals) {
+    return compared ? fmt::format("{:.{}f}", figure, decimals) : "";
+  };
   fmt::print(row, fmt::format("{}, {} MB", shape.name, size / megabyte), records,
              fmt::format("{:.2f}", replay.seconds), fmt::format("{:.1f}", replay.megabytes),
-             of_jq(jq.seconds), of_jq(jq.megabytes), of_jq(jq.seconds / replay.seconds));
+             if_compared(duckdb.seconds, 2), if_compared(duckdb.megabytes, 1),
+             if_compared(replay.seconds / duckdb.seconds, 2));
 }
 
 }  // namespace
@@ -101,10 +126,12 @@ void print_row(const Shape& shape, std::size_t size) {
 /// Prints Markdown, for docs/replay.md.
 int main() try {
   using namespace ccguard::bench;
-  fmt::print(row, "log", "records", "replay s", "replay MB", "jq s", "jq MB", "jq / replay");
+  fmt::print(row, "log", "records", "replay s", "replay MB", "DuckDB s", "DuckDB MB",
+             "replay / DuckDB");
   fmt::print("|---|--:|--:|--:|--:|--:|--:|\n");
   for (const Shape& shape : shapes) {
-    for (const auto size : {10 * megabyte, compared_size, 1000 * megabyte}) print_row(shape, size);
+    for (const auto size : {compared_size / 10, compared_size, compared_size * 10})
+      print_row(shape, size);
   }
 } catch (const std::exception& error) {
   fmt::print(stderr, "replay_bench: {}\n", error.what());

@@ -10,6 +10,8 @@ add_layer(sim_logs
           record_format.cpp reset_finder.cpp time_estimator.cpp time_mender.cpp time_sorter.cpp
           utf16.cpp value_reader.cpp written_number.cpp written_time.cpp zone_finder.cpp
   LINKS guard_hook Iconv::Iconv ${CSV_LIBRARY})
+# In one unit with the rest, the compiler runs out of its allowance for inlining simdjson's calls.
+set_source_files_properties(json_fields.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(sim_logs PRIVATE simdjson::simdjson)
 target_include_directories(sim_logs SYSTEM PRIVATE ${CSV_INCLUDE_DIR} ${UTF8CPP_INCLUDE_DIR})
 

@@ -157,7 +157,7 @@ bool FieldName::names_event() const {
 
 FieldName FieldName::within(FieldName outer) const {
   Meanings handed_down = word::event | word::reset | word::fraction;
-  // Other limits may sit beside a session's id, and so may a time.
+  // A name that says what it is of outranks those around it: "weekly" within "session".
   if ((meanings_ & (word::any_window | word::session | word::account)) == 0) {
     handed_down |= word::any_window | word::session | word::account;
   }

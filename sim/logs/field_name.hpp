@@ -52,6 +52,8 @@ class FieldName {
   [[nodiscard]] FieldName within(FieldName outer) const;
   [[nodiscard]] std::optional<Field> field() const;
 
+  bool operator==(const FieldName&) const = default;
+
  private:
   std::uint32_t meanings_ = 0;
   std::uint32_t inherited_ = 0;

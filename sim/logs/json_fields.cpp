@@ -3,6 +3,8 @@
 #include <simdjson.h>
 #include <utf8.h>
 
+#include <span>
+
 #include "guard/wire/json_framer.hpp"
 #include "guard/wire/json_text.hpp"
 #include "guard/wire/report_format.hpp"
@@ -14,7 +16,8 @@ namespace dom = simdjson::dom;
 namespace {
 
 Json scalar_of(dom::element value) {
-  if (value.is_string()) return value.get_string().value_unsafe();
+  constexpr std::size_t longest_text = 256;
+  if (value.is_string()) return value.get_string().value_unsafe().substr(0, longest_text);
   if (value.is_int64()) return value.get_int64().value_unsafe();
   if (value.is_number()) return value.get_double().value_unsafe();
   return value.is_bool() ? Json(value.get_bool().value_unsafe()) : Json::array();
@@ -46,6 +49,8 @@ class JsonFields::Walker {
   }
 
  private:
+  using Member = std::pair<std::string_view, dom::element>;
+
   struct Wrapper {
     std::string_view key;
     dom::object object;
@@ -81,10 +86,12 @@ class JsonFields::Walker {
     outer.of_one_response |= inner.of_one_response;
   }
 
-  void add_members(dom::object object, FieldName outer, int depth, Fields& fields) {
+  void add_members(dom::object object, const FieldName& outer, int depth, Fields& fields) {
     bool is_payload = false;
+    const auto first_for_sensor = for_sensor_.size();
     for (const auto [text, value] : object) {
-      const JsonKey key = keys_[text];
+      const JsonKey& key = keys_.find(text, outer);
+      if (key.for_sensor) for_sensor_.emplace_back(text, value);
       dom::object inner;
       const bool is_object = value.get(inner) == simdjson::SUCCESS;
       if (!key.name.is_known()) {
@@ -95,21 +102,22 @@ class JsonFields::Walker {
         }
         continue;
       }
-      const FieldName name = key.name.within(outer);
+      const FieldName name = key.name;
       is_payload |= key.marks_payload && (is_object || value.is_string());
       fields.of_one_response |= is_object && name.names_event();
       fields.is_record |= is_payload || fields.of_one_response || name.names_window();
       if (is_object) {
         add_members(inner, name, depth + 1, fields);
-      } else if (const auto field = name.field(); field && !value.is_null()) {
-        add_value(text, {*field, scalar_of(value)}, depth, fields);
+      } else if (key.field && !value.is_null()) {
+        add_value(text, {*key.field, scalar_of(value)}, depth, fields);
       }
     }
     if (is_payload && !fields.report) {
       selected_.clear();
-      select({}, object);
+      select({}, std::span{for_sensor_}.subspan(first_for_sensor));
       fields.report = report_from(selected_.front());
     }
+    for_sensor_.resize(first_for_sensor);
   }
 
   static void add_value(std::string_view key, FieldValue given, int depth, Fields& fields) {
@@ -121,27 +129,28 @@ class JsonFields::Walker {
     fields.offer(std::move(given));
   }
 
-  /// Appends the object to `selected_`, with those of its members that the sensor reads.
-  void select(std::string_view own_key, dom::object object) {
+  /// Appends an object to `selected_`, in the form that the sensor reads.
+  void select(std::string_view own_key, const auto& members) {
     const auto start = selected_.size();
     selected_.push_back({.key = own_key, .kind = JsonValue::Kind::object});
-    for (const auto [key, value] : object) {
-      if (!keys_[key].for_sensor) continue;
-      std::string_view text;
-      std::optional<double> number;
-      if (value.is_number()) number = value.get_double().value_unsafe();
-      const bool is_text = value.get(text) == simdjson::SUCCESS;
-      // Scripts that build JSON by hand write numbers as text.
-      if (is_text && own_key == "cost") number = parse_number(text);
-      if (number) {
-        selected_.push_back({.key = key, .number = *number, .kind = JsonValue::Kind::number});
-      } else if (is_text) {
-        selected_.push_back({.key = key, .text = text, .kind = JsonValue::Kind::string});
-      } else if (value.is_object()) {
-        select(key, value.get_object().value_unsafe());
-      }
-    }
+    for (const auto& [key, value] : members) select_member(own_key, key, value);
     selected_[start].extent = static_cast<std::uint32_t>(selected_.size() - start);
+  }
+
+  void select_member(std::string_view outer_key, std::string_view key, dom::element value) {
+    std::string_view text;
+    std::optional<double> number;
+    if (value.is_number()) number = value.get_double().value_unsafe();
+    const bool is_text = value.get(text) == simdjson::SUCCESS;
+    // Scripts that build JSON by hand write numbers as text.
+    if (is_text && outer_key == "cost") number = parse_number(text);
+    if (number) {
+      selected_.push_back({.key = key, .number = *number, .kind = JsonValue::Kind::number});
+    } else if (is_text) {
+      selected_.push_back({.key = key, .text = text, .kind = JsonValue::Kind::string});
+    } else if (dom::object inner; outer_key.empty() && value.get(inner) == simdjson::SUCCESS) {
+      select(key, inner);
+    }
   }
 
   /// The elements that have limits or are payloads, of each list in the object. They take from
@@ -164,7 +173,8 @@ class JsonFields::Walker {
 
   dom::parser parser_;
   KeyCache keys_;
-  std::vector<Wrapper> wrappers_;  // Those of each object that is being read, the outermost first.
+  std::vector<Wrapper> wrappers_;   // Those of each object that is being read, the outermost first.
+  std::vector<Member> for_sensor_;  // Likewise.
   std::vector<JsonValue> selected_;
 };
 
@@ -179,7 +189,9 @@ bool JsonFields::read_leniently(std::string_view text, std::vector<Fields>& reco
   if (read(text, records)) return true;
   const auto mended = mend_lone_surrogates(utf8::replace_invalid(text));
   const auto error = walker_->read(mended, records);
-  if (error != simdjson::NUMBER_ERROR) return error == simdjson::SUCCESS;
+  if (error == simdjson::SUCCESS || error == simdjson::TAPE_ERROR)
+    return error == simdjson::SUCCESS;
+  // Releases of simdjson differ in what they call a number that is too large.
   const auto rounded = parse_json(mended);
   return rounded && read(to_text(*rounded), records);
 }

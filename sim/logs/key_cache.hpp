@@ -12,8 +12,11 @@
 
 namespace ccsim {
 
+/// What a key means within an object of a certain name.
 struct JsonKey {
+  FieldName outer;
   FieldName name;
+  std::optional<Field> field;
   bool for_sensor = false;  ///< `report_from` is to see it.
   bool marks_payload = false;
 };
@@ -21,30 +24,42 @@ struct JsonKey {
 /// A log has the same few keys in each record, and to take one apart into words is slow.
 class KeyCache {
  public:
-  JsonKey operator[](std::string_view text) {
-    if (text.empty()) return {};
-    const auto byte = [&](std::size_t index) { return static_cast<unsigned char>(text[index]); };
-    const std::size_t hash = text.size() * 61 + byte(0) * 7U + byte(text.size() - 1);
+  /// The result lives until the next call.
+  const JsonKey& find(std::string_view text, const FieldName& outer) {
+    const std::size_t hash = text.empty()
+                                 ? 0
+                                 : text.size() * 61 +
+                                       std::size_t{static_cast<unsigned char>(text.front())} * 7 +
+                                       static_cast<unsigned char>(text.back());
     auto& bucket = buckets_.at(hash % buckets_.size());
     for (const auto& [known, key] : bucket) {
-      if (known == text) return key;
+      if (key.outer == outer && known == text) return key;
     }
-    // The windows are found by their words, and may be spelled in ways that the sensor refuses.
-    const bool is_limits = text == "rate_limits";
-    const JsonKey key{FieldName{text},
-                      !is_limits && std::ranges::count(ccguard::report_keys, text) > 0,
-                      is_limits || text == "session_id"};
-    if (bucket.size() < most_in_bucket && text.size() <= longest_key) {
-      bucket.emplace_back(text, key);
-    }
-    return key;
+    return learn(text, outer, bucket);
   }
 
  private:
-  static constexpr std::size_t most_in_bucket = 8;
+  using Bucket = std::vector<std::pair<std::string, JsonKey>>;
+
+  [[gnu::noinline]] const JsonKey& learn(std::string_view text, const FieldName& outer,
+                                         Bucket& bucket) {
+    // The windows are found by their words, and may be spelled in ways that the sensor refuses.
+    const bool is_limits = text == "rate_limits";
+    const FieldName name = FieldName{text}.within(outer);
+    newest_ = {outer, name, name.field(),
+               !is_limits && std::ranges::count(ccguard::report_keys, text) > 0,
+               is_limits || text == "session_id"};
+    if (bucket.size() < most_in_bucket && text.size() <= longest_key) {
+      bucket.emplace_back(text, newest_);
+    }
+    return newest_;
+  }
+
+  static constexpr std::size_t most_in_bucket = 16;
   static constexpr std::size_t longest_key = 128;
 
-  std::array<std::vector<std::pair<std::string, JsonKey>>, 256> buckets_;
+  std::array<Bucket, 256> buckets_;
+  JsonKey newest_;
 };
 
 }  // namespace ccsim

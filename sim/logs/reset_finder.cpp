@@ -12,7 +12,8 @@ namespace {
 constexpr std::size_t most_without_reset = 200'000;
 
 bool awaits_reset(const Draft& draft) {
-  return std::ranges::any_of(draft.without_reset.values, &std::optional<Percent>::has_value);
+  return std::ranges::any_of(draft.without_reset.values,
+                             [](auto used) { return used.has_value(); });
 }
 
 /// Whether `used` at `at` is of a later period than the run from `first` to `last`.
