@@ -2,6 +2,7 @@
 
 #include "guard/host/posix_host.hpp"
 #include "sim/cli/log_options.hpp"
+#include "sim/cli/progress_bar.hpp"
 #include "sim/page/page.hpp"
 #include "sim/replay/replay_output.hpp"
 
@@ -20,7 +21,10 @@ Result<int> run_replay(const ReplayOptions& options) {
   if (!settings) return wrong_use(settings.error());
   const auto logs = options.paths(host);
   if (!logs) return error_of(logs);
-  const auto replay = replay_logs(host, *logs, *settings, warn_of);
+  const auto replay = [&] {
+    ProgressBar bar;
+    return replay_logs(host, *logs, *settings, warn_of, [&](double share) { bar.show(share); });
+  }();
   if (!replay) return error_of(replay);
   if (options.html) {
     const auto written = write_output(*options.html, replay_page(*replay, *settings, options.logs));

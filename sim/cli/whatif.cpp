@@ -7,9 +7,9 @@
 #include "sim/cli/command.hpp"
 #include "sim/cli/progress_bar.hpp"
 #include "sim/cli/whatif_sweeps.hpp"
-#include "sim/logs/history.hpp"
 #include "sim/page/page.hpp"
 #include "sim/whatif/grid.hpp"
+#include "sim/whatif/sources.hpp"
 #include "sim/whatif/whatif_output.hpp"
 
 namespace ccsim {
@@ -77,24 +77,8 @@ Result<Question> pose_question(WhatIfOptions options, const ccguard::Settings& o
 }
 
 Result<Demand> read_demand(ccguard::Host& host, const std::vector<std::string>& named) {
-  const auto logs = named.empty() ? sensor_logs(host) : named;
-  if (!logs) return ccguard::error_of(logs);
-  DemandReader reader;
-  std::vector<std::string> assumptions;
-  const auto take = [&](const Record& record) { reader.take(record); };
-  const auto assume = [&](const std::string& sentence) { assumptions.push_back(sentence); };
-  std::size_t skipped = 0;
-  const auto skip = [&](const std::string& why) {
-    ++skipped;
-    warn_of(why);
-  };
-  const auto read = read_history(host, *logs, take, skip, assume);
-  if (!read) return ccguard::error_of(read);
-  Demand demand = std::move(reader).finish();
-  if (skipped > 0) assume(fmt::format("Records that could not be read are left out: {}.", skipped));
-  demand.assumptions.insert(demand.assumptions.begin(), assumptions.begin(), assumptions.end());
-  if (demand.account.five_hour.exists || demand.account.seven_day.exists) return demand;
-  return ccguard::failure("the log has no reading of the 5-hour or the weekly window");
+  ProgressBar bar;
+  return gather_demand(host, named, warn_of, [&](double share) { bar.show(share); });
 }
 
 WhatIf answer_with_progress(Demand demand, Question question) {
@@ -111,8 +95,9 @@ Result<int> run_whatif(const WhatIfOptions& options) {
   ccguard::Host& host = ccguard::posix_host();
   const auto own = own_settings(host);
   // Wrong use is told before a long log is read.
-  if (const auto posed = pose_question(options, own, {.account = {}}); !posed)
+  if (const auto posed = pose_question(options, own, {.account = {}}); !posed) {
     return wrong_use(posed.error());
+  }
   auto demand = read_demand(host, options.logs);
   if (!demand) return ccguard::error_of(demand);
   auto question = pose_question(options, own, *demand);

@@ -23,7 +23,7 @@ constexpr Duration length_of(Window window) {
   return window == Window::five_hour ? 5h : 168h;
 }
 
-struct Scale {
+struct PointScale {
   double points = 0;
   double price = 0;
   int periods = 0;
@@ -46,8 +46,8 @@ std::vector<Anchor> last_of_each_period(std::vector<Anchor> anchors, Window wind
   return anchors;
 }
 
-Scale scale_of(Window window, const Responses& responses, const std::vector<Anchor>& anchors) {
-  Scale scale;
+PointScale scale_of(Window window, const Responses& responses, const std::vector<Anchor>& anchors) {
+  PointScale scale;
   for (const Anchor& anchor : last_of_each_period(anchors, window)) {
     const Instant began = anchor.reading.resets_at - length_of(window);
     const double price = std::accumulate(
@@ -66,7 +66,7 @@ Scale scale_of(Window window, const Responses& responses, const std::vector<Anch
 }
 
 /// What the sensor would have logged, had it been there.
-Demand demand_at(const PerWindow<Scale>& scales, const Responses& responses) {
+Demand demand_at(const PerWindow<PointScale>& scales, const Responses& responses) {
   const Instant start = responses.front().at - 1s;
   const Duration week_left = ((scales[Window::seven_day].reset - start) % 168h + 168h) % 168h;
   Provider provider{{.five_hour = {scales[Window::five_hour].is_known(), 0_pct, -1s},
@@ -81,7 +81,7 @@ Demand demand_at(const PerWindow<Scale>& scales, const Responses& responses) {
   for (const PricedResponse& response : responses) {
     PerWindow<Percent> cost;
     for (const Window window : plan_windows) {
-      const Scale& scale = scales[window];
+      const PointScale& scale = scales[window];
       if (!scale.is_known()) continue;
       owed[window] += static_cast<double>(response.price) * scale.points / scale.price;
       cost[window] = Percent::of(std::min(owed[window], 100.0));
@@ -97,11 +97,11 @@ Demand demand_at(const PerWindow<Scale>& scales, const Responses& responses) {
 
 std::optional<Demand> scaled_demand(Responses responses, const std::vector<Anchor>& anchors) {
   std::ranges::sort(responses, {}, &PricedResponse::at);
-  PerWindow<Scale> scales;
+  PerWindow<PointScale> scales;
   std::vector<std::string> bases;
   double doubt = 0;
   for (const Window window : plan_windows) {
-    const Scale& scale = scales[window] = scale_of(window, responses, anchors);
+    const PointScale& scale = scales[window] = scale_of(window, responses, anchors);
     if (!scale.is_known()) continue;
     bases.push_back(
         fmt::format("{:.0f} points of the {}", scale.points, window_traits[window].title));
