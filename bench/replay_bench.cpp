@@ -130,8 +130,9 @@ int main() try {
              "replay / DuckDB");
   fmt::print("|---|--:|--:|--:|--:|--:|--:|\n");
   for (const Shape& shape : shapes) {
-    for (const auto size : {compared_size / 10, compared_size, compared_size * 10})
+    for (const auto size : {compared_size / 10, compared_size, compared_size * 10}) {
       print_row(shape, size);
+    }
   }
 } catch (const std::exception& error) {
   fmt::print(stderr, "replay_bench: {}\n", error.what());

@@ -189,8 +189,8 @@ bool JsonFields::read_leniently(std::string_view text, std::vector<Fields>& reco
   if (read(text, records)) return true;
   const auto mended = mend_lone_surrogates(utf8::replace_invalid(text));
   const auto error = walker_->read(mended, records);
-  if (error == simdjson::SUCCESS || error == simdjson::TAPE_ERROR)
-    return error == simdjson::SUCCESS;
+  if (error == simdjson::SUCCESS) return true;
+  if (error == simdjson::TAPE_ERROR) return false;
   // Releases of simdjson differ in what they call a number that is too large.
   const auto rounded = parse_json(mended);
   return rounded && read(to_text(*rounded), records);

@@ -72,7 +72,8 @@ void read_window(const Fields& fields, Window window, ValueReader& values, Draft
   } else if (reset == nullptr) {
     return;
   }
-  const bool lacks_reset = reset == nullptr || reset->value == "";
+  const bool lacks_reset =
+      reset == nullptr || (reset->value.is_string() && string_of(reset->value).empty());
   const auto resets_at = lacks_reset ? std::nullopt : values.time(with_zone(*reset));
   if (used && resets_at) {
     draft.record.report.readings[window] = {*used,

@@ -11,7 +11,7 @@ struct MissingResets : LogDesk {
       std::initializer_list<std::tuple<int, int, const char*>> rows) {
     std::string log = "ts,5h,session_id\n";
     for (const auto& [minute, used, session] : rows) {
-      log += fmt::format("{},{},{}\n", to_epoch(machine.clock) + minute * 60, used, session);
+      log += fmt::format("{},{},{}\n", to_epoch(machine.clock + minute * 1min), used, session);
     }
     const Read got = read(log);
     EXPECT_THAT(got.assumptions, Contains(HasSubstr("reset times are inferred")));

@@ -10,6 +10,7 @@ struct WrongTimes : LogDesk {
   /// Of each record, in seconds from now.
   [[nodiscard]] std::vector<std::int64_t> times_of(const Read& got) const {
     std::vector<std::int64_t> times;
+    times.reserve(got.records.size());
     for (const Record& record : got.records) times.push_back(to_epoch(record.at) - now);
     return times;
   }
@@ -38,7 +39,7 @@ TEST_F(WrongTimes, OneThatItsResetBeliesIsEstimated) {
 }
 
 TEST_F(WrongTimes, OneThatNoResetPlacesCostsItsRecord) {
-  const Read got = read(at(0) + line("X", now + 86'400) + at(200) + line("X", now + 365 * 86'400));
+  const Read got = read(at(0) + line("X", now + 86'400) + at(200) + line("X", now + 31'536'000));
   EXPECT_THAT(times_of(got), ElementsAre(0, 200));
   EXPECT_THAT(got.assumptions, ElementsAre(HasSubstr("are left out (/log:2, and 1 more)")));
 }
