@@ -33,8 +33,9 @@ constexpr std::array shapes{Shape{"10 kB results", 10'000, 30}, Shape{"10 kB res
 /// The prompts and responses of all the fixture's sessions.
 std::vector<Json> sample_lines(const Shape& shape) {
   std::string source;
-  while (source.size() < shape.result_size)
+  while (source.size() < shape.result_size) {
     source += process::file_bytes(FIXTURES_DIR "/../bench/usage_bench.cpp");
+  }
   source.resize(shape.result_size);
   std::vector<Json> lines;
   for (const auto& file :
@@ -100,8 +101,9 @@ void print_row(const Shape& shape, const char* ccusage) {
     if (ccusage == nullptr) continue;
     const Json other =
         theirs.add_run({ccusage, "claude", "daily", "--json", "--offline"}, home.path());
-    if (other["totals"]["totalTokens"] != total["tokens"])
+    if (other["totals"]["totalTokens"] != total["tokens"]) {
       throw std::runtime_error{"the totals differ"};
+    }
   }
   const auto if_compared = [&](double figure, int digits) {
     return ccusage != nullptr ? fmt::format("{:.{}f}", figure, digits) : "";

@@ -71,10 +71,10 @@ class RowKeeper {
       breakdown_.rows.push_back(std::move(row));
     }
     if (breakdown_.by != Grouping::day) {
-      std::ranges::stable_sort(breakdown_.rows, std::greater{}, [](const BreakdownRow& row) {
+      std::ranges::sort(breakdown_.rows, std::greater{}, [](const BreakdownRow& row) {
         const Spent spent = row.both();
         return std::tuple{spent.points[Window::seven_day], spent.points[Window::five_hour],
-                          sum_of(spent.tokens)};
+                          sum_of(spent.tokens), std::string_view{row.key}};
       });
     }
     for (const Window window : plan_windows) tell_of_gaps(window);

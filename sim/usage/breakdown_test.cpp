@@ -154,8 +154,9 @@ TEST_F(UsageShares, ANameStaysTextInTheTerminalAndInASpreadsheet) {
 }
 
 TEST_F(UsageShares, TheTerminalSumsUpALongTail) {
-  for (int project = 1; project <= 23; ++project)
+  for (int project = 1; project <= 23; ++project) {
     respond(fmt::format("p{}", project), start, project);
+  }
   const std::string text = breakdown_text(ask(), host);
   EXPECT_THAT(text, ::testing::ContainsRegex(" 6 +0%  .3 more"));
   EXPECT_THAT(text, Not(HasSubstr("p3\n")));
@@ -178,7 +179,8 @@ class SimulatedWeek : public UsageDesk {
       if (random_.percent(60)) work("elsewhere", {"opus", 1, 3000}, day * 24h + 5h);
     }
     work("a", {"opus", 1, 1000}, 6 * 24h);
-    std::ranges::stable_sort(requests_, {}, &Request::at);
+    std::ranges::sort(requests_, {},
+                      [](const Request& each) { return std::tie(each.at, each.project); });
     for (const Request& request : requests_) serve(request);
   }
 

@@ -17,13 +17,15 @@ void RiseFinder::add(const Record& record) {
   for (const Window window : plan_windows) {
     const auto& reading = record.report.readings[window];
     if (!reading || reading == last[window] || !is_open(window, *reading, record.at)) continue;
-    sightings_[window].push_back({record.at, *reading, last[window].has_value()});
+    auto& sightings = sightings_[window];
+    sightings.push_back({record.at, sightings.size(), *reading, last[window].has_value()});
     last[window] = reading;
   }
 }
 
 WindowRises RiseFinder::rises_of(Window window) {
-  std::ranges::stable_sort(sightings_[window], {}, &Sighting::at);
+  std::ranges::sort(sightings_[window], {},
+                    [](const Sighting& each) { return std::pair{each.at, each.place}; });
   WindowRises found;
   std::vector<Reading> peaks;  // Of the periods that are open.
   for (const Sighting& sighting : sightings_[window]) {

@@ -37,6 +37,7 @@ class RiseFinder {
  private:
   struct Sighting {
     ccguard::Instant at;
+    std::size_t place = 0;  ///< In the log, which orders those of one second.
     ccguard::Reading reading;
     bool is_fresh = false;  ///< Its session showed another before, so it is no stale repeat.
   };
