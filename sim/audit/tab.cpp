@@ -1,6 +1,7 @@
 #include "sim/audit/tab.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace ccsim {
 
@@ -41,8 +42,10 @@ void Tab::on_arrival(const Arrival& arrival, Window window, bool in_batch, Durat
   const Percent cost{costs_[arrival.chain.session].hundredths * arrival.priced};
   period->explained = period->explained + cost;
   period->rise_to(reading.used);
+  const bool is_first = !std::exchange(period->has_reading, true);
   const auto tell = [&](Spender& spender) {
-    spender.priced = spender.priced + cost;
+    Percent& sum = is_first ? spender.unsure : spender.priced;
+    sum = sum + cost;
     if (arrival.at <= spender.snooze_ends) spender.snoozed_at = spender.priced;
   };
   tell(period->spenders[arrival.chain.session]);
@@ -54,7 +57,7 @@ void Tab::on_arrival(const Arrival& arrival, Window window, bool in_batch, Durat
 void Tab::on_clear(int session) {
   for (Period& period : periods_) {
     Spender& spender = period.spenders[session];
-    spender.cleared = spender.cleared + std::exchange(spender.priced, {});
+    spender.unsure = spender.unsure + std::exchange(spender.priced, {});
     spender.paid = {};
   }
 }
@@ -98,7 +101,7 @@ std::optional<Instant> Tab::may_have_spent(int session, Percent points, Instant 
   for (const Period& period : periods_) {
     const auto found = period.spenders.find(session);
     const Spender spender = found == period.spenders.end() ? Spender{} : found->second;
-    const Percent most = spender.priced + spender.cleared + period.margin();
+    const Percent most = spender.priced + spender.unsure + period.margin();
     if (period.resets_at > now && (period.is_in_doubt || most >= points)) return period.resets_at;
   }
   return std::nullopt;

@@ -39,8 +39,9 @@ class Tab {
  private:
   struct Spender {
     Percent paid;
-    Percent priced;   ///< As far as the machine has been told.
-    Percent cleared;  ///< What was priced before its last `/clear`.
+    Percent priced;  ///< As far as the machine has been told.
+    /// In place of that, before its last `/clear`, or with the first reading, which shows no rise.
+    Percent unsure;
     Percent snoozed_at;
     Instant snooze_ends;
   };
@@ -55,6 +56,7 @@ class Tab {
     Percent used;
     Percent most_unexplained;
     bool is_in_doubt = false;
+    bool has_reading = false;
     std::map<int, Spender> spenders;
 
     void rise_to(Percent usage);
