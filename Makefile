@@ -131,7 +131,7 @@ format:
 	@.ci/install-packages lint
 	@clang-format-22 -i $(SOURCES)
 
-BENCHMARKS = hook latency hold sim replay whatif batch headroom
+BENCHMARKS = hook latency hold sim replay whatif batch headroom usage
 bench: configure-tests
 	@.ci/install-packages bench
 	cmake --build --preset release -j $(JOBS) --target all $(BENCHMARKS:%=%_bench)

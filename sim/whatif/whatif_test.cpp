@@ -115,6 +115,29 @@ TEST(Counterfactual, AChangeOfLoginOrADropAddsNothingToAPeak) {
   EXPECT_EQ(dropped.wall_hits, 0);
 }
 
+TEST(Counterfactual, WithNoGuardAChangeOfLoginAtAnyMomentIsNamedAndRaisesNoPeak) {
+  for (std::uint64_t seed = 1; seed <= 30; ++seed) {
+    auto records = simulated_history(seed, 1);
+    const auto change =
+        records.begin() + Random{seed, 0}.between(2, static_cast<int>(records.size()) - 2);
+    PerWindow<Percent> logged;
+    for (auto record = records.begin(); record != records.end(); ++record) {
+      for (const Window window : {Window::five_hour, Window::seven_day}) {
+        auto& reading = record->report.readings[window];
+        if (!reading) continue;
+        if (record >= change)
+          *reading = {Percent{reading->used.hundredths / 200 * 100}, reading->resets_at + 20min};
+        logged[window] = std::max(logged[window], reading->used);
+      }
+    }
+    const Figures unguarded = figures_of(Log{records}.under({.thresholds = {}}));
+    EXPECT_EQ(unguarded.peak_five_hour, logged[Window::five_hour].points()) << seed;
+    EXPECT_EQ(unguarded.peak_seven_day, logged[Window::seven_day].points()) << seed;
+    const bool shows = (change - 1)->report.readings[Window::seven_day]->used > 0_pct;
+    EXPECT_TRUE(!shows || !demand_of(records).assumptions.empty()) << seed;
+  }
+}
+
 TEST(Demand, CountsTheWorkOfTwoLoginsThatTakeTurns) {
   Log log;
   for (int turn = 0; turn < 3; ++turn) {
