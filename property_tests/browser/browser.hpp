@@ -11,7 +11,7 @@ struct Sight {
   std::vector<std::string> faults;  ///< Those that inspector.js finds, and each console message.
   int charts = 0;
   std::string text;
-  std::string last_choice_text;  ///< With the last choice of each list made.
+  std::string last_choice_text;              ///< With the last choice of each list made.
   std::vector<std::string> columns_in_view;  ///< At 390 pixels, for each table: "At|Wait".
 };
 
