@@ -88,7 +88,8 @@ bool Tab::is_clearly_spent(int session, Percent budget, std::optional<Percent> m
                            const Inquiry& inquiry) const {
   const Period& period = periods_.back();
   const Spender& spender = period.spenders.at(session);
-  Percent known = spender.priced;
+  // A status line may give the price of an earlier period's responses.
+  Percent known = std::min(spender.priced, spender.paid);
   for (const Priced& each : recent_) {
     const bool is_own = session == batch || each.chain.session == session;
     if (is_own && !inquiry.has_reached_chain(each.chain, each.at)) known = known - each.cost;
