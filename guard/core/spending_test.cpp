@@ -135,6 +135,13 @@ TEST_F(Sharing, KeepsWhatWasSpentThroughForgetAndALateReportOfAnOldPeriod) {
   EXPECT_EQ(spent(a), 4_pct);
 }
 
+TEST_F(Sharing, SettlesARoundThatForgetHasLostAtThePriceOfLaterOnes) {
+  respond(a, 10_pct);
+  a.shares[Window::five_hour].round += 5;
+  respond(b, 14_pct);
+  EXPECT_EQ(spent(a), 2_pct);
+}
+
 TEST_F(Sharing, GoesByTheClientsOwnEstimateWithoutTheMod) {
   Session c;
   show(b, 10_pct, 1s, 3 * cent);
