@@ -59,7 +59,7 @@ bool reaches(const Snooze& snooze, std::string_view session_id, Instant now) {
 
 bool lifts(const Snooze& snooze, Rule rule) {
   // Whoever gave a batch its budget meant it for that batch, and no snooze names one.
-  return rule != Rule::batch_budget && !(snooze.keeps_threshold && rule == Rule::threshold);
+  return rule != Rule::batch_budget && (!snooze.keeps_threshold || rule != Rule::threshold);
 }
 
 Percent room_under(const Limit& limit, const WindowState& state, std::string_view session_id,

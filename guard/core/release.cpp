@@ -1,6 +1,7 @@
 #include "guard/core/release.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace ccguard {
 namespace {
@@ -70,7 +71,7 @@ void note_response(Account& account, std::string_view session_id, Instant reques
   const auto is_candidate = [&](const Admission& each) {
     return each.session_id == session_id && each.at <= requested_at;
   };
-  const auto latest = std::find_if(admissions.rbegin(), admissions.rend(), is_candidate);
+  const auto latest = std::ranges::find_if(std::views::reverse(admissions), is_candidate);
   if (latest == admissions.rend()) return;
   admissions.erase(std::next(latest).base());
   // A report names no loop. If this was the wrong one of several that went out together, the right

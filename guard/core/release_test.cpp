@@ -26,8 +26,9 @@ struct Release : ::testing::Test {
 
   int agents_let_out() {
     int count = 0;
-    while (count < 100 && ask(request_of("a", std::to_string(count))).action == Action::pass)
+    while (count < 100 && ask(request_of("a", std::to_string(count))).action == Action::pass) {
       ++count;
+    }
     return count;
   }
 };

@@ -46,7 +46,7 @@ TEST(State, EachFieldOfTheAccountCounts) {
                                      {.reading = StoredReading{}},
                                      {.snoozes = {{noon}}},
                                      {.block = Block{}},
-                                     {.tally = {1}}});
+                                     {.tally = {.unshared = 1}}});
   expect_all_different<Account::Doubt>({{}, {.rival = 1}, {.since = noon}});
   expect_all_different<Account>(
       {{}, account_at(1_pct), {.id = 1}, {.doubt = Account::Doubt{}}, {.admissions = {{"a"}}}});

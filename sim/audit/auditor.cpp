@@ -241,8 +241,9 @@ void Auditor::on_incident(const Incident& incident, Instant began, Instant ended
   periods_are_in_doubt_ |= act == Act::clock_jump || act == Act::move_reset;
   for (Account& account : accounts_) {
     for (const Window window : all_windows) {
-      if (act == Act::snooze && incident.session)
+      if (act == Act::snooze && incident.session) {
         account.tabs[window].on_snooze(*incident.session, ended);
+      }
       if (!forgets && act != Act::drop) continue;
       account.tabs[window].doubt();
       account.flights[window].forget();
@@ -318,8 +319,9 @@ void Auditor::on_wind_down(const Intervention& work) {
   auto near = causes_.near(*margin, work.may_be_background, work.since + skew_);
   for (const Window window : all_windows) {
     for (const Bar bar : budget_bars) {
-      if (const auto reset = period_spent(session, bar, window, *margin, work.since))
+      if (const auto reset = period_spent(session, bar, window, *margin, work.since)) {
         near.push_back({window, *reset});
+      }
     }
   }
   if (has_budget_ && has_unclear_share(session)) {

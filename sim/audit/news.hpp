@@ -23,8 +23,9 @@ struct Inquiry {
     const Instant now = at + skew;
     if (!ccguard::is_open(window, reading, now) || reading.used < lifted_to) return false;
     if (bar == Bar::budget || bar == Bar::batch_budget) return true;
-    if (bar == Bar::wall)
+    if (bar == Bar::wall) {
       return reading.used >= settings.usual_limit(window, reading.resets_at, now);
+    }
     return settings.is_over(window, reading, now, bar == Bar::headroom);
   }
   /// A reading ages from its request, since it says nothing of what came after.

@@ -338,13 +338,15 @@ void Checker::take_snooze(const Incident& command, bool faulted) {
         length > 0s ? TimeBounds{now + length, now + length} : sightings_.open_resets(window, now);
     Waivers::Snooze made{window, command.session, ends,
                          command.points() || must_be_over(Certainty::no)};
-    if (command.points())
+    if (command.points()) {
       made.up_to = oracle_of(payer.value_or(Payer{})).least_used(window) + command.percent;
+    }
     waivers_.snooze(made, must_be_over(Certainty::yes), now);
   }
   const Duration lift = world_.settings.longest_lift(length);
-  if (faulted && command.is_for_all_work())
+  if (faulted && command.is_for_all_work()) {
     waivers_.lift({now + std::min(lift, world_.disk_full_for()), now + lift});
+  }
 }
 
 void Checker::on_incident(const Incident& incident, bool faulted) {

@@ -359,8 +359,9 @@ class Generator {
 
   void plan_narrow_snooze() {
     Incident& snooze = happen(Act::snooze);
-    if (random_.percent(60))
+    if (random_.percent(60)) {
       snooze.session = random_.between(0, static_cast<int>(scenario_.sessions.size()) - 1);
+    }
     if (random_.percent(50)) {
       snooze.percent = points(1, 6);
     } else if (random_.percent(30)) {

@@ -158,8 +158,9 @@ bool ReadingOracle::must_be_over(const Question& question) const {
 
 Percent ReadingOracle::least_used(Window window) const {
   Percent least = no_threshold;
-  for (const Candidate& each : windows_[window].readings)
+  for (const Candidate& each : windows_[window].readings) {
     least = std::min(least, each.reading.used);
+  }
   return least;
 }
 
