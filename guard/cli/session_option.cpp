@@ -11,7 +11,7 @@ namespace ccguard {
 Result<std::string> chosen_session(const Invocation& call) {
   const auto option = call.options.find("session");
   if (option == call.options.end()) return "";
-  const std::string typed = identifier_in(trimmed(option->second));
+  std::string typed = identifier_in(trimmed(option->second));
   if (typed.empty()) return failure("--session needs an id; `ccguard status` shows those of holds");
 
   const auto bytes = read_state_bytes(call.context).value_or("");

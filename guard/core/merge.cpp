@@ -109,10 +109,12 @@ bool merge_and_charge(WindowState& state, Window window, Session& session, const
       standing_of(report, window, session, before.value_or(StoredReading{}).observed_at, now);
   const bool changed = merge_window(state, reading, standing, now);
   if (!state.reading || !same_period(state.reading->resets_at, reading.resets_at)) return changed;
+  const Price price = new_price(report, session, standing, state.tally, changed);
   note_spending(
       state, before, session.shares[window],
-      {.price = new_price(report, session, standing, state.tally, changed),
+      {.price = price,
        .is_one_response = report.requested_at && (report.price || has_pricing_mod(session)),
+       .is_guess = price > 0 && !report.requested_at && report.total_price <= session.total_price,
        .asked_at = std::min(report.requested_at.value_or(now), now),
        .batch = window == Window::seven_day ? report.batch : std::string_view{}});
   return changed;

@@ -97,13 +97,14 @@ void end_round(Tally& tally) {
   tally.round = {.number = tally.round.number + 1};
 }
 
-void share_rise(Tally& tally, Percent rise, bool is_one_response) {
+void share_rise(Tally& tally, Percent rise, const Spending& spending) {
   Round& round = tally.round;
   round.rise = std::min(round.rise + rise, max_usage);
   tally.point_prices.at(place_of_round(tally, round.number)) = point_price_in(round);
-  if (round.responses >= responses_a_round) end_round(tally);
+  // With no prices to go by, who has shown a rise is the best evidence of who caused it.
+  if (round.responses >= responses_a_round || spending.is_guess) end_round(tally);
   tally.unshared = 0;
-  if (is_one_response) tally.largest_rise = std::max(rise, tally.largest_rise - fading);
+  if (spending.is_one_response) tally.largest_rise = std::max(rise, tally.largest_rise - fading);
 }
 
 }  // namespace
@@ -151,8 +152,7 @@ void note_spending(WindowState& state, const std::optional<StoredReading>& befor
   const bool ends_silence = spending.asked_at > before->observed_at + long_silence;
   // Amid responses, a rise that none has paid for may come of one that is in flight.
   if (rise > Percent{} && (!ends_silence || tally.unshared > 0)) {
-    share_rise(tally, ends_silence ? std::min(rise, explicable(tally)) : rise,
-               spending.is_one_response);
+    share_rise(tally, ends_silence ? std::min(rise, explicable(tally)) : rise, spending);
   }
   // Or a session that has been stopped would go on when others' responses thin its share out.
   each_payer([&](Share& payer) { payer.at_least = spent_of(state, payer); });

@@ -36,6 +36,7 @@ inline constexpr std::size_t max_batches = 8;
 struct Spending {
   Price price = 0;               ///< Zero if it tells of no new response.
   bool is_one_response = false;  ///< The mod runs, so no response goes untold.
+  bool is_guess = false;         ///< Neither the mod nor the client has told of any price.
   Instant asked_at;
   std::string_view batch;  ///< Empty if the session is in none.
 };

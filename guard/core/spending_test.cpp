@@ -154,6 +154,15 @@ TEST_F(Sharing, GoesByTheClientsOwnEstimateWithoutTheMod) {
   EXPECT_EQ(spent(b), 5_pct) << "with no estimate, a response has the mean price";
 }
 
+TEST_F(Sharing, WithNoPricesAtAllEachSessionPaysForTheRisesThatItShows) {
+  Session c;
+  show(b, 22_pct, 1s);
+  show(c, 23_pct, 1s);
+  show(b, 29_pct, 2s);
+  EXPECT_EQ(spent(b), 18_pct);
+  EXPECT_EQ(spent(c), 1_pct);
+}
+
 TEST_F(Sharing, ChargesNoSessionForTheReadingThatItStartsWith) {
   show(b, 40_pct, 0s);
   EXPECT_EQ(spent(b), 0_pct);

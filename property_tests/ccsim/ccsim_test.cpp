@@ -229,7 +229,8 @@ TEST_F(Ccsim, NoOutputOptionOverwritesAFileThatIsNotItsOwnKind) {
     const Outcome refused = shell("ccsim " + command + "other");
     EXPECT_EQ(refused.exit_code, 1) << command;
     EXPECT_THAT(refused.err, HasSubstr("other exists"));
-    EXPECT_EQ(shell("rm -f own; ccsim " + command + "own && ccsim " + command + "own").exit_code, 0)
+    EXPECT_EQ(
+        shell("rm -f own; for turn in 1 2; do ccsim " + command + "own || exit; done").exit_code, 0)
         << command;
   }
   EXPECT_EQ(shell("ccsim replay log --html own").exit_code, 1);

@@ -22,6 +22,18 @@ constexpr std::array judged_figures{
     Judged{"peak_seven_day", &Figures::peak_seven_day, false},
 };
 
+void count_covered(const WhatIf& fitted, const Demand& real,
+                   std::map<std::string, double>& counts) {
+  for (const auto& [name, field, guarded] : judged_figures) {
+    const Row& row = guarded ? fitted.rows.front() : fitted.baseline;
+    const double truth =
+        figures_of(run_counterfactual(real, row.settings, Horizon::end_of_demand)).*field;
+    const bool covered = row.forecast->low.*field <= truth && truth <= row.forecast->high.*field;
+    counts[name] += covered ? 1 : 0;
+    counts["all"] += covered ? 1.0 / judged_figures.size() : 0;
+  }
+}
+
 }  // namespace
 
 Demand demand_of(const std::vector<Record>& records) {
@@ -42,8 +54,9 @@ std::optional<Demand> first_day_demand(const std::vector<Record>& records, std::
     const Percent rise = reading.value_or(Reading{}).used - (goes_on ? before->used : 0_pct);
     before = reading;
     if (rise == 0_pct) continue;
-    if (responses.empty() || record.at - responses.back().at > 8h)
+    if (responses.empty() || record.at - responses.back().at > 8h) {
       of_the_day = random.between(67, 133);
+    }
     responses.push_back(
         {record.at, ccguard::Price{rise.hundredths} * of_the_day * random.between(67, 133)});
     anchors = {{Window::five_hour, record.at, *reading},
@@ -67,16 +80,7 @@ std::map<std::string, double> interval_coverage(std::uint64_t first_user, int us
     const WhatIf fitted = answer(*demand, {.grid = {strict}, .reserve = 0_pct});
     if (!fitted.habits) continue;
     for (int week = weeks; week < 2 * weeks; ++week, ++outcomes) {
-      const Demand real = week_of(future, future.start + week * 168h);
-      for (const auto& [name, field, guarded] : judged_figures) {
-        const Row& row = guarded ? fitted.rows.front() : fitted.baseline;
-        const double truth =
-            figures_of(run_counterfactual(real, row.settings, Horizon::end_of_demand)).*field;
-        const bool covered =
-            row.forecast->low.*field <= truth && truth <= row.forecast->high.*field;
-        coverage[name] += covered ? 1 : 0;
-        coverage["all"] += covered ? 1.0 / judged_figures.size() : 0;
-      }
+      count_covered(fitted, week_of(future, future.start + week * 168h), coverage);
     }
   }
   for (auto& [name, share] : coverage) share /= outcomes;

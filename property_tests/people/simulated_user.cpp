@@ -18,8 +18,9 @@ class SimulatedUser {
       const bool weekend = std::chrono::weekday{day}.iso_encoding() > 5;
       if (std::chrono::weekday{day} == std::chrono::Monday) begin_week();
       const bool rests = weekend && !is_crunch_;
-      if (random_.percent(rests ? weekend_chance_ : workday_chance_) && !is_holiday_)
+      if (random_.percent(rests ? weekend_chance_ : workday_chance_) && !is_holiday_) {
         work_a_day(day, end);
+      }
     }
     now_ = end;
     report();

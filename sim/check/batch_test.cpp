@@ -38,6 +38,7 @@ struct Relay : Workshop {
   }
   virtual void misread(Ending& /*ending*/) {}
   std::optional<Wait> guard_wait() override { return shop->guard_wait(); }
+  std::optional<std::string> spent_budget() override { return shop->spent_budget(); }
   void start(DeskId desk, const Order& order) override { shop->start(desk, order); }
   void cancel(DeskId desk) override { shop->cancel(desk); }
   Result<Move> rebase(DeskId desk, std::optional<DeskId> onto) override {

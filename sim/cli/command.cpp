@@ -23,8 +23,10 @@ constexpr std::size_t marked_within = 1024;
 /// It may be written if it holds nothing, or an earlier output of the same kind.
 bool may_overwrite(const std::string& path, std::string_view text) {
   std::error_code missing;
-  if (!std::filesystem::is_regular_file(path, missing) || std::filesystem::is_empty(path, missing))
+  if (!std::filesystem::is_regular_file(path, missing) ||
+      std::filesystem::is_empty(path, missing)) {
     return true;
+  }
   std::ifstream file{path, std::ios::binary};
   std::string start(marked_within, '\0');
   start.resize(static_cast<std::size_t>(file.read(start.data(), marked_within).gcount()));

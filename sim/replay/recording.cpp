@@ -1,5 +1,7 @@
 #include "sim/replay/recording.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "sim/replay/replay_output.hpp"

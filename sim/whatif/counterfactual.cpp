@@ -89,8 +89,9 @@ class Counterfactual {
     for (const Window window : plan_windows) {
       const auto& threshold = settings_.thresholds[window].value;
       if (!given[window] || !report_.readings[window] || !threshold) continue;
-      if (report_.readings[window]->used >= *threshold)
+      if (report_.readings[window]->used >= *threshold) {
         periods_[window].back().is_guardable = false;
+      }
     }
   }
 

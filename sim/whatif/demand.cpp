@@ -52,12 +52,12 @@ void DemandReader::note_restart(Instant now) {
     } else if (is_other_login) {
       auto& left = left_[window];
       const auto known = std::ranges::find_if(left, is_of_period);
-      const Reading before = known == left.end() ? Reading{*reading} : *known;
+      const Percent before = known == left.end() ? reading->used : known->used;
       if (known == left.end() && window == Window::five_hour) ++demand_.five_hour_periods;
       std::erase_if(
           left, [&](const Reading& each) { return is_of_period(each) || each.resets_at <= now; });
       if (left.size() < ccguard::max_logins) left.push_back(*highest);
-      highest = Reading{std::min(before.used, reading->used), reading->resets_at};
+      highest = Reading{std::min(before, reading->used), reading->resets_at};
     } else {
       continue;
     }

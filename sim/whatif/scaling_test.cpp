@@ -13,6 +13,7 @@ constexpr Instant first_day = ccguard::from_epoch(1'800'000'000);
 /// 100 responses of one price on the first day, and 400 on the second.
 std::vector<PricedResponse> two_days() {
   std::vector<PricedResponse> responses;
+  responses.reserve(500);
   for (int each = 0; each < 500; ++each) {
     responses.push_back({first_day + (each < 100 ? each * 10s : 24h + (each - 100) * 10s), 7});
   }

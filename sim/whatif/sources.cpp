@@ -36,8 +36,9 @@ class Sources {
     const auto assume = [&](const std::string& sentence) { assumptions.push_back(sentence); };
     const auto read = read_history(host_, paths, take, skip, assume, on_progress_);
     if (!read) return ccguard::error_of(read);
-    if (skipped > 0)
+    if (skipped > 0) {
       assume(fmt::format("Records that could not be read are left out: {}.", skipped));
+    }
     Demand demand = std::move(reader).finish();
     demand.assumptions.insert(demand.assumptions.begin(), assumptions.begin(), assumptions.end());
     if (has_inferred_resets) demand.doubt_percent = doubt_of_inferred_resets;

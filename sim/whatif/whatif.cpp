@@ -83,7 +83,7 @@ class Analysis {
         if (candidates[window].empty()) return std::nullopt;
         settings.thresholds[window].value = candidates[window].back();
       }
-      const Row row = row_for(settings);
+      Row row = row_for(settings);
       const auto short_of = std::ranges::find_if(windows, [&](Window window) {
         return std::min(row.margins.reserve[window], row.forecast->margins.reserve[window]) <
                question_.reserve_of(window).points();

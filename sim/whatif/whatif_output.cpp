@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <set>
+#include <tuple>
 
 #include "guard/wire/settings_format.hpp"
 #include "guard/wire/text.hpp"
@@ -64,8 +65,9 @@ Json row_json(const Row& row) {
 /// The log's thresholds, and each other setting in which the rows differ.
 std::vector<std::string> keys_to_show(const WhatIf& whatif) {
   std::vector<std::string> keys;
-  for (const Window window : windows_of(whatif.demand))
+  for (const Window window : windows_of(whatif.demand)) {
     keys.emplace_back(window_traits[window].key);
+  }
   for (const char* key : std::span{swept_keys}.subspan(plan_windows.size())) {
     std::set<Json> values;
     for (const Row& row : whatif.rows) values.insert(setting_of(row.settings, key));
@@ -82,6 +84,7 @@ int threshold_level(const Settings& settings, Window window) {
 /// that comes to the same as one before it is left out.
 std::vector<const Row*> rows_to_show(const WhatIf& whatif) {
   std::vector<const Row*> shown;
+  shown.reserve(whatif.rows.size());
   for (const Row& row : whatif.rows) shown.push_back(&row);
   if (shown.size() <= most_rows_shown) return shown;
 
@@ -98,13 +101,14 @@ std::vector<const Row*> rows_to_show(const WhatIf& whatif) {
   };
   for (const Window window : windows_of(whatif.demand)) {
     const Window other = window == Window::five_hour ? Window::seven_day : Window::five_hour;
-    std::ranges::stable_sort(candidates, {}, [&](const Row* row) {
-      return std::pair{distance(row, other), distance(row, window)};
+    std::ranges::sort(candidates, {}, [&](const Row* row) {
+      return std::tuple{distance(row, other), distance(row, window), row};
     });
     const std::size_t enough = shown.size() + rows_a_window;
     for (const Row* row : candidates) {
-      if (shown.size() == enough || distance(row, other) > distance(candidates.front(), other))
+      if (shown.size() == enough || distance(row, other) > distance(candidates.front(), other)) {
         break;
+      }
       if (seen.insert(outcome_of(*row)).second) shown.push_back(row);
     }
   }
@@ -143,8 +147,9 @@ std::string rows_table(const WhatIf& whatif, const Cells& headings,
 /// "62 / 80".
 std::string by_window(const Windows& windows, const auto& text_of) {
   std::string cell;
-  for (const Window window : windows)
+  for (const Window window : windows) {
     cell += fmt::format("{}{}", cell.empty() ? "" : " / ", text_of(window));
+  }
   return cell;
 }
 

@@ -125,8 +125,9 @@ TEST(Counterfactual, WithNoGuardAChangeOfLoginAtAnyMomentIsNamedAndRaisesNoPeak)
       for (const Window window : {Window::five_hour, Window::seven_day}) {
         auto& reading = record->report.readings[window];
         if (!reading) continue;
-        if (record >= change)
+        if (record >= change) {
           *reading = {Percent{reading->used.hundredths / 200 * 100}, reading->resets_at + 20min};
+        }
         logged[window] = std::max(logged[window], reading->used);
       }
     }
@@ -234,8 +235,9 @@ TEST(WhatIf, AdviceHoldsByItselfOnTheLogAndInTheForecast) {
     }
   }
   std::vector<std::vector<Record>> logs{log.records};
-  for (std::uint64_t user = 1; user <= 3; ++user)
+  for (std::uint64_t user = 1; user <= 3; ++user) {
     logs.push_back(simulated_history(user, 3, Life::changing));
+  }
   for (const auto& records : logs) {
     const Question question{.grid = {at_threshold(95_pct)},
                             .reserve = 40_pct,

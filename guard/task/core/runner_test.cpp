@@ -68,6 +68,9 @@ struct Scripted : ::testing::Test, Workshop {
     return NoNews{};
   }
 
+  std::optional<std::string> spent_budget() override { return budget_spent; }
+  std::optional<std::string> budget_spent;
+
   std::optional<Wait> guard_wait() override {
     return clock < guard_lifts_at ? std::optional{Wait{"the guard"}} : std::nullopt;
   }
@@ -220,6 +223,14 @@ TEST_F(Scripted, ALimitThatKeepsNothingBackIsNoWait) {
   endings["work a"] = {paid};
   EXPECT_EQ(work_through({"a"}), RunEnd::finished);
   EXPECT_EQ(notices, Lines{"t: finished"});
+}
+
+TEST_F(Scripted, ASpentBudgetHaltsTheRunAndWaitsForNothing) {
+  budget_spent = "It is spent.";
+  guard_lifts_at = clock + 1h;
+  EXPECT_EQ(work_through({"a"}), RunEnd::halted);
+  EXPECT_EQ(notices, Lines{"t: halted"});
+  EXPECT_LT(clock, guard_lifts_at);
 }
 
 TEST_F(Scripted, ItemsAreSkippedUnchangedOrLeftByTheLimit) {

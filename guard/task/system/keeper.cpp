@@ -267,7 +267,7 @@ int keep(std::vector<std::string> argv) {
 void end_processes_marked(std::string_view name, std::string_view value) {
   const auto variable = fmt::format("{}={}", name, value);
   const auto began = Clock::now();
-  std::set<int> asked;
+  std::set<int> signalled;
   // One scan can miss a process that is in the middle of an exec, or is born during it.
   for (int empty_scans = 0;
        empty_scans < 2 && Clock::now() < began + time_to_obey_term + time_to_obey_kill;) {
@@ -275,9 +275,9 @@ void end_processes_marked(std::string_view name, std::string_view value) {
     empty_scans = pids.empty() ? empty_scans + 1 : 0;
     for (const int pid : pids) {
       if (Clock::now() >= began + time_to_obey_term) kill(pid, SIGKILL);
-      if (asked.insert(pid).second) ask_to_end(pid);
+      if (signalled.insert(pid).second) ask_to_end(pid);
     }
-    if (!asked.empty()) std::this_thread::sleep_for(between_scans);
+    if (!signalled.empty()) std::this_thread::sleep_for(between_scans);
   }
 }
 
