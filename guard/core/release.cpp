@@ -38,8 +38,9 @@ Percent release_ceiling(const Tally& tally, int in_flight) {
   // Until a request's cost is known, they go one at a time.
   if (tally.largest_rise == Percent{}) return in_flight == 0 ? highest_ceiling : Percent{};
   const Percent request = tally.largest_rise + rounding;
-  return whole_points(std::min(highest_ceiling, wall - request) -
-                      Percent{request.hundredths * in_flight});
+  const Percent ceiling =
+      std::min(highest_ceiling, wall - request) - Percent{request.hundredths * in_flight};
+  return whole_points(ceiling + Percent{99});  // The first reading that is not under it.
 }
 
 Percent released_headroom(Window window, const Settings& settings, const Reading& reading,

@@ -188,7 +188,7 @@ TEST_F(Sharing, GoesOnCountingAfterARealDrop) {
   EXPECT_EQ(spent(a), 2_pct);
   respond(a, 90_pct, std::nullopt);
   const Percent risen = account.windows[Window::five_hour].tally.round.rise;
-  for (const int used : {1, 2, 15}) show(b, Percent::of(used), used * 1s);
+  for (const int used : {1, 2, 15}) show(b, Percent::of(used), used * 1s, used * cent);
   EXPECT_EQ(account.windows[Window::five_hour].tally.round.rise, risen + 3_pct);
 }
 
