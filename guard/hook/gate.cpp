@@ -221,7 +221,11 @@ void Gate::announce_hold(const Context& context, const Ruling& ruling) {
     if (is_news) told = breach.until;
     state.session.client_pid = *pid;
   });
-  if (is_news) (void)host_.write_error_of(*pid, "ccguard: " + message + '\n');
+  if (!is_news || host_.write_error_of(*pid, "ccguard: " + message + '\n')) return;
+  // So that the run's next hold tries again.
+  (void)update_state(context, event_->session_id, [](State& state, const StateFile&, Instant) {
+    state.session.told_until.reset();
+  });
 }
 
 /// The write ends the blocks whose cause is gone.

@@ -40,7 +40,7 @@ bool Causes::leaves_no_room(Period period, const Intervention& work, Instant now
   const Percent request = largest_rise_[period.window] + 1_pct;
   const Percent used = std::ranges::find(highs_, period, &High::period)->used;
   return used + std::max(request - 3_pct, 0_pct) >=
-         strictest_.ceiling(period.resets_at, now, work.may_be_background);
+         strictest_.ceiling(period.window, period.resets_at, now, work.may_be_background);
 }
 
 bool Causes::has_release(Instant now) const {

@@ -16,11 +16,13 @@ Percent GuardPlan::paced_threshold(Instant resets_at, Instant now) const {
   return full - Percent{100 * points_to_come};
 }
 
-Percent GuardPlan::ceiling(Instant resets_at, Instant now, bool in_background) const {
+Percent GuardPlan::ceiling(Window window, Instant resets_at, Instant now,
+                           bool in_background) const {
   constexpr Percent highest = 97_pct;
   if (!in_background || !release) return highest;
-  // The headroom shrinks in a straight line, by whole points.
-  const auto points = headroom.hundredths * (resets_at - now) / (*release * 100);
+  // The headroom shrinks in a straight line, by whole points, and over one period at most.
+  const Duration span = window == Window::five_hour ? std::min<Duration>(*release, 5h) : *release;
+  const auto points = headroom.hundredths * std::min(resets_at - now, span) / (span * 100);
   return highest - Percent{100 * static_cast<int>(points)};
 }
 

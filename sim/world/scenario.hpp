@@ -88,13 +88,14 @@ struct GuardPlan {
     return release && window != Window::spend_limit && now >= resets_at - *release;
   }
   /// The most that a release allows then. Dear requests, and those in flight, lower it.
-  [[nodiscard]] Percent ceiling(Instant resets_at, Instant now, bool in_background) const;
+  [[nodiscard]] Percent ceiling(Window window, Instant resets_at, Instant now,
+                                bool in_background) const;
   /// Whether work must be kept back at that reading.
   [[nodiscard]] bool is_over(Window window, const Reading& reading, Instant now,
                              bool in_background = false) const {
     return reading.used >= usual_limit(window, reading.resets_at, now, in_background) &&
            (!is_released(window, reading.resets_at, now) ||
-            reading.used >= ceiling(reading.resets_at, now, in_background));
+            reading.used >= ceiling(window, reading.resets_at, now, in_background));
   }
   /// The lower of the user's and the project's.
   [[nodiscard]] std::optional<Percent> budget(Window window) const;
