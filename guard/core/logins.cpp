@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "guard/core/breach.hpp"
+#include "guard/core/release.hpp"
 #include "guard/core/snooze.hpp"
 
 namespace ccguard {
@@ -238,10 +239,14 @@ const Account& account_for(const Logins& logins, const Session& session, const S
   if (!own->doubt || vouches) return *own;
   const Account* rival = account_with(logins, own->doubt->rival);
   if (rival == nullptr || rival->doubt) return unknown;
-  const auto blocks = [&](const Account& account) {
-    return find_breach(account, settings, now, aged_to, spender).has_value();
+  // In a release, an account that blocks nothing may still have work wait its turn.
+  Spender in_a_crowd = spender;
+  in_a_crowd.in_flight = max_admissions;
+  const auto strictness = [&](const Account& account) {
+    return std::pair{find_breach(account, settings, now, aged_to, spender).has_value(),
+                     find_breach(account, settings, now, aged_to, in_a_crowd).has_value()};
   };
-  return blocks(*rival) && !blocks(*own) ? *own : *rival;
+  return strictness(*rival) > strictness(*own) ? *own : *rival;
 }
 
 Account* find_account(Logins& logins, std::optional<int> id) {
