@@ -31,7 +31,7 @@ inline constexpr std::string_view wind_down_note =
     "ccguard: the user's usage limit is near, and this work will soon be paused or stopped. Finish "
     "the step in hand, save your work, and write down what remains. Start nothing large.";
 
-/// Whose work it is: `agent "Review" in /work/shop (session 1f0c22ab)`.
+/// Whose work it is: `agent "Review" in /srv/shop (session 1f0c22ab)`.
 std::string describe_held(const Hold& hold);
 
 /// Enough of it to tell sessions apart, and for `--session`.

@@ -5,16 +5,11 @@
 
 #include "sim/logs/recent_sessions.hpp"
 #include "sim/logs/record.hpp"
+#include "sim/world/plan_windows.hpp"
 
 namespace ccsim {
 
 /// The windows of a plan. A spend limit's period has no known start.
-inline constexpr std::array plan_windows{ccguard::Window::five_hour, ccguard::Window::seven_day};
-
-constexpr ccguard::Duration period_length(ccguard::Window window) {
-  return window == ccguard::Window::five_hour ? std::chrono::hours{5} : std::chrono::days{7};
-}
-
 /// A reading that is higher than any before it in its period.
 struct Rise {
   ccguard::Instant at;

@@ -19,10 +19,6 @@ constexpr double least_points = 3;
 /// How far one period's points may be from what list prices predict. It is an assumption.
 constexpr double doubt_of_a_period = 0.3;
 
-constexpr Duration length_of(Window window) {
-  return window == Window::five_hour ? 5h : 168h;
-}
-
 struct PointScale {
   double points = 0;
   double price = 0;
@@ -49,7 +45,7 @@ std::vector<Anchor> last_of_each_period(std::vector<Anchor> anchors, Window wind
 PointScale scale_of(Window window, const Responses& responses, const std::vector<Anchor>& anchors) {
   PointScale scale;
   for (const Anchor& anchor : last_of_each_period(anchors, window)) {
-    const Instant began = anchor.reading.resets_at - length_of(window);
+    const Instant began = anchor.reading.resets_at - period_length(window);
     const double price = std::accumulate(
         std::ranges::lower_bound(responses, std::min(began, anchor.at), {}, &PricedResponse::at),
         std::ranges::upper_bound(responses, anchor.at, {}, &PricedResponse::at), 0.0,

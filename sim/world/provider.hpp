@@ -1,11 +1,9 @@
 #pragma once
 
 #include "sim/world/outcome.hpp"
+#include "sim/world/plan_windows.hpp"
 
 namespace ccsim {
-
-/// A subscription's windows.
-inline constexpr std::array plan_windows{Window::five_hour, Window::seven_day};
 
 enum class Billing : std::uint8_t { paid, paid_past_threshold, rejected };
 
