@@ -77,8 +77,9 @@ Result<int> run_snooze(const Invocation& call) {
   Snoozes made;
   const auto saved =
       update_state(context, "", [&](State& state, const StateFile& file, Instant now) {
-        if (!request->session_id.empty())
+        if (!request->session_id.empty()) {
           request->shares = file.session(request->session_id).shares;
+        }
         made = snooze(state.logins, context.settings, *request, now);
       });
   if (!saved && (request->points || !request->session_id.empty())) {

@@ -3,12 +3,9 @@
 #include <algorithm>
 #include <optional>
 
-#include "guard/core/window.hpp"
+#include "sim/world/plan_windows.hpp"
 
 namespace ccsim {
-
-inline constexpr ccguard::PerWindow<ccguard::Duration> period_lengths{
-    {std::chrono::hours{5}, std::chrono::days{7}, std::chrono::days{31}}};
 
 /// A clock may be this far off the provider's, and nothing is wrong.
 inline constexpr ccguard::Duration usual_clock_error = std::chrono::minutes{2};

@@ -35,7 +35,7 @@ Result<PerWindow<WindowRises>> read_rises(Host& host, const std::vector<std::str
 
 Instant start_of_week(const WindowRises& weekly, Instant now) {
   const bool is_known = weekly.latest_reset > now;
-  return std::min(now, (is_known ? *weekly.latest_reset : now) - period_length(Window::seven_day));
+  return std::min(now, (is_known ? *weekly.latest_reset : now) - period_lengths[Window::seven_day]);
 }
 
 class RowKeeper {

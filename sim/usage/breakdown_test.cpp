@@ -223,7 +223,7 @@ class SimulatedWeek : public UsageDesk {
   void serve(const Request& request) {
     for (const Window window : plan_windows) {
       Period& period = periods_[window];
-      if (request.at >= period.reset) period = {request.at + period_length(window)};
+      if (request.at >= period.reset) period = {request.at + period_lengths[window]};
       const double cost = request.cost / (window == Window::five_hour ? 1 : 7);
       period.used += cost;
       period.unshown[request.project] += cost;

@@ -47,7 +47,7 @@ WindowRises RiseFinder::rises_of(Window window) {
     const Percent change = reading.used - peak->used;
     if (change > Percent{}) {
       found.rises.push_back(
-          {sighting.at, reading.resets_at - period_length(window), change.points()});
+          {sighting.at, reading.resets_at - period_lengths[window], change.points()});
     }
     if (change > Percent{} || (sighting.is_fresh && change + least_real_fall <= Percent{})) {
       peak->used = reading.used;

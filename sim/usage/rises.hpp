@@ -9,7 +9,6 @@
 
 namespace ccsim {
 
-/// The windows of a plan. A spend limit's period has no known start.
 /// A reading that is higher than any before it in its period.
 struct Rise {
   ccguard::Instant at;

@@ -45,7 +45,7 @@ std::vector<Anchor> last_of_each_period(std::vector<Anchor> anchors, Window wind
 PointScale scale_of(Window window, const Responses& responses, const std::vector<Anchor>& anchors) {
   PointScale scale;
   for (const Anchor& anchor : last_of_each_period(anchors, window)) {
-    const Instant began = anchor.reading.resets_at - period_length(window);
+    const Instant began = anchor.reading.resets_at - period_lengths[window];
     const double price = std::accumulate(
         std::ranges::lower_bound(responses, std::min(began, anchor.at), {}, &PricedResponse::at),
         std::ranges::upper_bound(responses, anchor.at, {}, &PricedResponse::at), 0.0,

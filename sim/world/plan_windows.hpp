@@ -9,8 +9,8 @@ namespace ccsim {
 /// A subscription's windows.
 inline constexpr std::array plan_windows{ccguard::Window::five_hour, ccguard::Window::seven_day};
 
-constexpr ccguard::Duration period_length(ccguard::Window window) {
-  return window == ccguard::Window::five_hour ? std::chrono::hours{5} : std::chrono::days{7};
-}
+/// A spend limit's is the longest that a month can be.
+inline constexpr ccguard::PerWindow<ccguard::Duration> period_lengths{
+    {std::chrono::hours{5}, std::chrono::days{7}, std::chrono::days{31}}};
 
 }  // namespace ccsim
