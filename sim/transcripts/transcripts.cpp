@@ -47,6 +47,18 @@ class TimestampParser {
   std::optional<Instant> midnight_;
 };
 
+/// A worker of cctask runs beside its checkout, in "shop.cctask-2".
+std::string project_of(std::string_view folder) {
+  constexpr std::string_view mark = ".cctask-";
+  std::string project{folder};
+  const auto start = project.rfind(mark);
+  if (start == std::string::npos) return project;
+  const auto number = start + mark.size();
+  const auto end = std::min(project.find('/', number), project.size());
+  if (short_whole_number(folder.substr(number, end - number))) project.erase(start, end - start);
+  return project;
+}
+
 /// One kind of thing that was left out.
 struct Omissions {
   std::string_view noun;
@@ -114,7 +126,7 @@ class TranscriptReader {
 
   /// False if it should have a time, and has none.
   bool take(const TranscriptLine& line) {
-    if (first_cwd_.empty()) first_cwd_ = line.cwd;
+    if (first_cwd_.empty()) first_cwd_ = project_of(line.cwd);
     if (line.type == "user") {
       origins_.see_prompt(line);
       return true;

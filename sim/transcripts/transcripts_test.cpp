@@ -97,6 +97,14 @@ TEST_F(Transcripts, ASessionAndItsAgentsStayInTheProjectWhereItBegan) {
   EXPECT_THAT(responses, ElementsAre("/shop s 1", "/shop s 2", "/shop s 3", "/blog t 4"));
 }
 
+TEST_F(Transcripts, ABatchsWorkersCountTowardTheirCheckout) {
+  machine.put("/t/p/s.jsonl", response_line("a", now, 1, {{"cwd", "/shop.cctask-12"}}));
+  machine.put("/t/p/t.jsonl", response_line("b", now, 2, {{"cwd", "/shop.cctask-1/web"}}));
+  machine.put("/t/p/u.jsonl", response_line("c", now, 3, {{"cwd", "/my.cctask-notes"}}));
+  ASSERT_TRUE(read());
+  EXPECT_THAT(responses, ElementsAre("/shop s 1", "/shop/web t 2", "/my.cctask-notes u 3"));
+}
+
 TEST_F(Transcripts, TheWallIsToldOnceAPeriod) {
   const Json refusal{
       {"quotaLimits",

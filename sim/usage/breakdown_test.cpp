@@ -86,6 +86,14 @@ TEST_F(UsageShares, ASmallRequestDoesNotExplainALargeRise) {
   EXPECT_EQ(points_of(ask()), (Points{{"a", 6}, {"b", 0.5}, {"elsewhere", 29.5}}));
 }
 
+TEST_F(UsageShares, AFirstRequestDoesNotExplainAllThatWasSpentBeforeIt) {
+  for (int minute = 1; minute <= 3; ++minute) {
+    respond(minute == 1 ? "a" : "b", start + minute * 1min, 1000);
+    show(minute * 1min, 20 + minute);
+  }
+  EXPECT_EQ(points_of(ask()), (Points{{"a", 1}, {"b", 2}, {"elsewhere", 20}}));
+}
+
 TEST_F(UsageShares, OnlyARealFallIsSpentAgain) {
   respond("a", start + 1min, 1000);
   show(1min, 5, "idle");

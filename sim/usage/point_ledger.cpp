@@ -14,6 +14,8 @@ constexpr Duration longest_echo = 30s;
 
 /// With fewer rises the price of a point is not known, and any request explains any rise.
 constexpr std::size_t least_priced_rises = 5;
+/// The same for a period's first reading, which is far likelier to hold other spending.
+constexpr std::size_t least_rises_for_first = 3;
 
 /// Prices are a guess at how the provider weighs requests, so they may explain this many times
 /// their usual points.
@@ -50,12 +52,12 @@ void PointLedger::join_echoes() {
 }
 
 /// The median, so that rises which were partly spent elsewhere do not sway it.
-std::optional<double> PointLedger::usual_point_price() const {
+std::optional<double> PointLedger::usual_point_price(std::size_t least_rises) const {
   std::vector<double> prices;
   for (const Entry& entry : entries_) {
     if (entry.price > 0) prices.push_back(entry.price / entry.rise.points);
   }
-  if (prices.size() < least_priced_rises) return std::nullopt;
+  if (prices.size() < least_rises) return std::nullopt;
   const auto middle = prices.begin() + (std::ssize(prices) / 2);
   std::ranges::nth_element(prices, middle);
   return *middle;
@@ -78,11 +80,13 @@ double PointLedger::explained_points(std::size_t index, std::optional<double> po
 
 double PointLedger::settle(Instant since) {
   join_echoes();
-  const auto point_price = usual_point_price();
+  const auto point_price = usual_point_price(least_priced_rises);
+  const auto price_for_first = usual_point_price(least_rises_for_first);
   double elsewhere = 0;
   for (std::size_t index = 0; index < entries_.size(); ++index) {
     const Entry& entry = entries_[index];
-    const double local = explained_points(index, point_price);
+    const double local =
+        explained_points(index, entry.rise.is_first ? price_for_first : point_price);
     for (const auto& [payer, price] : entry.prices) {
       if (payer != nullptr) *payer += local * price / entry.price;
     }

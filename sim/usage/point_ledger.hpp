@@ -31,7 +31,7 @@ class PointLedger {
   };
 
   void join_echoes();
-  [[nodiscard]] std::optional<double> usual_point_price() const;
+  [[nodiscard]] std::optional<double> usual_point_price(std::size_t least_rises) const;
   [[nodiscard]] double explained_points(std::size_t index, std::optional<double> point_price) const;
 
   std::vector<Entry> entries_;

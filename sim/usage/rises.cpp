@@ -38,7 +38,8 @@ WindowRises RiseFinder::rises_of(Window window) {
       return peak.resets_at <= sighting.at && !is_its_own(peak);
     });
     auto peak = std::ranges::find_if(peaks, is_its_own);
-    if (peak == peaks.end()) {
+    const bool is_first = peak == peaks.end();
+    if (is_first) {
       // Beside an open period, what a first reading shows may have been counted already.
       const bool overlaps = !peaks.empty();
       found.periods_overlap |= overlaps;
@@ -47,7 +48,7 @@ WindowRises RiseFinder::rises_of(Window window) {
     const Percent change = reading.used - peak->used;
     if (change > Percent{}) {
       found.rises.push_back(
-          {sighting.at, reading.resets_at - period_lengths[window], change.points()});
+          {sighting.at, reading.resets_at - period_lengths[window], change.points(), is_first});
     }
     if (change > Percent{} || (sighting.is_fresh && change + least_real_fall <= Percent{})) {
       peak->used = reading.used;

@@ -14,6 +14,7 @@ struct Rise {
   ccguard::Instant at;
   ccguard::Instant period_start;
   double points = 0;
+  bool is_first = false;  ///< Of its period, so it may stand for days that no reading has seen.
 };
 
 struct WindowRises {

@@ -200,7 +200,8 @@ std::string whatif_text(const WhatIf& whatif) {
   text += fmt::format("\nOver your log ({}{}), in points of usage:\n\n",
                       ccguard::format_span(demand.end - demand.start),
                       demand.has(Window::five_hour)
-                          ? fmt::format(", {} 5-hour windows", demand.five_hour_periods)
+                          ? fmt::format(", {} 5-hour window{}", demand.five_hour_periods,
+                                        demand.five_hour_periods == 1 ? "" : "s")
                           : "");
   text += rows_table(
       whatif, {"stops", "hours blocked", "put off", "peak " + labels, "reserve " + labels, "wall"},
