@@ -1,6 +1,7 @@
 #include "sim/logs/reset_finder.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/logs/reading_span.hpp"
 
