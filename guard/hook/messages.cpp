@@ -11,10 +11,10 @@ constexpr std::string_view plain_characters =
     "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-_";
 
 const char* variable_of(const Breach& breach) {
-  const Limit& limit = breach.limit;
-  if (limit.rule == Rule::headroom) return "CC_GUARD_HEADROOM";
-  if (limit.rule == Rule::threshold) return threshold_spec_of(breach.window).variable;
-  return breach.window == Window::five_hour ? "CC_GUARD_BUDGET_5H" : "CC_GUARD_BUDGET_7D";
+  std::string key{window_traits[breach.window].key};
+  if (breach.limit.rule == Rule::budget) key.insert(0, "budget_");
+  if (breach.limit.rule == Rule::headroom) key = "headroom";
+  return find_setting(key).value()->variable;
 }
 
 std::string limit_source(const Breach& breach) {

@@ -1,16 +1,12 @@
 #pragma once
 
+#include "guard/core/spending.hpp"
 #include "sim/world/scenario.hpp"
 
 // What the API says that a response has cost. Its price is in proportion to its session's weight.
 namespace ccsim {
 
-struct Tokens {
-  std::int64_t input = 0;
-  std::int64_t output = 0;
-  std::int64_t cache_read = 0;
-  std::int64_t cache_creation = 0;
-};
+using ccguard::Tokens;
 
 /// By the API's price list, for a response of weight 1.
 inline constexpr std::int64_t microdollars_a_weight = 150;
